@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Voxloupe VERSION 0.1.0 LANGUAGES C CXX)
+
+option(VOXLOUPE_CUDA "Build the CUDA backend if nvcc is found" ON)
+option(VOXLOUPE_OPENCL "Build the OpenCL backend if its headers are found" ON)
+option(VOXLOUPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(VOXLOUPE_WERROR "Treat warnings as errors" OFF)
+option(VOXLOUPE_TESTS "Build the tests" ON)
+
+include(cmake/Compiler.cmake)
+include(cmake/Backends.cmake)
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_subdirectory(plugins)
+add_subdirectory(scene)
+add_subdirectory(render)
+add_subdirectory(app)
+if(VOXLOUPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

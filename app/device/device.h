@@ -1,0 +1,40 @@
+/* One face for the CPU, CUDA and OpenCL. All calls may come from any thread.
+ * A device has a single queue, so memory freed while work is queued can be reused at once. */
+#ifndef VLP_APP_DEVICE_DEVICE_H
+#define VLP_APP_DEVICE_DEVICE_H
+
+#include "scene/error.h"
+
+#include <voxloupe/data.h>
+
+enum { VLP_BACKEND_COUNT = 3 };
+
+typedef struct vlp_device vlp_device;
+
+struct vlp_device {
+    char name[256];
+    size_t capacity;  /* bytes */
+    bool accelerated; /* a GPU or the like, not this machine's own cores */
+    bool shares_gl;   /* an OpenCL context that was made to share with the viewer's GL */
+    void *queue;      /* the cudaStream_t or cl_command_queue */
+
+    void *(*allocate)(vlp_device *device, size_t bytes); /* NULL when out of memory */
+    void (*deallocate)(vlp_device *device, void *data);
+    void (*close)(vlp_device *device);
+    /* These three block until done. The CPU has none of them. */
+    bool (*upload)(vlp_device *device, void *to, const void *from, size_t bytes, GError **error);
+    bool (*download)(vlp_device *device, void *to, void *from, size_t bytes, GError **error);
+    bool (*finish)(vlp_device *device, GError **error);
+};
+
+/* As on the command line: "cpu", "cuda" or "opencl". */
+const char *vlp_backend_name(vlp_backend backend);
+/* `gl_properties` is NULL, or a zero-terminated list of OpenCL context properties that names a GL
+ * context to share with if the driver can. */
+vlp_device *vlp_device_open(vlp_backend backend, const intptr_t *gl_properties, GError **error);
+
+vlp_device *vlp_cpu_open(void);
+vlp_device *vlp_cuda_open(GError **error);
+vlp_device *vlp_opencl_open(const intptr_t *gl_properties, GError **error);
+
+#endif

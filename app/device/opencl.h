@@ -1,0 +1,21 @@
+/* What an OpenCL device has beyond vlp_device. */
+#ifndef VLP_APP_DEVICE_OPENCL_H
+#define VLP_APP_DEVICE_OPENCL_H
+
+#include "app/device/device.h"
+
+#include <CL/cl.h>
+
+typedef struct vlp_opencl_device {
+    vlp_device base;
+    cl_device_id id;
+    cl_context context;
+    GMutex lock;
+    GHashTable *programs; /* by their source */
+} vlp_opencl_device;
+
+/* A new kernel, which the caller releases. */
+cl_kernel vlp_opencl_kernel(vlp_opencl_device *device, const char *source, const char *name,
+                            GError **error);
+
+#endif

@@ -1,0 +1,60 @@
+/* The tables that give a run its CUDA stream or its OpenCL queue and kernels. */
+#include "app/host/run.h"
+
+#ifdef VLP_WITH_CUDA
+#include <voxloupe/cuda.h>
+
+static void *cuda_table(const vlp_run_state *state) {
+    return g_memdup2(&(vlp_cuda){sizeof(vlp_cuda), state->device->queue}, sizeof(vlp_cuda));
+}
+#endif
+
+#ifdef VLP_WITH_OPENCL
+#include "app/device/opencl.h"
+
+#include <voxloupe/opencl.h>
+
+static void release_kernel(void *kernel) {
+    clReleaseKernel(kernel);
+}
+
+static cl_kernel opencl_kernel(vlp_run *run, const char *source, const char *name) {
+    vlp_run_state *state = (vlp_run_state *)run;
+    vlp_run_pause(state);
+    cl_kernel kernel =
+        vlp_opencl_kernel((vlp_opencl_device *)state->device, source, name, vlp_run_error(state));
+    vlp_run_resume(state);
+    if (kernel)
+        g_ptr_array_add(state->kernels, kernel);
+    return kernel;
+}
+
+static void *opencl_table(const vlp_run_state *state) {
+    const vlp_opencl_device *device = (const vlp_opencl_device *)state->device;
+    const vlp_opencl table = {sizeof table, device->id, device->context, device->base.queue,
+                              opencl_kernel};
+    g_ptr_array_set_free_func(state->kernels, release_kernel);
+    return g_memdup2(&table, sizeof table);
+}
+#endif
+
+const void *vlp_run_extension(vlp_run *run, const char *name) {
+    static const struct {
+        const char *name;
+        void *(*make)(const vlp_run_state *state);
+    } tables[VLP_BACKEND_COUNT] = {
+        [VLP_CPU] = {NULL, NULL},
+#ifdef VLP_WITH_CUDA
+        [VLP_CUDA] = {VLP_CUDA_EXTENSION, cuda_table},
+#endif
+#ifdef VLP_WITH_OPENCL
+        [VLP_OPENCL] = {VLP_OPENCL_EXTENSION, opencl_table},
+#endif
+    };
+    vlp_run_state *state = (vlp_run_state *)run;
+    if (!tables[run->backend].make || strcmp(name, tables[run->backend].name) != 0)
+        return NULL;
+    if (!state->extension)
+        state->extension = tables[run->backend].make(state);
+    return state->extension;
+}

@@ -1,0 +1,22 @@
+/* The devices of a process, each opened when first needed. Thread-safe.
+ * It must outlive every buffer, value and job made with it. */
+#ifndef VLP_APP_HOST_RUNTIME_H
+#define VLP_APP_HOST_RUNTIME_H
+
+#include "app/host/pool.h"
+
+typedef struct vlp_runtime vlp_runtime;
+
+/* The limit holds for each device by itself; 0 is the device's capacity. `gl_properties` is as in
+ * vlp_device_open, and must outlive the runtime. */
+vlp_runtime *vlp_runtime_new(size_t memory_limit, const intptr_t *gl_properties);
+void vlp_runtime_free(vlp_runtime *runtime);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_runtime, vlp_runtime_free)
+
+/* NULL if the backend does not work here. The CPU always does. */
+vlp_pool *vlp_runtime_pool(vlp_runtime *runtime, vlp_backend backend, GError **error);
+vlp_device *vlp_runtime_device(vlp_runtime *runtime, vlp_backend backend, GError **error);
+/* How many bytes of CPU memory a reader may allocate; never 0. */
+size_t vlp_runtime_read_limit(vlp_runtime *runtime);
+
+#endif

@@ -1,0 +1,141 @@
+#include "app/host/value.h"
+
+#include "scene/io/array_file.h"
+
+#include <inttypes.h>
+
+vlp_value *vlp_value_new(vlp_runtime *runtime, vlp_kind kind, const char *name, int64_t count) {
+    vlp_value *value = g_atomic_rc_box_new0(vlp_value);
+    value->runtime = runtime;
+    value->kind = kind;
+    value->name = g_strdup(name);
+    value->count = count;
+    value->buffers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, vlp_buffer_unref);
+    value->kept = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, vlp_buffer_unref);
+    value->parts = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    g_mutex_init(&value->lock);
+    return value;
+}
+
+vlp_value *vlp_value_of_views(vlp_runtime *runtime, const char *name, vlp_views *views) {
+    vlp_value *value = vlp_value_new(runtime, VLP_VIEWS, name, views->list->len);
+    value->views = views;
+    return value;
+}
+
+vlp_value *vlp_value_of_scene(vlp_runtime *runtime, const char *name, vlp_scene *scene) {
+    vlp_value *value = vlp_value_new(runtime, VLP_SCENE, name, scene->blocks->len);
+    value->scene = scene;
+    return value;
+}
+
+vlp_value *vlp_value_ref(vlp_value *value) {
+    return g_atomic_rc_box_acquire(value);
+}
+
+static void value_clear(void *memory) {
+    vlp_value *value = memory;
+    if (value->views)
+        vlp_views_free(value->views);
+    if (value->scene)
+        vlp_scene_free(value->scene);
+    g_hash_table_unref(value->buffers);
+    g_hash_table_unref(value->kept);
+    g_ptr_array_unref(value->parts);
+    g_mutex_clear(&value->lock);
+    g_free(value->name);
+}
+
+void vlp_value_unref(void *value) {
+    g_atomic_rc_box_release_full(value, value_clear);
+}
+
+static char *part_key(int64_t item, const char *part) {
+    return g_strdup_printf("%" PRId64 "/%s", item, part ? part : "");
+}
+
+static vlp_buffer *look_up(vlp_value *value, GHashTable *table, const char *key) {
+    g_mutex_lock(&value->lock);
+    vlp_buffer *buffer = g_hash_table_lookup(table, key);
+    if (buffer)
+        vlp_buffer_ref(buffer);
+    g_mutex_unlock(&value->lock);
+    return buffer;
+}
+
+const char *const *vlp_value_part_names(const vlp_value *value) {
+    return (const char *const *)(value->scene ? value->scene->parts : value->parts)->pdata;
+}
+
+static bool read_photograph(const vlp_view *view, size_t max_bytes, vlp_array *array,
+                            GError **error) {
+    if (!view->path)
+        return VLP_REFUSE(error, "the view %s has no photograph", view->name);
+    /* Poses refer to the pixels as stored, so the picture is not turned upright. */
+    const vlp_read_options options = {.max_bytes = max_bytes, .kind = VLP_IMAGE};
+    if (!vlp_array_read(view->path, options, array, error))
+        return false;
+    return (array->shape.extent[0] == view->camera.height &&
+            array->shape.extent[1] == view->camera.width) ||
+           VLP_REFUSE(error, "%s: its size is not its camera's, %d×%d", view->path,
+                      view->camera.width, view->camera.height);
+}
+
+vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GError **error) {
+    g_autofree char *key = part_key(item, part);
+    vlp_buffer *held = look_up(value, value->buffers, key);
+    if (held)
+        return held;
+    const bool exists = item >= 0 && item < value->count;
+    const size_t max_bytes = vlp_runtime_read_limit(value->runtime);
+    g_auto(vlp_array) array = {0};
+    if (exists && value->views && !part &&
+        !read_photograph(vlp_views_at(value->views, (size_t)item), max_bytes, &array, error))
+        return NULL;
+    if (exists && value->scene && part && g_strv_contains(vlp_value_part_names(value), part) &&
+        !value->scene->read_part(value->scene, (size_t)item, part, max_bytes, &array, error))
+        return NULL;
+    if (array.data)
+        return vlp_buffer_adopt(value->runtime, &array, error);
+    VLP_REFUSE(error, "%s: item %" PRId64 " has no %s", value->name, item, part ? part : "array");
+    return NULL;
+}
+
+void vlp_value_set_part(vlp_value *value, int64_t item, const char *part, vlp_buffer *buffer) {
+    g_mutex_lock(&value->lock);
+    g_hash_table_insert(value->buffers, part_key(item, part), vlp_buffer_ref(buffer));
+    if (part && !g_ptr_array_find_with_equal_func(value->parts, part, g_str_equal, NULL))
+        g_ptr_array_add(value->parts, g_strdup(part));
+    g_mutex_unlock(&value->lock);
+}
+
+/* Applies a table operation to each part's key, and says whether any was present. */
+static bool for_each_key(vlp_value *value, int64_t item,
+                         gboolean (*operation)(GHashTable *table, const void *key)) {
+    bool present = false;
+    g_mutex_lock(&value->lock);
+    for (guint index = 0; index <= value->parts->len; index++) {
+        g_autofree char *key = part_key(item, value->parts->pdata[index]);
+        present |= operation(value->buffers, key);
+    }
+    g_mutex_unlock(&value->lock);
+    return present;
+}
+
+bool vlp_value_has_item(vlp_value *value, int64_t item) {
+    return for_each_key(value, item, g_hash_table_contains);
+}
+
+void vlp_value_drop_item(vlp_value *value, int64_t item) {
+    for_each_key(value, item, g_hash_table_remove);
+}
+
+void vlp_value_keep(vlp_value *value, const char *key, vlp_buffer *buffer) {
+    g_mutex_lock(&value->lock);
+    g_hash_table_insert(value->kept, g_strdup(key), vlp_buffer_ref(buffer));
+    g_mutex_unlock(&value->lock);
+}
+
+vlp_buffer *vlp_value_kept(vlp_value *value, const char *key) {
+    return look_up(value, value->kept, key);
+}

@@ -1,0 +1,44 @@
+/* What flows between operations: items that hold named parts. Reference-counted and thread-safe.
+ * The parts of views and scenes are read from disk each time, and live only while in use. */
+#ifndef VLP_APP_HOST_VALUE_H
+#define VLP_APP_HOST_VALUE_H
+
+#include "app/host/buffer.h"
+#include "scene/octree.h"
+#include "scene/views.h"
+
+typedef struct vlp_value {
+    vlp_runtime *runtime;
+    vlp_kind kind;
+    char *name;
+    int64_t count;    /* of items */
+    vlp_views *views; /* for VLP_VIEWS */
+    vlp_scene *scene; /* for VLP_SCENE */
+
+    GMutex lock;
+    GHashTable *buffers; /* the parts held in memory, by "item/part" */
+    GHashTable *kept;    /* what operations derived from the value, by "operation/key" */
+    GPtrArray *parts;    /* the names of the parts held in memory, ending with NULL */
+} vlp_value;
+
+vlp_value *vlp_value_new(vlp_runtime *runtime, vlp_kind kind, const char *name, int64_t count);
+/* Each takes over its last argument. */
+vlp_value *vlp_value_of_views(vlp_runtime *runtime, const char *name, vlp_views *views);
+vlp_value *vlp_value_of_scene(vlp_runtime *runtime, const char *name, vlp_scene *scene);
+vlp_value *vlp_value_ref(vlp_value *value);
+void vlp_value_unref(void *value);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_value, vlp_value_unref)
+
+/* A new reference. `part` is NULL for an item's main array. */
+vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GError **error);
+const char *const *vlp_value_part_names(const vlp_value *value);
+/* Holds a reference to the buffer. */
+void vlp_value_set_part(vlp_value *value, int64_t item, const char *part, vlp_buffer *buffer);
+bool vlp_value_has_item(vlp_value *value, int64_t item);
+void vlp_value_drop_item(vlp_value *value, int64_t item);
+
+void vlp_value_keep(vlp_value *value, const char *key, vlp_buffer *buffer);
+/* A new reference, or NULL. */
+vlp_buffer *vlp_value_kept(vlp_value *value, const char *key);
+
+#endif

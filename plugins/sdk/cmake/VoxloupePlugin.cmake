@@ -1,0 +1,33 @@
+# voxloupe_add_plugin(NAME SOURCE...) builds NAME.so as the target NAME.
+function(voxloupe_add_plugin name)
+  add_library(${name} MODULE ${ARGN})
+  target_link_libraries(${name} PRIVATE Voxloupe::sdk)
+  set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden
+                                           CUDA_VISIBILITY_PRESET hidden)
+  # Unloading code that started OpenMP threads would crash them.
+  target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
+endfunction()
+
+# voxloupe_embed(TARGET SYMBOL FILE) defines `const char SYMBOL[]` and `const int SYMBOL_size`.
+function(voxloupe_embed target symbol file)
+  get_filename_component(file "${file}" ABSOLUTE)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/embedded/${symbol}.c")
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.c.in" "${source}" @ONLY)
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${file}")
+  target_sources(${target} PRIVATE "${source}")
+endfunction()
+
+# voxloupe_embed_opencl(TARGET SYMBOL FILE) embeds an OpenCL source with its includes resolved.
+function(voxloupe_embed_opencl target symbol file)
+  get_filename_component(file "${file}" ABSOLUTE)
+  set(whole "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.cl")
+  get_target_property(headers Voxloupe::sdk INTERFACE_INCLUDE_DIRECTORIES)
+  add_custom_command(
+    OUTPUT "${whole}"
+    COMMAND "${CMAKE_C_COMPILER}" -E -P -x c -undef -nostdinc -D__OPENCL_VERSION__=120
+            "-I${headers}" -MD -MF "${whole}.d" -MT "${whole}" "${file}" -o "${whole}"
+    DEPENDS "${file}"
+    DEPFILE "${whole}.d"
+    VERBATIM)
+  voxloupe_embed(${target} ${symbol} "${whole}")
+endfunction()

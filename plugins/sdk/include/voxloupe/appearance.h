@@ -1,0 +1,79 @@
+/* What a scene's cells hold besides the part "alpha" (VLP_F32 occlusion density per world unit).
+ * Parts carry BOXM2's names and records. A user's label may follow a name after an underscore. */
+#ifndef VOXLOUPE_APPEARANCE_H
+#define VOXLOUPE_APPEARANCE_H
+
+#include <voxloupe/data.h>
+
+#include <string.h>
+
+typedef enum vlp_appearance {
+    VLP_NO_APPEARANCE = 0,
+    VLP_GAUSS_GREY = 1,  /* 2 bytes: mean, deviation */
+    VLP_MOG3_GREY = 2,   /* 8 bytes: mean, deviation, weight, twice over; mean, deviation */
+    VLP_MOG3_GREY16 = 3, /* the same in 16 bits */
+    VLP_GAUSS_RGB = 4    /* 8 bytes: means of y, u, v; spare; three deviations; spare */
+} vlp_appearance;
+
+/* Whether `part` is `name`, with or without a label. */
+static inline bool vlp_part_is(const char *part, const char *name) {
+    const size_t length = strlen(name);
+    return strncmp(part, name, length) == 0 && (part[length] == '\0' || part[length] == '_');
+}
+
+static inline vlp_appearance vlp_part_appearance(const char *part) {
+    if (vlp_part_is(part, "boxm2_mog3_grey16"))
+        return VLP_MOG3_GREY16;
+    if (vlp_part_is(part, "boxm2_mog3_grey"))
+        return VLP_MOG3_GREY;
+    if (vlp_part_is(part, "boxm2_gauss_grey"))
+        return VLP_GAUSS_GREY;
+    if (vlp_part_is(part, "boxm2_gauss_rgb") && !vlp_part_is(part, "boxm2_gauss_rgb_view"))
+        return VLP_GAUSS_RGB;
+    return VLP_NO_APPEARANCE;
+}
+
+static inline float vlp_mog3_mean(const float record[8]) {
+    const float third_weight = 1 - record[2] - record[5];
+    return record[0] * record[2] + record[3] * record[5] +
+           (third_weight > 0 ? record[6] * third_weight : 0);
+}
+
+static inline void vlp_yuv_to_rgb(const uint8_t yuv[3], float rgb[3]) {
+    const float y = (float)yuv[0] / 255;
+    const float u = 0.872F * (float)yuv[1] / 255 - 0.436F;
+    const float v = 1.23F * (float)yuv[2] / 255 - 0.615F;
+    rgb[0] = y + 1.14025F * v;
+    rgb[1] = y - 0.39473F * u - 0.58081F * v;
+    rgb[2] = y + 2.03252F * u;
+}
+
+/* The mean colour of one cell of an appearance part, nominally from 0 to 1. White with none. */
+static inline void vlp_appearance_mean(vlp_appearance appearance, const void *records, size_t cell,
+                                       float rgb[3]) {
+    const uint8_t *bytes = (const uint8_t *)records;
+    float grey = 1, mixture[8];
+    switch (appearance) {
+    case VLP_GAUSS_RGB:
+        vlp_yuv_to_rgb(bytes + 8 * cell, rgb);
+        return;
+    case VLP_GAUSS_GREY:
+        grey = (float)bytes[2 * cell] / 255;
+        break;
+    case VLP_MOG3_GREY:
+        for (size_t field = 0; field < 8; field++)
+            mixture[field] = (float)bytes[8 * cell + field] / 255;
+        grey = vlp_mog3_mean(mixture);
+        break;
+    case VLP_MOG3_GREY16:
+        for (size_t field = 0; field < 8; field++)
+            mixture[field] = (float)((const uint16_t *)records)[8 * cell + field] / 65535;
+        grey = vlp_mog3_mean(mixture);
+        break;
+    case VLP_NO_APPEARANCE:
+        break;
+    }
+    rgb[0] = rgb[1] = rgb[2] = grey;
+}
+
+#endif

@@ -1,0 +1,106 @@
+/* The data that host and plugins exchange: arrays, cameras and scene blocks.
+ * Numbers and layouts here are part of the ABI. They are added to and never changed. */
+#ifndef VOXLOUPE_DATA_H
+#define VOXLOUPE_DATA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Where code runs, and equally where memory lies. */
+typedef enum vlp_backend { VLP_CPU = 0, VLP_CUDA = 1, VLP_OPENCL = 2 } vlp_backend;
+
+/* What a value means. Each is a bit, so that an input port can accept several. */
+typedef enum vlp_kind {
+    VLP_IMAGE = 1 << 0,     /* grey, grey + alpha, RGB or RGBA; reals run from 0 to 1 */
+    VLP_MASK = 1 << 1,      /* zero or not */
+    VLP_DISPARITY = 1 << 2, /* pixels; left (x, y) matches right (x - d, y); NaN is unknown */
+    VLP_DEPTH = 1 << 3,     /* world units along the optical axis; NaN is unknown */
+    VLP_LABELS = 1 << 4,    /* integers that name regions */
+    VLP_FIELD = 1 << 5,     /* any other numbers on a grid */
+    VLP_VIEWS = 1 << 6,     /* an item a photograph, each with a vlp_camera */
+    VLP_SCENE = 1 << 7,     /* an item a block, each with a vlp_block */
+    /* Reserved: no file format or overlay serves these yet. */
+    VLP_CALIBRATION = 1 << 8,
+    VLP_POINTS = 1 << 9,
+    VLP_MESH = 1 << 10,
+    VLP_TABLE = 1 << 11
+} vlp_kind;
+
+/* Element types. Each is a bit, like the kinds. */
+typedef enum vlp_type {
+    VLP_U8 = 1 << 0,
+    VLP_U16 = 1 << 1,
+    VLP_U32 = 1 << 2,
+    VLP_U64 = 1 << 3,
+    VLP_I8 = 1 << 4,
+    VLP_I16 = 1 << 5,
+    VLP_I32 = 1 << 6,
+    VLP_I64 = 1 << 7,
+    VLP_F32 = 1 << 8,
+    VLP_F64 = 1 << 9
+} vlp_type;
+
+enum { VLP_MAX_RANK = 5 };
+
+/* A dense grid in C order with interleaved channels. An image has rank 2 and the extents
+ * (height, width), top row first. This struct is nested in others, so it never grows. */
+typedef struct vlp_shape {
+    int64_t extent[VLP_MAX_RANK];
+    int32_t rank;
+    int32_t channels;
+    vlp_type type;
+} vlp_shape;
+
+typedef struct vlp_array {
+    void *data; /* a pointer on the CPU, a device pointer in CUDA, a cl_mem in OpenCL */
+    vlp_shape shape;
+} vlp_array;
+
+/* A posed pinhole camera: x right, y down, z forward. The first pixel's centre is (0.5, 0.5).
+ * With (x, y, z) = rotation (X - centre), X falls at (fx x + skew y, fy y) / z + (cx, cy). */
+typedef struct vlp_camera {
+    uint32_t size; /* of this struct in the host */
+    int32_t width, height;
+    double fx, fy, cx, cy, skew;
+    double rotation[9]; /* world to camera, by rows */
+    double centre[3];
+} vlp_camera;
+
+/* A block of a scene: a dense grid of cubic octrees (voxloupe/kernel/tree.h). */
+typedef struct vlp_block {
+    uint32_t size; /* of this struct in the host */
+    int32_t id[3];
+    int32_t trees[3];
+    int32_t max_depth; /* to which a tree may be refined, 0 to 3 */
+    double origin[3];  /* the least corner, in world units */
+    double tree_edge;
+} vlp_block;
+
+static inline size_t vlp_type_bytes(vlp_type type) {
+    if (type & (VLP_U8 | VLP_I8))
+        return 1;
+    if (type & (VLP_U16 | VLP_I16))
+        return 2;
+    return (type & (VLP_U32 | VLP_I32 | VLP_F32)) ? 4 : 8;
+}
+
+static inline vlp_shape vlp_image_shape(int64_t width, int64_t height, int32_t channels,
+                                        vlp_type type) {
+    const vlp_shape shape = {{height, width, 0, 0, 0}, 2, channels, type};
+    return shape;
+}
+
+/* The number of elements, channels included. */
+static inline size_t vlp_shape_count(const vlp_shape *shape) {
+    size_t count = (size_t)shape->channels;
+    for (int axis = 0; axis < shape->rank; axis++)
+        count *= (size_t)shape->extent[axis];
+    return count;
+}
+
+static inline size_t vlp_shape_bytes(const vlp_shape *shape) {
+    return vlp_shape_count(shape) * vlp_type_bytes(shape->type);
+}
+
+#endif

@@ -1,0 +1,124 @@
+/* The leaves of a scene along a ray, front to back, with exact segment lengths:
+ *
+ *     vlp_walk walk;
+ *     vlp_segment segment;
+ *     for (float t = 0; vlp_walk_enter(&walk, &ray, t, grids, count); t = walk.end)
+ *         while (vlp_walk_next(&walk, trees, &segment))
+ *             ...
+ *
+ * Each ray orders the blocks for itself, so they may have any sizes. Where blocks overlap, the one
+ * entered first counts. Positions are integers that only grow, so rounding cannot trap a ray. */
+#ifndef VOXLOUPE_KERNEL_WALK_H
+#define VOXLOUPE_KERNEL_WALK_H
+
+#include <voxloupe/kernel/ray.h>
+#include <voxloupe/kernel/tree.h>
+
+/* A block as kernels use it. The trees of all blocks lie in one array. */
+typedef struct __attribute__((aligned(16))) vlp_grid {
+    float least[3];
+    float cells_per_unit; /* finest cells */
+    float most[3];
+    uint32_t first_tree;
+    int32_t trees[3];
+} vlp_grid;
+
+typedef struct vlp_segment {
+    vlp_leaf leaf;
+    float start, length; /* along the ray, in world units */
+} vlp_segment;
+
+/* Measured in finest cells, with each axis mirrored as needed for the ray to go up it. */
+typedef struct vlp_walk {
+    float origin[3], speed[3], slowness[3];
+    int32_t position[3], cells[3], mirrored[3];
+    uint32_t first_tree;
+    float at, end;
+    bool inside;
+} vlp_walk;
+
+/* Keeps reciprocals finite for rays parallel to an axis. */
+VLP_FUNCTION float vlp_walk_nonzero(float component) {
+    return vlp_abs(component) < 1e-18F ? 1e-18F : component;
+}
+
+/* Starts on the first block that the ray crosses beyond the distance `from`, if there is one. */
+VLP_FUNCTION bool vlp_walk_enter(vlp_walk *walk, const vlp_ray *ray, float from,
+                                 const VLP_GLOBAL vlp_grid *grids, int grid_count) {
+    float inverse[3];
+    for (int axis = 0; axis < 3; axis++)
+        inverse[axis] = 1 / vlp_walk_nonzero(ray->direction[axis]);
+    int nearest = -1;
+    walk->at = walk->end = 3e38F;
+    for (int index = 0; index < grid_count; index++) {
+        const vlp_grid grid = grids[index];
+        float enter = from, leave = 3e38F;
+        for (int axis = 0; axis < 3; axis++) {
+            const float low = (grid.least[axis] - ray->origin[axis]) * inverse[axis];
+            const float high = (grid.most[axis] - ray->origin[axis]) * inverse[axis];
+            enter = vlp_maxf(enter, vlp_minf(low, high));
+            leave = vlp_minf(leave, vlp_maxf(low, high));
+        }
+        if (enter < leave && enter < walk->at) {
+            nearest = index;
+            walk->at = enter;
+            walk->end = leave;
+        }
+    }
+    if (nearest < 0)
+        return false;
+
+    const vlp_grid grid = grids[nearest];
+    for (int axis = 0; axis < 3; axis++) {
+        const bool mirrored = inverse[axis] < 0;
+        const float offset =
+            mirrored ? grid.most[axis] - ray->origin[axis] : ray->origin[axis] - grid.least[axis];
+        walk->mirrored[axis] = mirrored;
+        walk->cells[axis] = grid.trees[axis] * VLP_TREE_SIDE;
+        walk->origin[axis] = offset * grid.cells_per_unit;
+        walk->speed[axis] = vlp_abs(ray->direction[axis]) * grid.cells_per_unit;
+        walk->slowness[axis] = vlp_abs(inverse[axis]) / grid.cells_per_unit;
+        const float entry = vlp_maxf(walk->origin[axis] + walk->at * walk->speed[axis], 0);
+        walk->position[axis] = (int)vlp_minf(entry, (float)(walk->cells[axis] - 1));
+    }
+    walk->first_tree = grid.first_tree;
+    walk->inside = true;
+    return true;
+}
+
+/* Gives the next leaf, or false at the end of the block. */
+VLP_FUNCTION bool vlp_walk_next(vlp_walk *walk, const VLP_GLOBAL vlp_tree *trees,
+                                vlp_segment *segment) {
+    if (!walk->inside)
+        return false;
+    int cell[3];
+    uint32_t tree = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int position = walk->position[axis];
+        cell[axis] = walk->mirrored[axis] ? walk->cells[axis] - 1 - position : position;
+        tree = tree * (uint32_t)(walk->cells[axis] >> VLP_TREE_DEPTH) +
+               (uint32_t)(cell[axis] >> VLP_TREE_DEPTH);
+    }
+    segment->leaf = vlp_tree_leaf(trees[walk->first_tree + tree], cell[0], cell[1], cell[2]);
+
+    int last[3];
+    float crossing[3];
+    for (int axis = 0; axis < 3; axis++) {
+        last[axis] = walk->position[axis] | (VLP_TREE_SIDE - 1) >> segment->leaf.depth;
+        crossing[axis] = ((float)(last[axis] + 1) - walk->origin[axis]) * walk->slowness[axis];
+    }
+    const float leave = vlp_minf(vlp_minf(crossing[0], crossing[1]), crossing[2]);
+    for (int axis = 0; axis < 3; axis++) {
+        const int reached = (int)(walk->origin[axis] + leave * walk->speed[axis]);
+        const int within = vlp_clamp(reached, walk->position[axis], last[axis]);
+        walk->position[axis] = crossing[axis] > leave ? within : last[axis] + 1;
+    }
+    walk->inside = (walk->position[0] < walk->cells[0]) & (walk->position[1] < walk->cells[1]) &
+                   (walk->position[2] < walk->cells[2]);
+    segment->start = walk->at;
+    walk->at = vlp_maxf(leave, walk->at);
+    segment->length = walk->at - segment->start;
+    return true;
+}
+
+#endif

@@ -1,0 +1,91 @@
+/* What a plugin declares. It is a shared object that exports one constant, `vlp_plugin_entry`,
+ * through VLP_PLUGIN. All text is UTF-8 and all tables are static.
+ *
+ * Structs grow only at their end, and a zero in a new field means the old behaviour. */
+#ifndef VOXLOUPE_PLUGIN_H
+#define VOXLOUPE_PLUGIN_H
+
+#include <voxloupe/host.h>
+
+enum { VLP_ABI_VERSION = 1 };
+
+typedef enum vlp_port_flag {
+    /* An input that may be absent, or an output made only when vlp_host.wanted says so. */
+    VLP_OPTIONAL = 1 << 0,
+    /* An output with one item for each view of the operation's first VLP_VIEWS input. */
+    VLP_PER_VIEW = 1 << 1
+} vlp_port_flag;
+
+/* Required inputs are positional on the command line and the first output is -o.
+ * Every other port is the flag --KEY. */
+typedef struct vlp_port {
+    const char *key; /* lower case, digits and hyphens; unique in the operation */
+    const char *help;
+    const char *unit; /* or NULL */
+    uint32_t kinds;   /* one vlp_kind; an input may accept several */
+    uint32_t types;   /* vlp_type bits that an array input accepts, 0 for all. With VLP_F32 among
+                         them, the host converts the other types to it. */
+    uint32_t flags;   /* vlp_port_flag */
+} vlp_port;
+
+typedef enum vlp_parameter_type {
+    VLP_SWITCH = 0, /* "on" or "off", read as 1 or 0 */
+    VLP_INTEGER = 1,
+    VLP_REAL = 2,
+    VLP_CHOICE = 3, /* read as an index into `choices` */
+    VLP_REALS = 4   /* a comma list */
+} vlp_parameter_type;
+
+typedef enum vlp_parameter_flag {
+    VLP_ADVANCED = 1 << 0 /* listed apart in help and folded away in the viewer */
+} vlp_parameter_flag;
+
+typedef struct vlp_parameter {
+    const char *key;
+    const char *help;
+    const char *unit;        /* or NULL */
+    const char *initial;     /* the default as a user types it; "auto" leaves it to the operation */
+    const char *choices;     /* "one|two|three" */
+    double minimum, maximum; /* inclusive; both 0 for no bounds */
+    vlp_parameter_type type;
+    uint32_t flags; /* vlp_parameter_flag */
+} vlp_parameter;
+
+/* Keeps no state between calls. Several runs may be under way at once on different threads. */
+typedef vlp_status (*vlp_run_function)(vlp_run *run);
+
+/* Each table ends with a zeroed entry; `parameters` may be NULL. */
+typedef struct vlp_operation {
+    const char *name;    /* the subcommand, spelled like a key */
+    const char *summary; /* one line */
+    const vlp_port *inputs;
+    const vlp_port *outputs;
+    const vlp_parameter *parameters;
+    vlp_run_function run_cpu, run_cuda, run_opencl; /* NULL where unsupported */
+} vlp_operation;
+
+typedef struct vlp_plugin {
+    uint32_t abi_version;
+    uint32_t size, operation_size, port_size, parameter_size; /* as the plugin was compiled */
+    const char *name;
+    const char *version;
+    const vlp_operation *operations; /* ends with a zeroed entry */
+} vlp_plugin;
+
+#ifdef __cplusplus
+#define VLP_EXPORT extern "C" __attribute__((visibility("default")))
+#else
+#define VLP_EXPORT __attribute__((visibility("default")))
+#endif
+
+#define VLP_PLUGIN(name, version, operations)                                                      \
+    VLP_EXPORT const vlp_plugin vlp_plugin_entry = {VLP_ABI_VERSION,                               \
+                                                    sizeof(vlp_plugin),                            \
+                                                    sizeof(vlp_operation),                         \
+                                                    sizeof(vlp_port),                              \
+                                                    sizeof(vlp_parameter),                         \
+                                                    name,                                          \
+                                                    version,                                       \
+                                                    operations}
+
+#endif

@@ -1,0 +1,15 @@
+# The algorithm is a library of its own, so that tests can compare its variants directly.
+add_library(adcensus STATIC adcensus.c dispatch.c pipeline.c work.c)
+target_link_libraries(adcensus PUBLIC Voxloupe::sdk)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  set(avx2_sources avx2/cost.c avx2/describe.c avx2/scanline.c avx2/vote.c)
+  target_sources(adcensus PRIVATE ${avx2_sources})
+  set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+
+voxloupe_add_plugin(stereo plugin.c)
+target_link_libraries(stereo PRIVATE adcensus voxloupe_cuda)
+target_compile_definitions(stereo PRIVATE VLP_VERSION="${PROJECT_VERSION}")
+if(WITH_CUDA)
+  target_sources(stereo PRIVATE cuda/cost.cu cuda/pipeline.cu cuda/scanline.cu)
+endif()

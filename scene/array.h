@@ -1,0 +1,39 @@
+/* Arrays in CPU memory that own their data. */
+#ifndef VLP_SCENE_ARRAY_H
+#define VLP_SCENE_ARRAY_H
+
+#include "scene/error.h"
+
+#include <voxloupe/data.h>
+
+enum {
+    VLP_ARRAY_KINDS = VLP_IMAGE | VLP_MASK | VLP_DISPARITY | VLP_DEPTH | VLP_LABELS | VLP_FIELD,
+    VLP_REAL_TYPES = VLP_F32 | VLP_F64
+};
+
+/* Refuses empty, malformed and oversized shapes. After it, sizes cannot overflow. */
+bool vlp_shape_check(const vlp_shape *shape, size_t max_bytes, GError **error);
+bool vlp_shape_equal(const vlp_shape *a, const vlp_shape *b);
+/* As in "640×480, 3 × uint8". Volumes are given in array order. */
+char *vlp_shape_describe(const vlp_shape *shape);
+/* Takes a last axis of up to 4 as channels. False if the shape is no image. */
+bool vlp_shape_make_image(vlp_shape *shape);
+
+/* The data is uninitialised. */
+bool vlp_array_allocate(vlp_array *array, vlp_shape shape, size_t max_bytes, GError **error);
+void vlp_array_clear(vlp_array *array);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(vlp_array, vlp_array_clear)
+
+double vlp_array_get(const vlp_array *array, size_t index);
+/* The value must fit the type, which is VLP_U8, VLP_U16 or VLP_F32. */
+void vlp_array_set(vlp_array *array, size_t index, double value);
+bool vlp_array_to_f32(const vlp_array *array, size_t max_bytes, vlp_array *converted,
+                      GError **error);
+void vlp_array_swap_bytes(vlp_array *array);
+
+const char *vlp_type_name(vlp_type type);
+const char *vlp_kind_name(vlp_kind kind);
+/* As in "mask or scene". */
+char *vlp_kinds_describe(uint32_t kinds);
+
+#endif

@@ -1,0 +1,11 @@
+#ifndef VLP_SCENE_CAMERA_H
+#define VLP_SCENE_CAMERA_H
+
+#include <voxloupe/data.h>
+
+/* A camera at `centre` that faces `target`, with world +z upwards in its picture. The two must not
+ * lie on one vertical. `focal` is in pixels. */
+vlp_camera vlp_camera_look_at(const double centre[3], const double target[3], double focal,
+                              int width, int height);
+
+#endif

@@ -1,0 +1,33 @@
+/* Errors outside plugins are GErrors whose message is fit to show to the user. */
+#ifndef VLP_SCENE_ERROR_H
+#define VLP_SCENE_ERROR_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define VLP_ERROR_DOMAIN g_quark_from_static_string("voxloupe")
+
+typedef enum vlp_error_code {
+    VLP_ERROR_FAILED,
+    VLP_ERROR_USAGE,
+    VLP_ERROR_CANCELLED
+} vlp_error_code;
+
+/* Each sets the error and is false, for `return VLP_REFUSE(error, ...)`. */
+#define VLP_REFUSE(error, ...)                                                                     \
+    (g_set_error(error, VLP_ERROR_DOMAIN, VLP_ERROR_FAILED, __VA_ARGS__), vlp_false())
+#define VLP_MISUSE(error, ...)                                                                     \
+    (g_set_error(error, VLP_ERROR_DOMAIN, VLP_ERROR_USAGE, __VA_ARGS__), vlp_false())
+
+/* A call, unlike a literal, may be discarded without a warning. */
+static inline bool vlp_false(void) {
+    return false;
+}
+
+/* Puts the name of the file or value at fault before the message. Always false. */
+static inline bool vlp_blame(GError **error, const char *name) {
+    g_prefix_error(error, "%s: ", name);
+    return false;
+}
+
+#endif

@@ -1,0 +1,143 @@
+#include "scene/io/codec.h"
+#include "scene/io/text.h"
+
+typedef struct signature {
+    const char *start;
+    size_t length;
+    bool (*decode)(vlp_decoding *decoding, GError **error);
+} signature;
+
+static const signature SIGNATURES[] = {
+    {"\x89PNG", 4, vlp_png_decode},  {"\xFF\xD8\xFF", 3, vlp_jpeg_decode},
+    {"II*\0", 4, vlp_tiff_decode},   {"MM\0*", 4, vlp_tiff_decode},
+    {"II+\0", 4, vlp_tiff_decode},   {"MM\0+", 4, vlp_tiff_decode},
+    {"Pf", 2, vlp_pfm_decode},       {"PF", 2, vlp_pfm_decode},
+    {"P1", 2, vlp_pnm_decode},       {"P2", 2, vlp_pnm_decode},
+    {"P3", 2, vlp_pnm_decode},       {"P4", 2, vlp_pnm_decode},
+    {"P5", 2, vlp_pnm_decode},       {"P6", 2, vlp_pnm_decode},
+    {"\x93NUMPY", 6, vlp_npy_decode}};
+
+typedef struct format {
+    const char *extension;
+    vlp_file_writer encode; /* NULL if it is only read */
+    uint32_t kinds;
+    bool image_only;   /* two axes and up to four channels */
+    bool samples_only; /* 8- or 16-bit integers */
+} format;
+
+enum { SAMPLED_KINDS = VLP_ARRAY_KINDS & ~VLP_DEPTH };
+
+static const format FORMATS[] = {{".png", vlp_png_encode, SAMPLED_KINDS, true, true},
+                                 {".pgm", vlp_pnm_encode, SAMPLED_KINDS, true, true},
+                                 {".ppm", vlp_pnm_encode, SAMPLED_KINDS, true, true},
+                                 {".pnm", vlp_pnm_encode, SAMPLED_KINDS, true, true},
+                                 {".pbm", NULL, 0, true, true},
+                                 {".jpg", vlp_jpeg_encode, VLP_IMAGE, true, true},
+                                 {".jpeg", vlp_jpeg_encode, VLP_IMAGE, true, true},
+                                 {".pfm", vlp_pfm_encode, VLP_ARRAY_KINDS, true, false},
+                                 {".tif", vlp_tiff_encode, VLP_ARRAY_KINDS, false, false},
+                                 {".tiff", vlp_tiff_encode, VLP_ARRAY_KINDS, false, false},
+                                 {".npy", vlp_npy_encode, VLP_ARRAY_KINDS, false, false}};
+
+static const double MAX_PIXELS = 0x1p30;
+
+bool vlp_decoding_begin(vlp_decoding *decoding, vlp_shape shape, double least_bytes,
+                        GError **error) {
+    const size_t max_bytes = decoding->options.max_bytes ? decoding->options.max_bytes : SIZE_MAX;
+    if (shape.rank == 2 && (double)shape.extent[0] * (double)shape.extent[1] > MAX_PIXELS)
+        return VLP_REFUSE(error, "%lld×%lld is over the limit of 2^30 pixels",
+                          (long long)shape.extent[1], (long long)shape.extent[0]);
+    if (!vlp_shape_check(&shape, SIZE_MAX, error))
+        return false;
+    if (least_bytes > (double)decoding->size)
+        return VLP_REFUSE(error, "the file is cut short: it has %zu bytes and needs %.0f",
+                          decoding->size, least_bytes);
+    decoding->array.shape = shape;
+    return !decoding->options.shape_only &&
+           vlp_array_allocate(&decoding->array, shape, max_bytes, error);
+}
+
+static const signature *signature_of(const vlp_decoding *decoding) {
+    for (size_t index = 0; index < G_N_ELEMENTS(SIGNATURES); index++)
+        if (decoding->size >= SIGNATURES[index].length &&
+            memcmp(decoding->bytes, SIGNATURES[index].start, SIGNATURES[index].length) == 0)
+            return &SIGNATURES[index];
+    return NULL;
+}
+
+static bool decode(vlp_decoding *decoding, GError **error) {
+    const signature *found = signature_of(decoding);
+    if (!found)
+        return VLP_REFUSE(error, "the content is not PNG, JPEG, TIFF, PNM, PFM or NPY");
+    GError *failure = NULL;
+    if (!found->decode(decoding, &failure) && failure) {
+        g_propagate_error(error, failure);
+        return false;
+    }
+    if (decoding->options.upright &&
+        !vlp_image_orient(&decoding->array, decoding->orientation, error))
+        return false;
+    return vlp_samples_decode(&decoding->array, decoding->options.kind, error);
+}
+
+bool vlp_array_read(const char *path, vlp_read_options options, vlp_array *array, GError **error) {
+    g_autoptr(GMappedFile) file = vlp_file_map(path, error);
+    if (!file)
+        return vlp_blame(error, path);
+    vlp_decoding decoding = {.path = path,
+                             .bytes = (const uint8_t *)g_mapped_file_get_contents(file),
+                             .size = g_mapped_file_get_length(file),
+                             .options = options};
+    if (!decode(&decoding, error)) {
+        vlp_array_clear(&decoding.array);
+        return vlp_blame(error, path);
+    }
+    *array = decoding.array;
+    return true;
+}
+
+vlp_kind vlp_shape_likely_kind(vlp_shape shape) {
+    const bool image = vlp_shape_make_image(&shape);
+    return image && (shape.channels > 1 || shape.type & (VLP_U8 | VLP_U16)) ? VLP_IMAGE : VLP_FIELD;
+}
+
+static const format *format_of(const char *path) {
+    for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++)
+        if (vlp_path_has_extension(path, FORMATS[index].extension))
+            return &FORMATS[index];
+    return NULL;
+}
+
+bool vlp_array_path_known(const char *path) {
+    return format_of(path) != NULL;
+}
+
+bool vlp_array_path_check(const char *path, vlp_kind kind, GError **error) {
+    const format *chosen = format_of(path);
+    if (chosen && chosen->kinds & kind)
+        return true;
+    g_autoptr(GString) choices = g_string_new(NULL);
+    for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++)
+        if (FORMATS[index].kinds & kind)
+            g_string_append_printf(choices, " %s", FORMATS[index].extension);
+    return VLP_MISUSE(error, "%s: %s is saved as one of%s", path, vlp_kind_name(kind),
+                      choices->str);
+}
+
+bool vlp_array_write(vlp_staging *staging, const char *path, const vlp_array *array, vlp_kind kind,
+                     GError **error) {
+    if (!vlp_array_path_check(path, kind, error))
+        return false;
+    const format *chosen = format_of(path);
+    vlp_array shaped = *array;
+    if (chosen->image_only && !vlp_shape_make_image(&shaped.shape)) {
+        g_autofree char *what = vlp_shape_describe(&array->shape);
+        return VLP_REFUSE(error, "%s: this format holds one image, not %s; use .npy or .tif", path,
+                          what);
+    }
+    g_auto(vlp_array) samples = {0};
+    if (chosen->samples_only && !vlp_samples_encode(&shaped, kind, &samples, error))
+        return vlp_blame(error, path);
+    return vlp_staging_write(staging, path, chosen->encode, samples.data ? &samples : &shaped,
+                             error);
+}

@@ -1,0 +1,22 @@
+/* VXL's BOXM2 scenes and view folders; docs/files.md has the details. Errors name the file. */
+#ifndef VLP_SCENE_IO_BOXM2_H
+#define VLP_SCENE_IO_BOXM2_H
+
+#include "scene/io/staging.h"
+#include "scene/octree.h"
+#include "scene/views.h"
+
+/* The XML file that `path` is, or that the folder `path` holds. NULL if it seems to be no scene. */
+char *vlp_boxm2_scene_find(const char *path);
+/* Reads the XML. Blocks are read and validated on demand. */
+vlp_scene *vlp_boxm2_scene_read(const char *path, GError **error);
+/* Writes version 2: the XML at `path` and the blocks beside it. */
+bool vlp_boxm2_scene_write(vlp_staging *staging, const char *path, const vlp_scene *scene,
+                           GError **error);
+
+/* Reads a folder in which each image has a camera file of the same name, or one such file. */
+vlp_views *vlp_boxm2_views_read(const char *path, vlp_view_filter filter, GError **error);
+bool vlp_boxm2_camera_write(vlp_staging *staging, const char *path, const vlp_camera *camera,
+                            GError **error);
+
+#endif

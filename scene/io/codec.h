@@ -1,0 +1,51 @@
+/* What array_file.c and the files of the single formats share. */
+#ifndef VLP_SCENE_IO_CODEC_H
+#define VLP_SCENE_IO_CODEC_H
+
+#include "scene/io/array_file.h"
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+typedef struct vlp_decoding {
+    const char *path;
+    const uint8_t *bytes;
+    size_t size;
+    vlp_read_options options;
+    vlp_array array;
+    int orientation; /* as in EXIF */
+} vlp_decoding;
+
+/* Checks the shape and allocates the array. `least_bytes` is how much of the file must remain for
+ * it. False means stop: with an error, or without one if only the shape was asked for. */
+bool vlp_decoding_begin(vlp_decoding *decoding, vlp_shape shape, double least_bytes,
+                        GError **error);
+
+bool vlp_png_decode(vlp_decoding *decoding, GError **error);
+bool vlp_jpeg_decode(vlp_decoding *decoding, GError **error);
+bool vlp_tiff_decode(vlp_decoding *decoding, GError **error);
+bool vlp_pnm_decode(vlp_decoding *decoding, GError **error);
+bool vlp_pfm_decode(vlp_decoding *decoding, GError **error);
+bool vlp_npy_decode(vlp_decoding *decoding, GError **error);
+
+/* Each is a vlp_file_writer of a vlp_array that the format can hold. */
+bool vlp_png_encode(FILE *file, const void *content, GError **error);
+bool vlp_jpeg_encode(FILE *file, const void *content, GError **error);
+bool vlp_tiff_encode(FILE *file, const void *content, GError **error);
+bool vlp_pnm_encode(FILE *file, const void *content, GError **error);
+bool vlp_pfm_encode(FILE *file, const void *content, GError **error);
+bool vlp_npy_encode(FILE *file, const void *content, GError **error);
+
+/* The next word of a PNM or PFM header, past comments. Advances `offset` to just after it. */
+bool vlp_pnm_word(const vlp_decoding *decoding, size_t *offset, char word[32]);
+bool vlp_pnm_integer(const vlp_decoding *decoding, size_t *offset, int64_t *number);
+/* Where binary samples begin, given where the header's last word ends. */
+size_t vlp_pnm_body(const vlp_decoding *decoding, size_t offset, double body_bytes);
+
+/* Turns an image upright, given its EXIF orientation. */
+bool vlp_image_orient(vlp_array *image, int orientation, GError **error);
+/* The 8- or 16-bit samples that stand for a value of this kind in PNG, PNM and JPEG. */
+bool vlp_samples_encode(const vlp_array *array, vlp_kind kind, vlp_array *samples, GError **error);
+/* Gives an array as read the shape and values that its kind has in memory. */
+bool vlp_samples_decode(vlp_array *array, vlp_kind kind, GError **error);
+
+#endif

@@ -1,0 +1,26 @@
+/* Files that appear whole or not at all. Each is written under a temporary name beside its place,
+ * and all move there together on commit. Freeing an uncommitted staging removes them. */
+#ifndef VLP_SCENE_IO_STAGING_H
+#define VLP_SCENE_IO_STAGING_H
+
+#include "scene/error.h"
+
+#include <stdio.h>
+
+typedef struct vlp_staging vlp_staging;
+
+/* Writes `content` to `file`. It need not check its writes: the stream's state is checked after. */
+typedef bool (*vlp_file_writer)(FILE *file, const void *content, GError **error);
+
+vlp_staging *vlp_staging_new(void);
+void vlp_staging_free(vlp_staging *staging);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_staging, vlp_staging_free)
+
+/* Creates the folders above `path` as needed. */
+bool vlp_staging_write(vlp_staging *staging, const char *path, vlp_file_writer writer,
+                       const void *content, GError **error);
+bool vlp_staging_write_bytes(vlp_staging *staging, const char *path, const void *bytes, size_t size,
+                             GError **error);
+bool vlp_staging_commit(vlp_staging *staging, GError **error);
+
+#endif

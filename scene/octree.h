@@ -1,0 +1,63 @@
+/* A scene: the layout of its blocks, and a way to read each block's parts on demand. */
+#ifndef VLP_SCENE_OCTREE_H
+#define VLP_SCENE_OCTREE_H
+
+#include "scene/array.h"
+
+#include <voxloupe/kernel/tree.h>
+
+typedef struct vlp_scene_block {
+    vlp_block geometry;
+    int initial_depth;          /* of the trees of a block that was never observed */
+    double initial_probability; /* that such a leaf holds a surface */
+    /* Kept for BOXM2's sake; nothing here depends on them. */
+    double edge_y, edge_z, max_megabytes;
+} vlp_scene_block;
+
+typedef struct vlp_scene vlp_scene;
+
+/* Fills `array` with one part of one block. A part of unknown layout comes as its bytes, or with
+ * NULL data where the block lacks it. May be called from several threads at once. */
+typedef bool (*vlp_part_reader)(const vlp_scene *scene, size_t block, const char *part,
+                                size_t max_bytes, vlp_array *array, GError **error);
+
+struct vlp_scene {
+    GArray *blocks;         /* of vlp_scene_block */
+    GPtrArray *parts;       /* of names, ending with NULL: "trees", "alpha" and the appearances */
+    GPtrArray *anchor;      /* the geographic anchor's attributes: key, value, key, value... */
+    GPtrArray *warnings;    /* of text, from reading */
+    double local_origin[3]; /* informational; block origins are absolute */
+    int illumination_bins;
+    vlp_part_reader read_part;
+    void *source; /* for read_part */
+    GDestroyNotify free_source;
+};
+
+vlp_scene *vlp_scene_new(void);
+void vlp_scene_free(vlp_scene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_scene, vlp_scene_free)
+
+static inline const vlp_scene_block *vlp_scene_block_at(const vlp_scene *scene, size_t index) {
+    return &g_array_index(scene->blocks, vlp_scene_block, index);
+}
+
+void vlp_scene_add_part(vlp_scene *scene, const char *part);
+/* All zero for a scene with no blocks. */
+void vlp_scene_bounds(const vlp_scene *scene, double least[3], double most[3]);
+
+typedef struct vlp_probe {
+    size_t block;
+    vlp_leaf leaf;
+} vlp_probe;
+
+/* Finds the leaf at a world point. False, with no error, outside the scene. */
+bool vlp_scene_probe(const vlp_scene *scene, const double point[3], vlp_probe *probe,
+                     GError **error);
+
+vlp_shape vlp_block_tree_shape(const vlp_block *block);
+/* How many cells the part "trees" addresses. */
+size_t vlp_trees_cell_count(const vlp_array *trees);
+/* The depth of a tree's `offset`th cell. */
+int vlp_tree_cell_depth(vlp_tree tree, uint32_t offset);
+
+#endif
