@@ -1,4 +1,6 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui stb)
 
 # Devices and the plugin host, which know no GUI.
 add_library(voxloupe_host STATIC
@@ -14,3 +16,26 @@ if(WITH_OPENCL)
   target_sources(voxloupe_host PRIVATE device/opencl.c)
 endif()
 
+add_library(voxloupe_demo STATIC
+  demo/demo.c demo/photograph.c demo/solid.c demo/texture.c demo/town.c demo/voxelise.c
+  demo/world.c)
+target_link_libraries(voxloupe_demo PUBLIC voxloupe_scene PRIVATE PkgConfig::CGLM)
+
+add_library(voxloupe_viewer STATIC
+  ui/frame.cpp ui/theme.cpp ui/widgets.cpp
+  viewer/files.c viewer/frusta.c viewer/image_view.c viewer/keys.c viewer/layer.c
+  viewer/layer_panel.c viewer/notices.c viewer/operation_panel.c viewer/operations.c
+  viewer/orbit.c viewer/pages.c viewer/scene_view.c viewer/selection.c viewer/status_bar.c
+  viewer/tasks.c viewer/viewer.c)
+target_link_libraries(voxloupe_viewer PRIVATE PkgConfig::IMGUI PUBLIC voxloupe_host voxloupe_render)
+find_path(VOXLOUPE_FONTS Inter-Regular.otf PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter
+          REQUIRED DOC "The folder of the font Inter")
+voxloupe_embed(voxloupe_viewer vlp_regular_font "${VOXLOUPE_FONTS}/Inter-Regular.otf")
+voxloupe_embed(voxloupe_viewer vlp_strong_font "${VOXLOUPE_FONTS}/Inter-SemiBold.otf")
+
+add_executable(voxloupe main.c
+  cli/arguments.c cli/convert.c cli/demo.c cli/info.c cli/operation.c cli/operation_help.c
+  cli/outputs.c cli/plugins.c cli/terminal.c cli/view.c)
+target_link_libraries(voxloupe PRIVATE voxloupe_demo voxloupe_viewer PkgConfig::JANSSON)
+set_target_properties(voxloupe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(voxloupe raycast stereo)

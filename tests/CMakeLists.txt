@@ -1,0 +1,7 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_library(test_support STATIC support/stereo_case.c)
+target_link_libraries(test_support PUBLIC voxloupe_host adcensus PkgConfig::CMOCKA PkgConfig::JANSSON)
+add_executable(stereo_avx2 stereo_avx2.c)
+target_link_libraries(stereo_avx2 test_support)
+add_executable(stereo_cuda stereo_cuda.c)
+target_link_libraries(stereo_cuda test_support)

@@ -1,6 +1,5 @@
 voxloupe_add_plugin(raycast plugin.c model.c raycast.c)
 target_link_libraries(raycast PRIVATE voxloupe_cuda voxloupe_opencl)
-target_compile_definitions(raycast PRIVATE VLP_VERSION="${PROJECT_VERSION}")
 if(WITH_CUDA)
   target_sources(raycast PRIVATE raycast.cu)
 endif()

@@ -4,6 +4,8 @@
 
 #include "work.h"
 
+#include <stdlib.h>
+
 enum { STEREO_CENSUS_REACH_X = 4, STEREO_CENSUS_REACH_Y = 3 };
 
 /* The largest difference over the channels. */
@@ -11,7 +13,8 @@ VLP_FUNCTION int stereo_colour_distance(uint32_t a, uint32_t b) {
     int most = 0;
     for (int shift = 0; shift < 24; shift += 8) {
         const int difference = (int)(a >> shift & 255) - (int)(b >> shift & 255);
-        most = vlp_max(most, vlp_max(difference, -difference));
+        /* Not max(d, -d): for sm_90, nvcc 13.0 drops that sign inside a three-way maximum. */
+        most = vlp_max(most, abs(difference));
     }
     return most;
 }

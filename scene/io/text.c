@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <math.h>
+#include <stdint.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -44,6 +46,13 @@ GPtrArray *vlp_folder_list(const char *path, GError **error) {
 static const char *extension_dot(const char *path) {
     const char *dot = strrchr(path, '.');
     return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+}
+
+char *vlp_file_identity(const char *path) {
+    GStatBuf status;
+    if (g_stat(path, &status) != 0)
+        return g_canonicalize_filename(path, NULL);
+    return g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
 }
 
 char *vlp_path_stem(const char *path) {

@@ -8,6 +8,8 @@
 GMappedFile *vlp_file_map(const char *path, GError **error);
 /* The names in a folder, sorted as a person would and without hidden ones. */
 GPtrArray *vlp_folder_list(const char *path, GError **error);
+/* The same for every name of one file, and of a file that does not exist yet. */
+char *vlp_file_identity(const char *path);
 /* A file's name or path without its extension. */
 char *vlp_path_stem(const char *path);
 bool vlp_path_has_extension(const char *path, const char *extension);

@@ -1,0 +1,140 @@
+#include "app/cli/arguments.h"
+
+#include "app/cli/terminal.h"
+
+#include <math.h>
+
+static const vlp_parameter BACKEND = {
+    .key = "backend", .type = VLP_CHOICE, .initial = "auto", .choices = "cpu|cuda|opencl"};
+static const vlp_parameter THREADS = {
+    .key = "threads", .type = VLP_INTEGER, .initial = "auto", .minimum = 1, .maximum = 1024};
+static const vlp_parameter REPEAT = {
+    .key = "repeat", .type = VLP_INTEGER, .initial = "1", .minimum = 1, .maximum = 100000};
+static const vlp_parameter JSON = {.key = "json", .type = VLP_SWITCH, .initial = "off"};
+
+bool vlp_arguments_next(vlp_arguments *arguments) {
+    if (!arguments->flags_ended && g_strcmp0(*arguments->rest, "--") == 0) {
+        arguments->flags_ended = true;
+        arguments->rest++;
+    }
+    const char *word = arguments->word = *arguments->rest;
+    arguments->flag[0] = '\0';
+    arguments->attached = NULL;
+    if (!word)
+        return false;
+    arguments->rest++;
+    if (arguments->flags_ended || word[0] != '-' || word[1] == '\0')
+        return true;
+    const char *name = word[1] == '-' && word[2] != '=' ? word + 2 : word;
+    const size_t length = strcspn(name, "=");
+    g_strlcpy(arguments->flag, name, MIN(length + 1, sizeof arguments->flag));
+    arguments->attached = name[length] ? name + length + 1 : NULL;
+    if (vlp_arguments_is(arguments, "-o"))
+        g_strlcpy(arguments->flag, "output", sizeof arguments->flag);
+    return true;
+}
+
+bool vlp_arguments_is(const vlp_arguments *arguments, const char *flag) {
+    return strcmp(arguments->flag, flag) == 0;
+}
+
+bool vlp_arguments_value(vlp_arguments *arguments, const char **value, GError **error) {
+    if (!arguments->attached && !*arguments->rest)
+        return VLP_MISUSE(error, "%s needs a value", arguments->word);
+    *value = arguments->attached ? arguments->attached : *arguments->rest++;
+    return true;
+}
+
+static bool is_negated(const vlp_arguments *arguments, const vlp_parameter *parameter) {
+    return parameter->type == VLP_SWITCH && !arguments->attached &&
+           g_str_has_prefix(arguments->flag, "no-") &&
+           strcmp(arguments->flag + 3, parameter->key) == 0;
+}
+
+bool vlp_arguments_names(const vlp_arguments *arguments, const vlp_parameter *parameter) {
+    return vlp_arguments_is(arguments, parameter->key) || is_negated(arguments, parameter);
+}
+
+bool vlp_arguments_setting(vlp_arguments *arguments, const vlp_parameter *parameter,
+                           vlp_setting *setting, GError **error) {
+    const char *text = is_negated(arguments, parameter) ? "off" : "on";
+    const bool has_value = parameter->type != VLP_SWITCH || arguments->attached;
+    return (!has_value || vlp_arguments_value(arguments, &text, error)) &&
+           vlp_setting_parse(parameter, text, setting, error);
+}
+
+bool vlp_arguments_reject(const vlp_arguments *arguments, GError **error) {
+    if (arguments->flag[0])
+        return VLP_MISUSE(error, "unknown flag %s", arguments->word);
+    return VLP_MISUSE(error, "unexpected argument '%s'", arguments->word);
+}
+
+vlp_common vlp_common_defaults(uint32_t allowed) {
+    return (vlp_common){.allowed = allowed, .backend = VLP_AUTO_BACKEND};
+}
+
+static bool read_integer(vlp_arguments *arguments, const vlp_parameter *parameter, int automatic,
+                         int *number, GError **error) {
+    vlp_setting setting;
+    if (!vlp_arguments_setting(arguments, parameter, &setting, error))
+        return false;
+    *number = setting.count ? (int)setting.numbers[0] : automatic;
+    return true;
+}
+
+static bool read_size(vlp_arguments *arguments, size_t *size, GError **error) {
+    static const char prefixes[] = "KMGT";
+    const char *text;
+    if (!vlp_arguments_value(arguments, &text, error))
+        return false;
+    char *unit;
+    double bytes = g_ascii_strtod(text, &unit);
+    unit += strspn(unit, " ");
+    const char *prefix = *unit ? strchr(prefixes, g_ascii_toupper(*unit)) : NULL;
+    if (prefix)
+        bytes = ldexp(bytes, 10 * (int)(prefix - prefixes + 1));
+    if (!g_regex_match_simple("^([KMGT]i?)?B?$", unit, G_REGEX_CASELESS, 0) ||
+        !(bytes >= 1 && bytes <= 0x1p60))
+        return VLP_MISUSE(error, "--max-memory takes a size such as 512M or 2G, not '%s'", text);
+    *size = (size_t)bytes;
+    return true;
+}
+
+bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **error) {
+    const uint32_t allowed = common->allowed;
+    if (allowed & VLP_FLAG_COMPUTE && vlp_arguments_names(arguments, &BACKEND))
+        return read_integer(arguments, &BACKEND, VLP_AUTO_BACKEND, &common->backend, error);
+    if (allowed & VLP_FLAG_COMPUTE && vlp_arguments_names(arguments, &THREADS))
+        return read_integer(arguments, &THREADS, 0, &common->threads, error);
+    if (allowed & VLP_FLAG_REPEAT && vlp_arguments_names(arguments, &REPEAT))
+        return read_integer(arguments, &REPEAT, 0, &common->repeat, error);
+    if (allowed & VLP_FLAG_MEMORY && vlp_arguments_is(arguments, "max-memory"))
+        return read_size(arguments, &common->max_memory, error);
+    if (allowed & VLP_FLAG_FILTER && vlp_arguments_is(arguments, "only"))
+        return vlp_arguments_value(arguments, &common->filter.only, error);
+    if (allowed & VLP_FLAG_FILTER && vlp_arguments_is(arguments, "except"))
+        return vlp_arguments_value(arguments, &common->filter.except, error);
+    if (!(allowed & VLP_FLAG_JSON && vlp_arguments_names(arguments, &JSON)))
+        return vlp_arguments_reject(arguments, error);
+    int json = 0;
+    const bool read = read_integer(arguments, &JSON, 0, &json, error);
+    common->json = json;
+    return read;
+}
+
+void vlp_common_help(uint32_t allowed) {
+    static const struct {
+        vlp_common_flag flag;
+        const char *label, *help;
+    } rows[] = {
+        {VLP_FLAG_FILTER, "--only GLOB", "Take only the views whose image name matches"},
+        {VLP_FLAG_FILTER, "--except GLOB", "Leave out the views whose image name matches"},
+        {VLP_FLAG_COMPUTE, "--backend NAME", "auto (the fastest that works), cpu, cuda or opencl"},
+        {VLP_FLAG_COMPUTE, "--threads N", "CPU threads [default: one a core]"},
+        {VLP_FLAG_MEMORY, "--max-memory SIZE", "Memory limit on each device, such as 512M or 2G"},
+        {VLP_FLAG_REPEAT, "--repeat N", "Report the median time of N runs after a warm-up"},
+        {VLP_FLAG_JSON, "--json", "Print a JSON report on standard output"}};
+    for (size_t index = 0; index < G_N_ELEMENTS(rows); index++)
+        if (allowed & rows[index].flag)
+            vlp_print_row(rows[index].label, rows[index].help);
+}

@@ -1,0 +1,50 @@
+/* Takes a command line apart, and reads the flags that the commands share. */
+#ifndef VLP_APP_CLI_ARGUMENTS_H
+#define VLP_APP_CLI_ARGUMENTS_H
+
+#include "app/host/job.h"
+
+/* The words that are still to be read. Start with just `rest` set; it ends with NULL. */
+typedef struct vlp_arguments {
+    char **rest;
+    bool flags_ended;     /* by "--" */
+    const char *word;     /* the current one */
+    char flag[128];       /* its name if it is a flag, with "output" for -o; else empty */
+    const char *attached; /* what follows the "=" of a flag, or NULL */
+} vlp_arguments;
+
+/* Moves to the next word. False at the end. */
+bool vlp_arguments_next(vlp_arguments *arguments);
+bool vlp_arguments_is(const vlp_arguments *arguments, const char *flag);
+/* The current flag's value: attached, or else the next word, whatever it looks like. */
+bool vlp_arguments_value(vlp_arguments *arguments, const char **value, GError **error);
+/* Reads the current flag as the parameter; a switch may be --KEY or --no-KEY. */
+bool vlp_arguments_setting(vlp_arguments *arguments, const vlp_parameter *parameter,
+                           vlp_setting *setting, GError **error);
+bool vlp_arguments_names(const vlp_arguments *arguments, const vlp_parameter *parameter);
+/* A usage error for a word that nothing took. */
+bool vlp_arguments_reject(const vlp_arguments *arguments, GError **error);
+
+typedef enum vlp_common_flag {
+    VLP_FLAG_JSON = 1 << 0,
+    VLP_FLAG_COMPUTE = 1 << 1, /* --backend, --threads */
+    VLP_FLAG_MEMORY = 1 << 2,
+    VLP_FLAG_REPEAT = 1 << 3,
+    VLP_FLAG_FILTER = 1 << 4 /* --only, --except */
+} vlp_common_flag;
+
+typedef struct vlp_common {
+    uint32_t allowed; /* vlp_common_flag */
+    int backend;      /* a vlp_backend or VLP_AUTO_BACKEND */
+    int threads, repeat;
+    size_t max_memory;
+    bool json;
+    vlp_view_filter filter;
+} vlp_common;
+
+vlp_common vlp_common_defaults(uint32_t allowed);
+/* Reads the current word as one of the allowed flags, or else rejects it. */
+bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **error);
+void vlp_common_help(uint32_t allowed);
+
+#endif

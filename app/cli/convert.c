@@ -1,0 +1,45 @@
+/* Rewrites a file in another format. */
+#include "app/cli/commands.h"
+#include "app/host/value_file.h"
+
+/* In the order of the kinds' bits. */
+static const vlp_parameter KIND = {.key = "kind",
+                                   .type = VLP_CHOICE,
+                                   .initial = "auto",
+                                   .choices = "image|mask|disparity|depth|labels|field"};
+
+void vlp_convert_help(void) {
+    printf("Usage: voxloupe convert IN OUT [FLAGS]\n\n"
+           "Rewrites an array or a scene in the format that OUT's extension names.\n\n");
+    vlp_print_row("--kind KIND",
+                  "What the array means: image, mask, disparity, depth, labels or "
+                  "field. A disparity in a 16-bit file is KITTI's, in 1/256 pixels.");
+    vlp_common_help(VLP_FLAG_MEMORY);
+}
+
+bool vlp_convert_command(G_GNUC_UNUSED const vlp_registry *registry, char **words, GError **error) {
+    vlp_common common = vlp_common_defaults(VLP_FLAG_MEMORY);
+    vlp_setting kind = {0};
+    const char *paths[2] = {NULL, NULL};
+    for (vlp_arguments arguments = {.rest = words}; vlp_arguments_next(&arguments);) {
+        if (!arguments.flag[0] && !paths[1])
+            paths[paths[0] != NULL] = arguments.word;
+        else if (vlp_arguments_names(&arguments, &KIND)
+                     ? !vlp_arguments_setting(&arguments, &KIND, &kind, error)
+                     : !vlp_common_read(&common, &arguments, error))
+            return false;
+    }
+    if (!paths[1])
+        return VLP_MISUSE(error, "name the file to read and the file to write");
+
+    g_autoptr(vlp_runtime) runtime = vlp_runtime_new(common.max_memory, NULL);
+    const uint32_t kinds = kind.count ? 1U << (int)kind.numbers[0] : VLP_ARRAY_KINDS | VLP_SCENE;
+    g_autoptr(vlp_value) value = vlp_value_open(runtime, paths[0], kinds, common.filter, error);
+    if (!value)
+        return false;
+    vlp_say_warnings(vlp_value_warnings(value));
+    g_autoptr(vlp_staging) staging = vlp_staging_new();
+    vlp_interrupts_catch();
+    return vlp_value_save(staging, paths[1], value, 0, error) && vlp_interrupts_check(error) &&
+           vlp_staging_commit(staging, error);
+}

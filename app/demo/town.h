@@ -1,0 +1,16 @@
+/* The plan of the demo town: a square of land about the origin, with two streets that cross. */
+#ifndef VLP_APP_DEMO_TOWN_H
+#define VLP_APP_DEMO_TOWN_H
+
+#include "app/demo/solid.h"
+
+#include <glib.h>
+
+#define VLP_TOWN_REACH 24.0F /* from the middle to each side */
+#define VLP_TOWN_TOP 18.0F   /* nothing is higher */
+#define VLP_TOWN_SOIL 1.2F   /* the thickness of the land */
+
+/* The solids, as vlp_solid, that a visit finds. */
+GArray *vlp_town_build(vlp_visits visit);
+
+#endif

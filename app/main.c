@@ -1,0 +1,96 @@
+/* Picks the command, and turns its error into a message and a status. */
+#include "app/cli/commands.h"
+
+#include <errno.h>
+
+enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
+
+typedef struct command {
+    const char *name, *summary;
+    bool (*run)(const vlp_registry *registry, char **words, GError **error);
+    void (*help)(void);
+} command;
+
+static const command COMMANDS[] = {
+    {"view", "Open scenes, views and images in the viewer", vlp_view_command, vlp_view_help},
+    {"demo", "Generate a little town and open it", vlp_demo_command, vlp_demo_help},
+    {"info", "Summarise a file", vlp_info_command, vlp_info_help},
+    {"convert", "Rewrite a file in another format", vlp_convert_command, vlp_convert_help},
+    {"plugins", "List the operations and backends", vlp_plugins_command, vlp_plugins_help}};
+
+static const command *command_find(const char *name) {
+    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++)
+        if (strcmp(COMMANDS[index].name, name) == 0)
+            return &COMMANDS[index];
+    return NULL;
+}
+
+static void print_overview(const vlp_registry *registry) {
+    printf("Voxloupe, a 3D reconstruction workbench\n\n"
+           "Usage: voxloupe [FILE...]\n"
+           "       voxloupe COMMAND ...\n"
+           "       voxloupe OPERATION INPUT... -o FILE [FLAGS]\n\nCommands:\n");
+    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++)
+        vlp_print_row(COMMANDS[index].name, COMMANDS[index].summary);
+    printf("\nOperations:\n");
+    for (size_t index = 0; index < registry->operations->len; index++)
+        vlp_print_row(vlp_registry_at(registry, index)->name,
+                      vlp_registry_at(registry, index)->summary);
+    printf("\nEach has its own --help.\n");
+}
+
+static bool asks_for_help(char **words) {
+    for (vlp_arguments arguments = {.rest = words}; vlp_arguments_next(&arguments);)
+        if (vlp_arguments_is(&arguments, "help") || vlp_arguments_is(&arguments, "-h"))
+            return true;
+    return false;
+}
+
+static bool could_be_for_viewer(const char *word) {
+    return !word[0] || word[0] == '-' || strpbrk(word, "./") ||
+           g_file_test(word, G_FILE_TEST_EXISTS);
+}
+
+/* Sets `topic` to the command or operation whose help would explain a usage error. */
+static bool dispatch(const vlp_registry *registry, char **words, const char **topic,
+                     GError **error) {
+    const bool help_first = g_strcmp0(words[0], "help") == 0;
+    const bool help = help_first || asks_for_help(words);
+    const char *name = words[help_first] ? words[help_first] : "";
+    const command *chosen = command_find(name);
+    const vlp_declaration *operation = vlp_registry_find(registry, name);
+    if (!chosen && !operation && !could_be_for_viewer(name)) {
+        vlp_say_warnings(registry->problems);
+        return VLP_MISUSE(error, "'%s' is no command, operation or file", name);
+    }
+    *topic = chosen || operation ? name : "view";
+    if (strcmp(name, "--version") == 0)
+        printf("voxloupe %s (plugin ABI %d)\n", VLP_VERSION, VLP_ABI_VERSION);
+    else if (help && operation)
+        vlp_operation_help(operation);
+    else if (help && chosen)
+        chosen->help();
+    else if (help)
+        print_overview(registry);
+    else if (operation)
+        return vlp_operation_command(operation, words + 1, error);
+    else
+        return chosen ? chosen->run(registry, words + 1, error)
+                      : vlp_view_command(registry, words, error);
+    return true;
+}
+
+int main(int count, char **words) {
+    g_autoptr(vlp_registry) registry = vlp_registry_load();
+    g_autoptr(GError) error = NULL;
+    const char *topic = NULL;
+    if (dispatch(registry, words + (count > 0), &topic, &error) && fflush(stdout) != 0)
+        VLP_REFUSE(&error, "standard output: %s", g_strerror(errno));
+    if (!error)
+        return 0;
+    vlp_say("voxloupe: %s", error->message);
+    if (!g_error_matches(error, VLP_ERROR_DOMAIN, VLP_ERROR_USAGE))
+        return STATUS_FAILED;
+    vlp_say("See 'voxloupe %s%s--help'.", topic ? topic : "", topic ? " " : "");
+    return STATUS_USAGE;
+}

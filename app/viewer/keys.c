@@ -1,0 +1,50 @@
+/* The keyboard shortcuts. */
+#include "app/viewer/state.h"
+
+static void press_with_control(vlp_viewer *viewer, SDL_Keycode key) {
+    if (key == SDLK_o)
+        viewer->path_wants_keyboard = true;
+    else if (key == SDLK_r)
+        vlp_viewer_start_job(viewer);
+    else if (key == SDLK_q)
+        viewer->closing = true;
+}
+
+static void press_on_layer(vlp_viewer *viewer, vlp_layer *selected, SDL_Keycode key) {
+    vlp_layer *base = vlp_layer_root(selected);
+    switch (key) {
+    case SDLK_UP:
+    case SDLK_DOWN:
+        vlp_viewer_select_next(viewer, key == SDLK_UP ? -1 : 1);
+        break;
+    case SDLK_LEFT:
+    case SDLK_RIGHT:
+        base->page = MAX(MIN(base->page + (key == SDLK_LEFT ? -1 : 1), base->page_count - 1), 0);
+        break;
+    case SDLK_SPACE:
+        selected->visible = !selected->visible;
+        break;
+    case SDLK_f:
+        if (base->value->scene)
+            vlp_layer_reset_orbit(base);
+        else
+            viewer->image_view.moved = false;
+        break;
+    default:
+        break;
+    }
+}
+
+void vlp_keys_press(vlp_viewer *viewer, SDL_Keysym key) {
+    vlp_layer *selected = vlp_viewer_selected(viewer);
+    if (key.mod & KMOD_CTRL)
+        press_with_control(viewer, key.sym);
+    else if (vlp_ui_is_typing())
+        return;
+    else if (key.sym == SDLK_ESCAPE && viewer->job)
+        vlp_job_cancel(viewer->job);
+    else if (key.sym == SDLK_ESCAPE)
+        g_array_set_size(viewer->notices, 0);
+    else if (selected)
+        press_on_layer(viewer, selected, key.sym);
+}

@@ -1,0 +1,47 @@
+#include "app/viewer/orbit.h"
+
+#include "scene/camera.h"
+
+#include <math.h>
+
+static const double FOCAL = 1.5; /* in shorter sides */
+static const double STEEPEST = 1.56, TURN_RATE = 3.5;
+
+vlp_orbit vlp_orbit_around(const double least[3], const double most[3]) {
+    vlp_orbit orbit = {.bearing = -0.96, .elevation = 0.6};
+    for (int axis = 0; axis < 3; axis++) {
+        orbit.target[axis] = (least[axis] + most[axis]) / 2;
+        orbit.radius = hypot(orbit.radius, (most[axis] - least[axis]) / 2);
+    }
+    orbit.radius = orbit.radius > 0 ? orbit.radius : 1;
+    orbit.distance = 2 * FOCAL * orbit.radius;
+    return orbit;
+}
+
+vlp_camera vlp_orbit_camera(const vlp_orbit *orbit, int width, int height) {
+    const double level = orbit->distance * cos(orbit->elevation);
+    const double offset[3] = {level * cos(orbit->bearing), level * sin(orbit->bearing),
+                              orbit->distance * sin(orbit->elevation)};
+    vlp_camera camera =
+        vlp_camera_look_at(offset, (double[3]){0}, FOCAL * fmin(width, height), width, height);
+    for (int axis = 0; axis < 3; axis++)
+        camera.centre[axis] += orbit->target[axis];
+    return camera;
+}
+
+void vlp_orbit_turn(vlp_orbit *orbit, double x, double y) {
+    orbit->bearing -= TURN_RATE * x;
+    orbit->elevation = fmin(fmax(orbit->elevation + TURN_RATE * y, -STEEPEST), STEEPEST);
+}
+
+void vlp_orbit_pan(vlp_orbit *orbit, double x, double y) {
+    const vlp_camera camera = vlp_orbit_camera(orbit, 1, 1);
+    for (int axis = 0; axis < 3; axis++)
+        orbit->target[axis] -=
+            (x * camera.rotation[axis] + y * camera.rotation[3 + axis]) * orbit->distance / FOCAL;
+}
+
+void vlp_orbit_zoom(vlp_orbit *orbit, double factor) {
+    orbit->distance =
+        fmin(fmax(orbit->distance / factor, 1e-3 * orbit->radius), 50 * orbit->radius);
+}

@@ -1,0 +1,31 @@
+/* The viewer, as the command line starts it. */
+#ifndef VLP_APP_VIEWER_VIEWER_H
+#define VLP_APP_VIEWER_VIEWER_H
+
+#include "app/host/job.h"
+#include "app/host/registry.h"
+
+typedef struct vlp_viewer_request {
+    const char *const *paths;   /* ends with NULL */
+    const vlp_declaration *run; /* once the paths are open; or NULL */
+    const char *screenshot;     /* save the window once it is at rest, and return; or NULL */
+    int backend;                /* a vlp_backend or VLP_AUTO_BACKEND */
+    int threads;
+    size_t max_memory;
+    vlp_view_filter filter;
+} vlp_viewer_request;
+
+/* What the status bar said last. */
+typedef struct vlp_viewer_report {
+    vlp_backend backend;
+    double compute_ms;
+    const char *transfer; /* static text */
+} vlp_viewer_report;
+
+/* Whether a window would be seen. */
+bool vlp_viewer_has_display(void);
+/* Returns when the window closes. Errors appear in it, unless it is there for a screenshot. */
+bool vlp_viewer_run(const vlp_registry *registry, const vlp_viewer_request *request,
+                    vlp_viewer_report *report, GError **error);
+
+#endif

@@ -1,0 +1,133 @@
+#include "render/interop.h"
+
+#include <GL/glew.h>
+#include <glib.h>
+
+#ifdef VLP_WITH_CUDA
+#include <cuda_gl_interop.h>
+#endif
+#ifdef VLP_WITH_OPENCL
+#include <CL/cl_gl.h>
+#endif
+
+/* A pixel buffer, and the handle by which one backend knows it. Sharing is slow to set up, so the
+ * buffer only ever grows. */
+typedef struct bridge {
+    GLuint buffer;
+    size_t capacity;
+    void *shared;
+    void *stream;
+    bool broken;
+} bridge;
+
+typedef struct bridge_kind {
+    bool (*copy)(bridge *link, const vlp_device_span *span);
+    void (*unshare)(bridge *link);
+} bridge_kind;
+
+struct vlp_interop {
+    bridge bridges[VLP_OPENCL + 1];
+};
+
+#ifdef VLP_WITH_CUDA
+/* It has its own stream, so that the picture need not wait behind a long job. */
+static bool share_with_cuda(bridge *link) {
+    cudaGraphicsResource_t resource = NULL;
+    cudaStream_t stream = NULL;
+    if (cudaGraphicsGLRegisterBuffer(&resource, link->buffer,
+                                     cudaGraphicsRegisterFlagsWriteDiscard) != cudaSuccess)
+        return false;
+    link->shared = resource;
+    const cudaError_t created = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+    link->stream = stream;
+    return created == cudaSuccess;
+}
+
+static bool copy_from_cuda(bridge *link, const vlp_device_span *span) {
+    if (!link->shared && !share_with_cuda(link))
+        return false;
+    cudaGraphicsResource_t resource = link->shared;
+    if (cudaGraphicsMapResources(1, &resource, link->stream) != cudaSuccess)
+        return false;
+    void *target = NULL;
+    size_t size = 0;
+    const bool queued =
+        cudaGraphicsResourceGetMappedPointer(&target, &size, resource) == cudaSuccess &&
+        cudaMemcpyAsync(target, (char *)span->data + span->offset, span->bytes,
+                        cudaMemcpyDeviceToDevice, link->stream) == cudaSuccess;
+    return cudaGraphicsUnmapResources(1, &resource, link->stream) == cudaSuccess &&
+           cudaStreamSynchronize(link->stream) == cudaSuccess && queued;
+}
+
+static void unshare_with_cuda(bridge *link) {
+    cudaGraphicsUnregisterResource(link->shared);
+    if (link->stream)
+        cudaStreamDestroy(g_steal_pointer(&link->stream));
+}
+#endif
+
+#ifdef VLP_WITH_OPENCL
+static bool copy_from_opencl(bridge *link, const vlp_device_span *span) {
+    cl_context context = NULL;
+    clGetCommandQueueInfo(span->queue, CL_QUEUE_CONTEXT, sizeof(void *), &context, NULL);
+    /* Without events between the two, each side must finish before the other starts. */
+    glFinish();
+    if (!link->shared)
+        link->shared = clCreateFromGLBuffer(context, CL_MEM_WRITE_ONLY, link->buffer, NULL);
+    cl_mem target = link->shared;
+    if (!target || clEnqueueAcquireGLObjects(span->queue, 1, &target, 0, NULL, NULL) != CL_SUCCESS)
+        return false;
+    const cl_int queued = clEnqueueCopyBuffer(span->queue, span->data, target, span->offset, 0,
+                                              span->bytes, 0, NULL, NULL);
+    return clEnqueueReleaseGLObjects(span->queue, 1, &target, 0, NULL, NULL) == CL_SUCCESS &&
+           clFinish(span->queue) == CL_SUCCESS && queued == CL_SUCCESS;
+}
+
+static void unshare_with_opencl(bridge *link) {
+    clReleaseMemObject(link->shared);
+}
+#endif
+
+static const bridge_kind KINDS[VLP_OPENCL + 1] = {
+    [VLP_CPU] = {NULL, NULL},
+#ifdef VLP_WITH_CUDA
+    [VLP_CUDA] = {copy_from_cuda, unshare_with_cuda},
+#endif
+#ifdef VLP_WITH_OPENCL
+    [VLP_OPENCL] = {copy_from_opencl, unshare_with_opencl},
+#endif
+};
+
+vlp_interop *vlp_interop_new(void) {
+    return g_new0(vlp_interop, 1);
+}
+
+static void dismantle(bridge *link, const bridge_kind *kind) {
+    if (link->shared && kind->unshare)
+        kind->unshare(link);
+    glDeleteBuffers(1, &link->buffer);
+    *link = (bridge){0};
+}
+
+void vlp_interop_free(vlp_interop *interop) {
+    for (size_t backend = 0; backend < G_N_ELEMENTS(KINDS); backend++)
+        dismantle(&interop->bridges[backend], &KINDS[backend]);
+    g_free(interop);
+}
+
+unsigned vlp_interop_fetch(vlp_interop *interop, const vlp_device_span *span) {
+    bridge *link = &interop->bridges[span->backend];
+    const bridge_kind *kind = &KINDS[span->backend];
+    if (!kind->copy || link->broken || (span->backend == VLP_OPENCL && !span->queue))
+        return 0;
+    if (span->bytes > link->capacity) {
+        dismantle(link, kind);
+        link->capacity = span->bytes;
+        glGenBuffers(1, &link->buffer);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, link->buffer);
+        glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)span->bytes, NULL, GL_STREAM_COPY);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    }
+    link->broken = !kind->copy(link, span);
+    return link->broken ? 0 : link->buffer;
+}

@@ -1,0 +1,24 @@
+/* Brings memory of CUDA or OpenCL into a GL pixel buffer without passing through the CPU's. */
+#ifndef VLP_RENDER_INTEROP_H
+#define VLP_RENDER_INTEROP_H
+
+#include <voxloupe/data.h>
+
+typedef struct vlp_interop vlp_interop;
+
+/* Bytes on a device whose writing has finished. */
+typedef struct vlp_device_span {
+    vlp_backend backend;
+    void *queue; /* OpenCL's, if its context shares with GL; else NULL */
+    void *data;
+    size_t offset, bytes;
+} vlp_device_span;
+
+vlp_interop *vlp_interop_new(void);
+void vlp_interop_free(vlp_interop *interop);
+
+/* The pixel buffer, which holds the bytes until the next call. 0 where the drivers offer no way,
+ * such as when GL runs on another GPU; that is remembered, and the caller copies instead. */
+unsigned vlp_interop_fetch(vlp_interop *interop, const vlp_device_span *span);
+
+#endif

@@ -1,0 +1,64 @@
+#include "render/texture.h"
+
+#include <GL/glew.h>
+
+typedef struct texel_format {
+    GLenum sample;
+    GLint stored[4]; /* by channels */
+    float full_scale;
+} texel_format;
+
+static const texel_format *format_of(vlp_type type) {
+    static const texel_format formats[] = {
+        {GL_UNSIGNED_BYTE, {GL_R8, GL_RG8, GL_RGB8, GL_RGBA8}, UINT8_MAX},
+        {GL_UNSIGNED_SHORT, {GL_R16, GL_RG16, GL_RGB16, GL_RGBA16}, UINT16_MAX},
+        {GL_FLOAT, {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F}, 1}};
+    return &formats[vlp_type_bytes(type) / 2];
+}
+
+static void set_filter(vlp_filter filter) {
+    static const GLint reducing[] = {GL_NEAREST, GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR};
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, reducing[filter]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
+                    filter == VLP_LINEAR ? GL_LINEAR : GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    if (filter == VLP_MIPMAPPED)
+        glGenerateMipmap(GL_TEXTURE_2D);
+}
+
+bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer,
+                      vlp_filter filter, GError **error) {
+    static const GLenum layouts[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
+    const vlp_shape *shape = &array->shape;
+    GLint largest = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    if (shape->extent[0] > largest || shape->extent[1] > largest)
+        return VLP_REFUSE(error, "this display shows at most %d pixels a side", largest);
+    if (!texture->name)
+        glGenTextures(1, &texture->name);
+    *texture = (vlp_texture){texture->name, (int)shape->extent[1], (int)shape->extent[0],
+                             shape->channels, shape->type};
+    const texel_format *format = format_of(shape->type);
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, format->stored[shape->channels - 1], texture->width,
+                 texture->height, 0, layouts[shape->channels - 1], format->sample,
+                 buffer ? NULL : array->data);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    set_filter(filter);
+    if (glGetError() != GL_OUT_OF_MEMORY)
+        return true;
+    vlp_texture_clear(texture);
+    return VLP_REFUSE(error, "the display has no memory left for it");
+}
+
+void vlp_texture_clear(vlp_texture *texture) {
+    glDeleteTextures(1, &texture->name);
+    *texture = (vlp_texture){0};
+}
+
+float vlp_texture_full_scale(const vlp_texture *texture) {
+    return format_of(texture->type)->full_scale;
+}

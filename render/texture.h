@@ -1,0 +1,28 @@
+/* An image-shaped array on the GPU that draws, with its numbers intact. */
+#ifndef VLP_RENDER_TEXTURE_H
+#define VLP_RENDER_TEXTURE_H
+
+#include "scene/array.h"
+
+enum { VLP_TEXTURE_TYPES = VLP_U8 | VLP_U16 | VLP_F32 };
+
+typedef enum vlp_filter {
+    VLP_NEAREST,  /* for numbers, which must not be mixed */
+    VLP_LINEAR,   /* for frames that are stretched to the canvas */
+    VLP_MIPMAPPED /* for pictures: smooth when reduced, crisp when enlarged */
+} vlp_filter;
+
+typedef struct vlp_texture {
+    unsigned name; /* 0 until it is loaded */
+    int width, height, channels;
+    vlp_type type;
+} vlp_texture;
+
+/* The pixels come from the GL pixel buffer `buffer` or, if that is 0, from the array's data. */
+bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer,
+                      vlp_filter filter, GError **error);
+void vlp_texture_clear(vlp_texture *texture);
+/* The stored number that a shader reads as 1. */
+float vlp_texture_full_scale(const vlp_texture *texture);
+
+#endif

@@ -1,0 +1,111 @@
+#include "render/window.h"
+
+#include <GL/glew.h>
+#include <dlfcn.h>
+
+enum { WIDTH = 1440, HEIGHT = 900, LEAST_WIDTH = 860, LEAST_HEIGHT = 480, TALL_DISPLAY = 2000 };
+
+/* From cl_khr_gl_sharing, whose header a build without OpenCL lacks. */
+enum { GL_CONTEXT_PROPERTY = 0x2008, EGL_DISPLAY_PROPERTY = 0x2009, GLX_DISPLAY_PROPERTY = 0x200A };
+
+bool vlp_display_exists(void) {
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
+        return false;
+    static const char *const unseen[] = {"offscreen", "dummy", "evdev", NULL};
+    const bool seen = !g_strv_contains(unseen, SDL_GetCurrentVideoDriver());
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    return seen;
+}
+
+static void name_context(vlp_window *window) {
+    const bool glx = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;
+    void *(*current_display)(void) = NULL;
+    *(void **)&current_display = glx ? dlsym(RTLD_DEFAULT, "glXGetCurrentDisplay")
+                                     : SDL_GL_GetProcAddress("eglGetCurrentDisplay");
+    const intptr_t properties[] = {GL_CONTEXT_PROPERTY, (intptr_t)window->context,
+                                   glx ? GLX_DISPLAY_PROPERTY : EGL_DISPLAY_PROPERTY,
+                                   current_display ? (intptr_t)current_display() : 0};
+    if (properties[3])
+        memcpy(window->gl_properties, properties, sizeof properties);
+}
+
+static float choose_zoom(SDL_Rect display) {
+    const char *asked = g_getenv("VOXLOUPE_UI_SCALE");
+    const double zoom = asked ? g_ascii_strtod(asked, NULL) : 0;
+    if (zoom >= 0.5 && zoom <= 4)
+        return (float)zoom;
+    return display.h >= TALL_DISPLAY ? 2 : 1;
+}
+
+static void create(vlp_window *window) {
+    SDL_Rect display = {0, 0, G_MAXINT, G_MAXINT};
+    const bool offscreen = strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0;
+    if (!offscreen)
+        SDL_GetDisplayUsableBounds(0, &display);
+    const float zoom = window->zoom = choose_zoom(offscreen ? (SDL_Rect){0} : display);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
+    window->handle =
+        SDL_CreateWindow("Voxloupe", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                         MIN((int)(WIDTH * zoom), display.w), MIN((int)(HEIGHT * zoom), display.h),
+                         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (!window->handle)
+        return;
+    SDL_SetWindowMinimumSize(window->handle, (int)(LEAST_WIDTH * zoom), (int)(LEAST_HEIGHT * zoom));
+    window->context = SDL_GL_CreateContext(window->handle);
+}
+
+bool vlp_window_open(vlp_window *window, GError **error) {
+    *window = (vlp_window){0};
+    /* This is a tool, not a game: leave the desktop's compositor and screen saver alone. */
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    if (SDL_Init(SDL_INIT_VIDEO) == 0)
+        create(window);
+    if (!window->context)
+        return VLP_REFUSE(error, "the viewer needs OpenGL 4.3: %s", SDL_GetError());
+    /* Under EGL, GLEW reports the lack of GLX after it has loaded everything. */
+    const GLenum loaded = glewInit();
+    if (loaded != GLEW_OK && loaded != GLEW_ERROR_NO_GLX_DISPLAY)
+        return VLP_REFUSE(error, "OpenGL: %s", (const char *)glewGetErrorString(loaded));
+    SDL_GL_SetSwapInterval(1);
+    name_context(window);
+    return true;
+}
+
+void vlp_window_close(vlp_window *window) {
+    if (window->context)
+        SDL_GL_DeleteContext(window->context);
+    if (window->handle)
+        SDL_DestroyWindow(window->handle);
+    SDL_Quit();
+}
+
+vlp_rect vlp_window_area(const vlp_window *window) {
+    int width, height;
+    SDL_GetWindowSize(window->handle, &width, &height);
+    return (vlp_rect){0, 0, (float)width, (float)height};
+}
+
+float vlp_window_density(const vlp_window *window) {
+    int width;
+    SDL_GL_GetDrawableSize(window->handle, &width, NULL);
+    return (float)width / vlp_window_area(window).width;
+}
+
+bool vlp_window_capture(const vlp_window *window, vlp_array *picture, GError **error) {
+    int width, height;
+    SDL_GL_GetDrawableSize(window->handle, &width, &height);
+    if (!vlp_array_allocate(picture, vlp_image_shape(width, height, 3, VLP_U8), SIZE_MAX, error))
+        return false;
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    for (int y = 0; y < height; y++)
+        glReadPixels(0, height - 1 - y, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                     (uint8_t *)picture->data + 3 * (size_t)width * (size_t)y);
+    return true;
+}

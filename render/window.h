@@ -1,0 +1,32 @@
+/* The window and its OpenGL 4.3 context. All of render/ is for the thread that opened it. */
+#ifndef VLP_RENDER_WINDOW_H
+#define VLP_RENDER_WINDOW_H
+
+#include "scene/array.h"
+
+#include <SDL.h>
+
+typedef struct vlp_window {
+    SDL_Window *handle;
+    SDL_GLContext context;
+    float zoom; /* how much larger to draw the interface, where the desktop does not scale it */
+    intptr_t gl_properties[5]; /* name the context to OpenCL; empty if it cannot be */
+} vlp_window;
+
+typedef struct vlp_rect {
+    float x, y, width, height; /* from the top left */
+} vlp_rect;
+
+bool vlp_display_exists(void);
+/* With no display the window is offscreen. */
+bool vlp_window_open(vlp_window *window, GError **error);
+void vlp_window_close(vlp_window *window);
+
+/* In the units of the mouse. */
+vlp_rect vlp_window_area(const vlp_window *window);
+/* Pixels to one of those units. */
+float vlp_window_density(const vlp_window *window);
+/* What has been drawn and not yet shown, as RGB bytes. */
+bool vlp_window_capture(const vlp_window *window, vlp_array *picture, GError **error);
+
+#endif

@@ -1,0 +1,50 @@
+/* The CUDA pipeline against the reference. */
+#include "tests/support/stereo_case.h"
+
+#ifdef VLP_WITH_CUDA
+#include "plugins/stereo/cuda/pipeline.h"
+
+static void free_managed(void *data) {
+    cudaFree(data);
+}
+
+/* Managed memory lets the test read every array. It is poisoned, like the reference's. */
+static void *allocate(void *owner, size_t bytes) {
+    GPtrArray *blocks = owner;
+    g_ptr_array_add(blocks, NULL);
+    void **block = &blocks->pdata[blocks->len - 1];
+    REQUIRE(cudaMallocManaged(block, bytes, cudaMemAttachGlobal) == cudaSuccess, "%zu bytes",
+            bytes);
+    return memset(*block, 0x5A, bytes);
+}
+
+static void check(const stereo_case *problem) {
+    g_auto(stereo_solution) expected = stereo_case_solve(problem, &STEREO_REFERENCE, 1);
+    g_auto(stereo_solution) found = {.memory = g_ptr_array_new_with_free_func(free_managed)};
+    const size_t pixels = stereo_pixel(&expected.work, 0, expected.work.height);
+    stereo_image images[2] = {expected.work.images[0], expected.work.images[1]};
+    for (int side = 0; side < 2; side++)
+        images[side].array.data =
+            memcpy(allocate(found.memory, 3 * pixels), images[side].array.data, 3 * pixels);
+    assert_true(
+        stereo_work_prepare(&found.work, &problem->settings, images, allocate, found.memory));
+    found.work.disparity = allocate(found.memory, pixels * sizeof(float));
+    assert_int_equal(stereo_match_cuda(&found.work, NULL), cudaSuccess);
+    assert_int_equal(cudaDeviceSynchronize(), cudaSuccess);
+    stereo_work_compare(&found.work, &expected.work);
+}
+
+TEST(every_array_equals_the_references) {
+    stereo_cases_check(check);
+}
+#endif
+
+int main(void) {
+#ifdef VLP_WITH_CUDA
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_array_equals_the_references)};
+    int devices = 0;
+    if (cudaGetDeviceCount(&devices) == cudaSuccess && devices > 0)
+        return cmocka_run_group_tests(tests, NULL, NULL);
+#endif
+    return STATUS_SKIPPED;
+}
