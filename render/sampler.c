@@ -48,6 +48,10 @@ vlp_range vlp_sampler_range(const vlp_sampler *sampler, const vlp_texture *textu
     if (!known)
         return (vlp_range){0, 1};
     qsort(numbers, known, sizeof *numbers, compare_floats);
-    const float low = numbers[known / 100], high = numbers[known - 1 - known / 100];
+    const float *last = numbers + known - 1;
+    const float low_tenth = numbers[known / 10], high_tenth = *(last - known / 10);
+    const float fence = high_tenth > low_tenth ? (high_tenth - low_tenth) / 2 : INFINITY;
+    const float low = fmaxf(numbers[known / 100], low_tenth - fence);
+    const float high = fminf(*(last - known / 100), high_tenth + fence);
     return (vlp_range){low, high > low ? high : low + fmaxf(1, fabsf(low))};
 }

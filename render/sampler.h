@@ -16,7 +16,8 @@ typedef struct vlp_range {
 bool vlp_sampler_init(vlp_sampler *sampler, GError **error);
 void vlp_sampler_pixel(const vlp_sampler *sampler, const vlp_texture *texture, int x, int y,
                        float numbers[4]);
-/* From the 1st to the 99th percentile of the first channel's finite numbers. Never empty. */
+/* The first channel's finite numbers without their outliers: from the 1st to the 99th percentile,
+ * and at most twice as wide as from the 10th to the 90th. Never empty. */
 vlp_range vlp_sampler_range(const vlp_sampler *sampler, const vlp_texture *texture);
 
 #endif

@@ -8,8 +8,15 @@ enum { WIDTH = 1440, HEIGHT = 900, LEAST_WIDTH = 860, LEAST_HEIGHT = 480, TALL_D
 /* From cl_khr_gl_sharing, whose header a build without OpenCL lacks. */
 enum { GL_CONTEXT_PROPERTY = 0x2008, EGL_DISPLAY_PROPERTY = 0x2009, GLX_DISPLAY_PROPERTY = 0x200A };
 
+/* Left to search, SDL has Wayland complain, and may take over a text console. */
+static bool start_video(void) {
+    if (!g_getenv("DISPLAY") && !g_getenv("WAYLAND_DISPLAY"))
+        SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
+    return SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+}
+
 bool vlp_display_exists(void) {
-    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
+    if (!start_video())
         return false;
     static const char *const unseen[] = {"offscreen", "dummy", "evdev", NULL};
     const bool seen = !g_strv_contains(unseen, SDL_GetCurrentVideoDriver());
@@ -65,7 +72,7 @@ bool vlp_window_open(vlp_window *window, GError **error) {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    if (SDL_Init(SDL_INIT_VIDEO) == 0)
+    if (start_video())
         create(window);
     if (!window->context)
         return VLP_REFUSE(error, "the viewer needs OpenGL 4.3: %s", SDL_GetError());

@@ -10,7 +10,7 @@
 enum { FIRST_VIEWS = 12, SECOND_VIEWS = 4, PAIR_STEPS = 2, SCENE_STEPS = 3 };
 enum { STEPS = FIRST_VIEWS + SECOND_VIEWS + 2 * PAIR_STEPS + SCENE_STEPS };
 
-static const double BASELINE = 2.4;
+static const double BASELINE = 1.8;
 
 static const char CONTENTS[] =
     "The town is synthetic, so its truth is exact. Units are metres and z is up.\n\n"
@@ -68,7 +68,7 @@ static char *describe_calibration(const vlp_camera *camera) {
 
 static bool write_pair(demo_writer *demo, const vlp_world *world, GError **error) {
     vlp_camera camera =
-        scaled_camera(demo, (double[]){15, -17, 25}, (double[]){1.5, 1.5, 0}, 1150, 960, 600);
+        scaled_camera(demo, (double[]){9, -22, 26}, (double[]){5, 3, 0}, 1100, 960, 600);
     g_auto(vlp_photograph) left = {0};
     g_auto(vlp_photograph) right = {0};
     if (!vlp_photograph_take(demo->team, next_stage(demo, "Taking the pair", PAIR_STEPS), world,
@@ -91,7 +91,7 @@ static bool write_pair(demo_writer *demo, const vlp_world *world, GError **error
 
 /* The views ring the town at two heights. The second visit stands between the first one's. */
 static vlp_camera view_camera(const demo_writer *demo, bool second, int view) {
-    const double degrees = second ? -100 + 32.0 * view : -55 + 360.0 * view / FIRST_VIEWS;
+    const double degrees = second ? -100 + 32.0 * view : -40 + 360.0 * view / FIRST_VIEWS;
     const double angle = degrees * G_PI / 180, radius = view % 2 ? 40 : 50,
                  height = view % 2 ? 44 : 33;
     const double centre[3] = {radius * cos(angle), radius * sin(angle), height};

@@ -51,7 +51,7 @@ static vec3s courses(uint32_t colour, float across, float up, float length, floa
     const int row = whole(up / height);
     const float along = across / length + 0.5F * (float)(row & 1);
     const bool joint = fraction(up / height) < 0.16F || fraction(along) * length < 0.16F * height;
-    return glms_vec3_scale(rgb(colour), joint ? 0.8F : 1 + 0.09F * scatter(whole(along), row, 7));
+    return glms_vec3_scale(rgb(colour), joint ? 0.8F : 1 + 0.12F * scatter(whole(along), row, 7));
 }
 
 static vec3s road(float along, float across, vec3s point) {

@@ -50,8 +50,9 @@ void apply(float zoom, float density) {
     paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered}, rgb(0x39404B));
     paint({ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive}, rgb(0x434B58));
     paint({ImGuiCol_Header}, rgb(0x2C4468));
-    paint({ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram}, ACCENT);
-    paint({ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark}, ACCENT_LIT);
+    paint({ImGuiCol_PlotHistogram, ImGuiCol_SliderGrabActive}, ACCENT);
+    paint({ImGuiCol_SliderGrab}, rgb(0x3573CC, 170));
+    paint({ImGuiCol_CheckMark}, ACCENT_LIT);
 }
 
 } // namespace theme

@@ -127,6 +127,7 @@ bool vlp_ui_choice(const char *id, const char *const *options, int count, int *c
     const ImVec2 at = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
     const float room = width_left() - ImGui::GetFrameHeight() - padding.x;
     const int before = *chosen;
+    ImGui::SetNextItemWidth(-FLT_MIN);
     if (ImGui::BeginCombo(hidden(id).c_str(), "")) {
         for (int index = 0; index < count; index++) {
             ImGui::PushID(index);

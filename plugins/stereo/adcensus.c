@@ -29,8 +29,11 @@ static void match(const stereo_work *work, int y, void *scratch) {
     for (int x = 0; x < work->width; x++) {
         uint8_t *cost = work->cost + stereo_cell(work, (stereo_point){x, y});
         for (int level = 0; level < work->settings.levels; level++) {
-            const int column = stereo_clamp_column(work, x - work->settings.min_disparity - level);
-            cost[level] = match_cost(work, stereo_pixel(work, x, y), stereo_pixel(work, column, y));
+            const int column = x - work->settings.min_disparity - level;
+            cost[level] =
+                stereo_is_column(work, column)
+                    ? match_cost(work, stereo_pixel(work, x, y), stereo_pixel(work, column, y))
+                    : work->outside_cost;
         }
     }
 }

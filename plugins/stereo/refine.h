@@ -12,7 +12,7 @@ enum {
     STEREO_FINE_ONE = 256
 };
 
-/* Keeps a left winner only if its match in the right image chooses the same level. */
+/* A left winner is an outlier if its match in the right image chooses another level. */
 VLP_FUNCTION void stereo_check(const stereo_work *work, int x, int y) {
     const stereo_settings *settings = &work->settings;
     const size_t pixel = stereo_pixel(work, x, y);
@@ -20,7 +20,7 @@ VLP_FUNCTION void stereo_check(const stereo_work *work, int x, int y) {
     const int level = (int)(work->left_best[pixel] & STEREO_LEVEL_BITS);
     const int match = x - settings->min_disparity - level;
     const bool agreed =
-        match >= 0 && match < work->width &&
+        !stereo_is_column(work, match) ||
         (int)(right_best[stereo_slot_column(work, match)] & STEREO_LEVEL_BITS) == level;
     work->map[pixel] = (uint16_t)(agreed ? level : level | STEREO_OUTLIER);
 

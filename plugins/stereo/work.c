@@ -1,5 +1,7 @@
 #include "work.h"
 
+enum { OUTSIDE_AD = 12, OUTSIDE_HAMMING = 22 };
+
 /* Sensors store 10, 12 or 14 bits in 16, and reals run to 1 or keep a file's integers. */
 float stereo_image_white(const vlp_array *array) {
     if (array->shape.type == VLP_U8)
@@ -38,6 +40,9 @@ static void fill_tables(stereo_work *work) {
         work->ad_cost[index] = robust_cost(index * 2.0 / 3, settings->ad_scale);
         work->census_cost[index] = robust_cost(index, settings->census_scale);
     }
+    /* Worse than a true match and better than a chance one, so that where the right camera does not
+     * see a surface, the paths carry its disparity on. */
+    work->outside_cost = work->ad_cost[OUTSIDE_AD] + work->census_cost[OUTSIDE_HAMMING];
     for (int edges = 0; edges < 3; edges++) {
         work->step_penalty[edges] = penalty(settings->step_penalty, edges);
         work->jump_penalty[edges] = penalty(settings->jump_penalty, edges);

@@ -56,6 +56,7 @@ typedef struct stereo_work {
     int slots;                                 /* a row of the right image, padded */
     uint8_t ad_cost[STEREO_TABLE_SIZE];        /* by half the sum of the channels' differences */
     uint8_t census_cost[STEREO_TABLE_SIZE];    /* by Hamming distance */
+    uint8_t outside_cost;                      /* of a match beyond the sides of the right image */
     uint16_t step_penalty[3], jump_penalty[3]; /* by how many of the two images have an edge */
 
     /* By side, then [y][x]. */
@@ -108,6 +109,10 @@ VLP_FUNCTION size_t stereo_first_slot(const stereo_work *work, int x, int y) {
 /* The right image's column at a slot, which may lie outside it; and equally the reverse. */
 VLP_FUNCTION int stereo_slot_column(const stereo_work *work, int slot) {
     return work->width - 1 - work->settings.min_disparity - slot;
+}
+
+VLP_FUNCTION bool stereo_is_column(const stereo_work *work, int x) {
+    return x >= 0 && x < work->width;
 }
 
 /* Beyond its sides an image repeats its outer columns. */

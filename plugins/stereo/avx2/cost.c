@@ -3,13 +3,16 @@
 
 enum { CENSUS_BYTES = 8, PLANES = CENSUS_BYTES + 3, PREFETCH_AHEAD = 4 };
 
-/* Spreads a row of the right image into a plane for each byte of census and colour, by slot. */
+/* Spreads a row of the right image into a plane for each byte of census and colour, by slot.
+ * One more plane marks the slots outside it. */
 static void spread_row(const stereo_work *work, int y, uint8_t *planes) {
     const size_t slots = (size_t)work->slots;
     const uint64_t *census = work->census[STEREO_RIGHT] + stereo_pixel(work, 0, y);
     const uint32_t *colour = work->colour[STEREO_RIGHT] + stereo_pixel(work, 0, y);
     for (size_t slot = 0; slot < slots; slot++) {
-        const int x = stereo_clamp_column(work, stereo_slot_column(work, (int)slot));
+        const int column = stereo_slot_column(work, (int)slot),
+                  x = stereo_clamp_column(work, column);
+        planes[PLANES * slots + slot] = column == x ? 0 : UINT8_MAX;
         const uint64_t bits = census[x];
         const uint32_t rgb = colour[x];
         for (size_t plane = 0; plane < CENSUS_BYTES; plane++)
@@ -66,6 +69,7 @@ static inline __m256i hamming(const __m256i differing[CENSUS_BYTES]) {
 
 void stereo_avx2_match(const stereo_work *work, int y, void *scratch) {
     const size_t slots = (size_t)work->slots, stride = (size_t)work->stride;
+    const __m256i outside = _mm256_set1_epi8((char)work->outside_cost);
     __m256i ad_cost[4], census_cost[4], left[PLANES];
     split_table(work->ad_cost, ad_cost);
     split_table(work->census_cost, census_cost);
@@ -88,8 +92,10 @@ void stereo_avx2_match(const stereo_work *work, int y, void *scratch) {
                     difference, byte_distance(left[plane], load(right + plane * slots + level)));
             const __m256i capped = _mm256_min_epu8(difference, _mm256_set1_epi8(127));
             const __m256i half = _mm256_srli_epi16(capped, 1) & _mm256_set1_epi8(63);
-            store(cost + level, _mm256_add_epi8(look_up(ad_cost, half),
-                                                look_up(census_cost, hamming(differing))));
+            const __m256i inside =
+                _mm256_add_epi8(look_up(ad_cost, half), look_up(census_cost, hamming(differing)));
+            store(cost + level,
+                  _mm256_blendv_epi8(inside, outside, load(right + PLANES * slots + level)));
         }
     }
 }

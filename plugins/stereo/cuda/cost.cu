@@ -40,9 +40,11 @@ __global__ void __launch_bounds__(THREADS) match(const __grid_constant__ stereo_
         uint32_t costs = 0;
         for (int offset = 0; offset < 4; offset++) {
             const uint32_t half = __vsadu4(left.colour, right[offset].colour) / 2;
-            costs += (ad_cost[min(half, STEREO_TABLE_SIZE - 1)] +
-                      census_cost[__popcll(left.census ^ right[offset].census)])
-                     << 8 * offset;
+            const uint32_t inside = ad_cost[min(half, STEREO_TABLE_SIZE - 1)] +
+                                    census_cost[__popcll(left.census ^ right[offset].census)];
+            costs +=
+                (stereo_is_column(&work, first_match + step - offset) ? inside : work.outside_cost)
+                << 8 * offset;
         }
         if (start + step < work.width)
             *reinterpret_cast<uint32_t *>(cost) = costs;
