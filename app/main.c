@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 
 #include <errno.h>
+#include <signal.h>
 
 enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
@@ -81,6 +82,8 @@ static bool dispatch(const vlp_registry *registry, char **words, const char **to
 }
 
 int main(int count, char **words) {
+    /* A file size limit then fails the write, which cleans up, instead of ending the process. */
+    (void)signal(SIGXFSZ, SIG_IGN);
     g_autoptr(vlp_registry) registry = vlp_registry_load();
     g_autoptr(GError) error = NULL;
     const char *topic = NULL;

@@ -15,13 +15,10 @@ static bool start_video(void) {
     return SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
 }
 
+/* Video stays started: an X server resets when its last client leaves, and is then briefly gone. */
 bool vlp_display_exists(void) {
-    if (!start_video())
-        return false;
     static const char *const unseen[] = {"offscreen", "dummy", "evdev", NULL};
-    const bool seen = !g_strv_contains(unseen, SDL_GetCurrentVideoDriver());
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    return seen;
+    return start_video() && !g_strv_contains(unseen, SDL_GetCurrentVideoDriver());
 }
 
 static void name_context(vlp_window *window) {

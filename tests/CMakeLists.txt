@@ -1,7 +1,46 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-add_library(test_support STATIC support/stereo_case.c)
-target_link_libraries(test_support PUBLIC voxloupe_host adcensus PkgConfig::CMOCKA PkgConfig::JANSSON)
-add_executable(stereo_avx2 stereo_avx2.c)
-target_link_libraries(stereo_avx2 test_support)
-add_executable(stereo_cuda stereo_cuda.c)
-target_link_libraries(stereo_cuda test_support)
+pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka spng)
+
+add_library(test_support STATIC
+  support/program.c support/random_scene.c support/stereo_case.c support/workspace.c)
+target_link_libraries(test_support PUBLIC voxloupe_host adcensus PkgConfig::JANSSON
+                                          PkgConfig::TESTING)
+target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
+voxloupe_add_plugin(threshold "${PROJECT_SOURCE_DIR}/plugins/sdk/example/threshold.c")
+voxloupe_add_plugin(endless plugins/endless.c)
+
+function(register_test test)
+  add_test(NAME ${test} COMMAND ${ARGN})
+  set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400 ENVIRONMENT
+    "LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.txt'")
+endfunction()
+
+# add_suite(NAME [BACKEND...]) builds NAME.c, and runs it once or once a backend.
+function(add_suite name)
+  add_executable(test_${name} ${name}.c)
+  target_link_libraries(test_${name} PRIVATE test_support)
+  if(NOT ARGN)
+    register_test(${name} test_${name})
+  endif()
+  foreach(backend ${ARGN})
+    register_test(${name}.${backend} test_${name} ${backend})
+  endforeach()
+endfunction()
+
+add_suite(array_files)
+add_suite(boxm2_files)
+add_suite(command_line)
+add_suite(declarations)
+add_suite(demo)
+add_suite(host cpu cuda opencl)
+add_suite(real_data)
+add_suite(render cpu cuda opencl)
+add_suite(screenshots cpu cuda opencl)
+add_suite(stereo cpu cuda)
+add_suite(stereo_avx2)
+add_suite(stereo_cuda)
+add_suite(stereo_reference)
+add_suite(window)
+# Its clicks are paced by the clock, so it gets the machine to itself.
+set_tests_properties(window PROPERTIES RUN_SERIAL ON)

@@ -1,0 +1,105 @@
+/* What the viewer draws with no display, on the backend that the first argument names. */
+#include "tests/support/program.h"
+#include "tests/support/random_scene.h"
+
+static const char *backend;
+
+/* The colour at a share of the way across and down the window. */
+static void colour_at(const char *path, double across, double down, int rgb[3]) {
+    g_auto(vlp_array) picture = read_array(path);
+    const int64_t width = picture.shape.extent[1], height = picture.shape.extent[0];
+    const int64_t pixel =
+        (int64_t)(down * (double)height) * width + (int64_t)(across * (double)width);
+    for (int channel = 0; channel < 3; channel++)
+        rgb[channel] = (int)vlp_array_get(&picture, (size_t)(3 * pixel + channel));
+}
+
+static void assert_colour(const char *path, double across, double down, uint32_t expected) {
+    int rgb[3];
+    colour_at(path, across, down, rgb);
+    for (int channel = 0; channel < 3; channel++)
+        NEAR(rgb[channel], expected >> (16 - 8 * channel) & 255, 2);
+}
+
+/* A result may always be copied. It may come through interop only if it was made on a GPU. */
+static void assert_transfer(const json_t *report) {
+    g_autofree char *shared = g_strconcat(backend, "-gl", NULL);
+    const char *transfer = json_text_at(report, "transfer");
+    assert_string_equal(json_text_at(report, "backend"), backend);
+    assert_true(strcmp(transfer, "copy") == 0 || strcmp(transfer, shared) == 0);
+}
+
+TEST(a_picture_is_drawn_upright_in_its_own_colours_at_any_scale) {
+    write_text("a%s##b.ppm", "P3 2 2 255  200 0 0  0 150 0  0 0 100  9 9 9");
+    for (int scale = 1; scale <= 2; scale++) {
+        g_setenv("VOXLOUPE_UI_SCALE", scale == 1 ? "1" : "2", TRUE);
+        program_run("'a%%s##b.ppm' --screenshot s.png");
+        g_unsetenv("VOXLOUPE_UI_SCALE");
+        g_auto(vlp_array) picture = read_array("s.png");
+        assert_int_equal(picture.shape.extent[1], 1440 * scale);
+        assert_colour("s.png", 0.25, 0.1, 0xC80000);
+        assert_colour("s.png", 0.75, 0.1, 0x009600);
+        assert_colour("s.png", 0.25, 0.9, 0x000064);
+    }
+}
+
+TEST(numbers_lie_on_their_picture_through_the_colour_map_but_not_where_unknown) {
+    write_text("a.pgm", "P2 2 2 255 100 100 100 100");
+    write_array("d.pfm", &(vlp_array){(float[]){3, 8, NAN, 3}, vlp_image_shape(2, 2, 1, VLP_F32)},
+                VLP_FIELD);
+    program_run("view a.pgm d.pfm --screenshot s.png");
+    /* Three quarters of each end of the map, over the grey. */
+    assert_colour("s.png", 0.3, 0.2, 0x47205A);
+    assert_colour("s.png", 0.7, 0.2, 0xD5C637);
+    assert_colour("s.png", 0.3, 0.8, 0x646464);
+}
+
+TEST(a_scene_is_drawn_in_its_colours) {
+    g_autofree random_scene *scene = random_scene_new(1, 5e6);
+    for (random_block *block = scene->blocks; block < scene->blocks + RANDOM_BLOCKS; block++)
+        for (size_t cell = 0; cell < block->cells; cell++) {
+            block->alpha[cell] = 1000;
+            block->records[cell][0] = 180;
+        }
+    random_scene_write(scene, "scene", "boxm2_gauss_grey", 2);
+    json_auto_t *report = program_report("view scene --screenshot s.png --backend %s", backend);
+    assert_transfer(report);
+    assert_colour("s.png", 0.5, 0.5, 0xB4B4B4);
+    assert_colour("s.png", 0.22, 0.001, 0x2B3340);
+}
+
+TEST(a_result_is_drawn_over_its_input) {
+    if (!backend_works("stereo", backend))
+        skip();
+    g_auto(vlp_array) noise = random_array(1, vlp_image_shape(40, 40, 1, VLP_U8));
+    write_array("a.png", &noise, VLP_IMAGE);
+    json_auto_t *report =
+        program_report("view a.png a.png --run stereo --screenshot s.png --backend %s", backend);
+    assert_transfer(report);
+    int rgb[3];
+    colour_at("s.png", 0.5, 0.5, rgb);
+    /* No disparity takes the low end of the map, which is violet whatever grey lies under it. */
+    NEAR(rgb[2] - rgb[1], 0.75 * (0x6E - 0x20), 2);
+}
+
+TEST(a_failure_gives_no_screenshot) {
+    write_text("a.pgm", "P2 1 1 255 9");
+    program_says(1, "--screenshot", "view a.pgm");
+    program_says(1, "absent.png", "view a.pgm absent.png --screenshot s.png");
+    program_says(2, "'right'", "view a.pgm --run stereo --screenshot s.png");
+    assert_int_equal(count_files("."), 1);
+}
+
+int main(int count, char **words) {
+    const struct CMUnitTest tests[] = {
+        IN_WORKSPACE(a_picture_is_drawn_upright_in_its_own_colours_at_any_scale),
+        IN_WORKSPACE(numbers_lie_on_their_picture_through_the_colour_map_but_not_where_unknown),
+        IN_WORKSPACE(a_scene_is_drawn_in_its_colours),
+        IN_WORKSPACE(a_result_is_drawn_over_its_input),
+        IN_WORKSPACE(a_failure_gives_no_screenshot)};
+    backend = count > 1 ? words[1] : "cpu";
+    g_unsetenv("DISPLAY");
+    g_unsetenv("WAYLAND_DISPLAY");
+    return backend_works("render", backend) ? cmocka_run_group_tests(tests, NULL, NULL)
+                                            : STATUS_SKIPPED;
+}
