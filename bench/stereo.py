@@ -76,5 +76,7 @@ def report(program: Program, chosen: Inputs) -> None:
         print_ours("cpu", threads)
         peer_ms, found = sgbm(chosen, threads)
         errors = bad_2(found, truth)
-        print(f"| OpenCV {cv2.__version__} | CPU, {threads} threads | {peer_ms:.2f} | | | {errors:.2f} |")
+        print(
+            f"| OpenCV {cv2.__version__} | CPU, {threads} threads | {peer_ms:.2f} | | | {errors:.2f} |"
+        )
     print()

@@ -91,7 +91,7 @@ TEST(a_block_with_no_files_is_fresh) {
     assert_int_equal(vlp_shape_count(&alpha.shape), 9 * RANDOM_TREES);
     NEAR(vlp_array_get(&alpha, 1), -log(0.99) / (truth->blocks->edge / 2), 1e-7);
     g_autoptr(vlp_scene) scene = read_scene("a/scene.xml");
-    CONTAINS(scene->warnings->pdata[0], "1 of 3 blocks");
+    CONTAINS((const char *)scene->warnings->pdata[0], "1 of 3 blocks");
 }
 
 TEST(corrupt_blocks_are_refused_by_name) {

@@ -47,12 +47,11 @@ static void print_report(const vlp_viewer_report *report, const char *screenshot
 bool vlp_view_command(const vlp_registry *registry, char **words, GError **error) {
     vlp_common common = vlp_common_defaults(FLAGS);
     vlp_viewer_request request = {0};
-    g_autofree const char **paths = g_new0(const char *, g_strv_length(words) + 1);
-    size_t count = 0;
+    g_autoptr(GPtrArray) named = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     bool read = true;
     for (vlp_arguments arguments = {.rest = words}; read && vlp_arguments_next(&arguments);) {
         if (!arguments.flag[0])
-            paths[count++] = arguments.word;
+            g_ptr_array_add(named, (char *)arguments.word);
         else if (vlp_arguments_is(&arguments, "run"))
             read = read_operation(registry, &arguments, &request.run, error);
         else if (vlp_arguments_is(&arguments, "screenshot"))
@@ -60,9 +59,10 @@ bool vlp_view_command(const vlp_registry *registry, char **words, GError **error
         else
             read = vlp_common_read(&common, &arguments, error);
     }
-    if (!read || (request.screenshot && !check_screenshot(request.screenshot, paths, error)))
+    request.paths = (const char *const *)named->pdata;
+    if (!read ||
+        (request.screenshot && !check_screenshot(request.screenshot, request.paths, error)))
         return false;
-    request.paths = paths;
     request.backend = common.backend;
     request.threads = common.threads;
     request.max_memory = common.max_memory;

@@ -59,7 +59,7 @@ static int split(vlp_solid *solids, int count, const node *box) {
 static void build_hierarchy(vlp_world *world) {
     world->node_count = 2 * (int)world->solids->len - 1;
     world->nodes = g_new(node, (size_t)world->node_count);
-    g_autofree struct span {
+    struct span {
         int first, count;
     } *spans = g_new0(struct span, (size_t)world->node_count);
     spans[0].count = (int)world->solids->len;
@@ -75,6 +75,7 @@ static void build_hierarchy(vlp_world *world) {
         spans[index + 1] = (struct span){span.first, cut};
         spans[index + 2 * cut] = (struct span){span.first + cut, span.count - cut};
     }
+    g_free(spans);
 }
 
 static bool crosses(const node *box, vec3s origin, vec3s inverse, float limit) {

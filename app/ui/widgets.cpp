@@ -113,7 +113,7 @@ bool vlp_ui_main_button(const char *text, bool enabled) {
     ImGui::PushStyleColor(ImGuiCol_Button,
                           enabled ? theme::ACCENT : ImGui::GetColorU32(ImGuiCol_Button));
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, theme::ACCENT_LIT);
-    const bool pressed = ImGui::Button(text, {-FLT_MIN, 1.25F * ImGui::GetFrameHeight()});
+    const bool pressed = ImGui::Button(text, {-FLT_MIN, 0});
     ImGui::PopStyleColor(2);
     ImGui::EndDisabled();
     return pressed;

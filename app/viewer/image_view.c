@@ -17,8 +17,8 @@ static void steer(vlp_image_view *view, vlp_rect canvas, const vlp_pointer *poin
         view->moved = true;
     }
     if (pointer->wheel != 0) {
-        const float zoom =
-            CLAMP(view->zoom * powf(WHEEL_STEP, pointer->wheel), fit / 4, fmaxf(MOST_ZOOM, fit));
+        const float zoom = CLAMP(view->zoom * powf(WHEEL_STEP, pointer->wheel), fit / 4,
+                                 fmaxf(MOST_ZOOM, 4 * fit));
         /* What lies under the pointer stays there. */
         const float shift = 1 / view->zoom - 1 / zoom;
         view->centre_x += (pointer->x - canvas.x - canvas.width / 2) * shift;

@@ -15,8 +15,8 @@ static void draw_label(const char *key, const char *unit, const char *help) {
 static void draw_input(const vlp_viewer *viewer, const vlp_port *port, const vlp_layer *current,
                        int *id) {
     const guint most = viewer->layers.list->len + 1;
-    g_autofree const char **names = g_new(const char *, most);
-    g_autofree int *ids = g_new(int, most);
+    const char **names = g_new(const char *, most);
+    int *ids = g_new(int, most);
     int count = 0, chosen = 0;
     if (!current || port->flags & VLP_OPTIONAL) {
         names[count] = "none";
@@ -33,6 +33,8 @@ static void draw_input(const vlp_viewer *viewer, const vlp_port *port, const vlp
     draw_label(port->key, port->unit, port->help);
     if (vlp_ui_choice(port->key, names, count, &chosen))
         *id = ids[chosen];
+    g_free(names);
+    g_free(ids);
 }
 
 /* The text is parsed as on the command line, so it takes "auto" and lists too. */
@@ -138,7 +140,7 @@ static void draw_form(vlp_viewer *viewer, vlp_form *form) {
 
 void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area) {
     const guint count = viewer->registry->operations->len;
-    g_autofree const char **names = g_new(const char *, count + 1);
+    const char **names = g_new(const char *, count + 1);
     for (guint index = 0; index < count; index++)
         names[index] = viewer->forms[index].operation->name;
     vlp_ui_panel_begin("operation", VLP_SIDEBAR, area.x, area.y, area.width, area.height);
@@ -152,4 +154,5 @@ void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area) {
         vlp_ui_paragraph(VLP_CAUTION, "No plugins were found; see: voxloupe plugins");
     }
     vlp_ui_panel_end();
+    g_free(names);
 }
