@@ -10,10 +10,17 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
 voxloupe_add_plugin(threshold "${PROJECT_SOURCE_DIR}/plugins/sdk/example/threshold.c")
 voxloupe_add_plugin(endless plugins/endless.c)
 
+if(VOXLOUPE_SANITIZE)
+  target_sources(voxloupe PRIVATE support/keep_libraries.c)
+endif()
+# The LLVM in GL and OpenCL drivers replaces the signal stack, which ASan would then try to free.
+set(sanitizer_options "ASAN_OPTIONS=use_sigaltstack=0"
+  "LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.txt'")
+
 function(register_test test)
   add_test(NAME ${test} COMMAND ${ARGN})
-  set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400 ENVIRONMENT
-    "LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.txt'")
+  set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400
+                                          ENVIRONMENT "${sanitizer_options}")
 endfunction()
 
 # add_suite(NAME [BACKEND...]) builds NAME.c, and runs it once or once a backend.
