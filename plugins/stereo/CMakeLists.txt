@@ -10,5 +10,5 @@ if(WITH_CUDA)
   target_sources(adcensus PRIVATE cuda/cost.cu cuda/pipeline.cu cuda/scanline.cu)
 endif()
 
-voxloupe_add_plugin(stereo plugin.c)
+voxloupe_add_plugin(stereo plugin.c plugin_match.c)
 target_link_libraries(stereo PRIVATE adcensus)

@@ -1,0 +1,17 @@
+/* The part of the operation that matches a rectified pair: its parameters, range and memory. */
+#ifndef STEREO_PLUGIN_MATCH_H
+#define STEREO_PLUGIN_MATCH_H
+
+#include "work.h"
+
+#include <voxloupe/plugin.h>
+
+enum { STEREO_MAX_SIDE = 65535 };
+
+extern const vlp_parameter STEREO_PARAMETERS[];
+
+/* The images have one size, and all arrays lie on the run's backend. `confidence` may be NULL. */
+vlp_status stereo_match_pair(vlp_run *run, const stereo_image images[2], float *disparity,
+                             float *confidence);
+
+#endif
