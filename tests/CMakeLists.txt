@@ -2,7 +2,7 @@ pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka spng)
 
 add_library(test_support STATIC
   support/program.c support/random_scene.c support/stereo_case.c support/workspace.c)
-target_link_libraries(test_support PUBLIC voxloupe_host adcensus PkgConfig::JANSSON
+target_link_libraries(test_support PUBLIC voxloupe_host matcher PkgConfig::JANSSON
                                           PkgConfig::TESTING)
 target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
@@ -47,7 +47,9 @@ add_suite(screenshots cpu cuda opencl)
 add_suite(stereo cpu cuda)
 add_suite(stereo_avx2)
 add_suite(stereo_cuda)
-add_suite(stereo_reference)
+add_suite(stereo_refinement)
+add_suite(stereo_survey cpu cuda)
+add_suite(stereo_volumes)
 add_suite(window)
 # Its clicks are paced by the clock, so it gets the machine to itself.
 set_tests_properties(window PROPERTIES RUN_SERIAL ON)

@@ -55,9 +55,12 @@ static double share_within(const vlp_array *found, double truth, double toleranc
 TEST(any_range_finds_a_shift_up_to_both_edges) {
     static const int cases[][3] = {{-9, -20, 6}, {0, -3, 3}, {41, 30, 70},
                                    {35, 0, 96},  {7, 7, 7},  {12, -9999, 9999}};
-    for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
-        g_autofree char *flags = g_strdup_printf("--min-disparity %d --max-disparity=%d",
-                                                 cases[index][1], cases[index][2]);
+    static const char *const presets[] = {"default", "fast", "paper"};
+    for (size_t turn = 0; turn < 3 * G_N_ELEMENTS(cases); turn++) {
+        const size_t index = turn / 3;
+        g_autofree char *flags =
+            g_strdup_printf("--min-disparity %d --max-disparity=%d --preset %s", cases[index][1],
+                            cases[index][2], presets[turn % 3]);
         g_auto(vlp_array) found = match(cases[index][0], PLAIN, PLAIN, flags);
         AT_LEAST(share_within(&found, cases[index][0], 0.5, true), 0.98);
     }
@@ -86,15 +89,6 @@ TEST(the_same_picture_gives_the_same_result_however_it_is_stored) {
     }
 }
 
-TEST(the_default_range_is_a_quarter_of_the_width) {
-    write_side("l", 0, PLAIN);
-    json_auto_t *report = program_report("stereo l.png l.png -o d.npy --backend %s", backend);
-    const json_t *metrics = json_object_get(report, "metrics");
-    NEAR(json_number_at(metrics, "min_disparity"), 0, 0);
-    NEAR(json_number_at(metrics, "max_disparity"), WIDTH / 4.0, 0);
-    assert_string_equal(json_text_at(report, "backend"), backend);
-}
-
 TEST(a_single_pixel_has_no_disparity) {
     write_text("dot.pgm", "P2 1 1 255 9");
     program_run("stereo dot.pgm dot.pgm -o d.npy --backend %s", backend);
@@ -112,7 +106,13 @@ TEST(what_cannot_be_matched_is_refused_with_the_cause) {
     program_says(1, "180 pixels wide",
                  "stereo l.png l.png -o d.npy --min-disparity 200 --backend %s", backend);
     program_says(1, "narrow the range",
-                 "stereo l.png l.png -o d.npy --max-memory 500K --backend %s", backend);
+                 "stereo l.png l.png -o d.npy --max-memory 500K --no-check --min-disparity 0 "
+                 "--max-disparity 99 --backend %s",
+                 backend);
+    program_says(2, "needs --preset paper",
+                 "stereo l.png l.png -o d.npy --jump-penalty 3 --backend %s", backend);
+    program_says(2, "need --preset paper", "stereo l.png l.png -o d.npy --ad-scale 3 --backend %s",
+                 backend);
     assert_int_equal(count_files("."), 2);
 }
 
@@ -122,7 +122,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(a_surface_carries_on_where_the_right_image_ends),
         IN_WORKSPACE(a_half_pixel_shift_is_found_unless_that_is_switched_off),
         IN_WORKSPACE(the_same_picture_gives_the_same_result_however_it_is_stored),
-        IN_WORKSPACE(the_default_range_is_a_quarter_of_the_width),
+
         IN_WORKSPACE(a_single_pixel_has_no_disparity),
         IN_WORKSPACE(what_cannot_be_matched_is_refused_with_the_cause)};
     backend = count > 1 ? words[1] : "cpu";

@@ -21,14 +21,11 @@ static void *allocate(void *owner, size_t bytes) {
 static void check(const stereo_case *problem) {
     g_auto(stereo_solution) expected = stereo_case_solve(problem, &STEREO_REFERENCE, 1);
     g_auto(stereo_solution) found = {.memory = g_ptr_array_new_with_free_func(free_managed)};
-    const size_t pixels = stereo_pixel(&expected.work, 0, expected.work.height);
-    stereo_image images[2] = {expected.work.images[0], expected.work.images[1]};
+    vlp_array images[2] = {problem->images[0], problem->images[1]};
+    const size_t bytes = vlp_shape_bytes(&images->shape);
     for (int side = 0; side < 2; side++)
-        images[side].array.data =
-            memcpy(allocate(found.memory, 3 * pixels), images[side].array.data, 3 * pixels);
-    assert_true(
-        stereo_work_prepare(&found.work, &problem->settings, images, allocate, found.memory));
-    found.work.disparity = allocate(found.memory, pixels * sizeof(float));
+        images[side].data = memcpy(allocate(found.memory, bytes), images[side].data, bytes);
+    found.work = stereo_case_work(problem, images, true, allocate, found.memory);
     assert_int_equal(stereo_match_cuda(&found.work, NULL), cudaSuccess);
     assert_int_equal(cudaDeviceSynchronize(), cudaSuccess);
     stereo_work_compare(&found.work, &expected.work);

@@ -1,14 +1,17 @@
 # The algorithm is a library of its own, so that tests can compare its variants directly.
-add_library(adcensus STATIC adcensus.c dispatch.c pipeline.c work.c)
-target_link_libraries(adcensus PUBLIC Voxloupe::sdk voxloupe_cuda)
+add_library(matcher STATIC dispatch.c pipeline.c reference.c settings.c survey.c work.c)
+target_link_libraries(matcher PUBLIC Voxloupe::sdk voxloupe_cuda)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
-  set(avx2_sources avx2/cost.c avx2/describe.c avx2/scanline.c avx2/vote.c)
-  target_sources(adcensus PRIVATE ${avx2_sources})
+  set(avx2_sources avx2/aggregate.c avx2/choose.c avx2/cost.c avx2/describe.c avx2/filters.c
+                   avx2/kernels.c avx2/scanline.c avx2/scanline_lean.c avx2/unpack.c)
+  target_sources(matcher PRIVATE ${avx2_sources})
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 if(WITH_CUDA)
-  target_sources(adcensus PRIVATE cuda/cost.cu cuda/pipeline.cu cuda/scanline.cu)
+  target_sources(matcher PRIVATE cuda/choose.cu cuda/cost.cu cuda/pipeline.cu cuda/scanline.cu
+                                 cuda/scanline_lean.cu)
 endif()
 
 voxloupe_add_plugin(stereo plugin.c plugin_match.c)
-target_link_libraries(stereo PRIVATE adcensus)
+target_link_libraries(stereo PRIVATE matcher)
+target_sources(stereo PRIVATE plugin_parameters.c)

@@ -1,24 +1,125 @@
 #include "plugin_match.h"
 
-#include "adcensus.h"
+#include "pipeline.h"
+#include "stages/probe.h"
+#include "survey.h"
 #ifdef VLP_WITH_CUDA
 #include "cuda/pipeline.h"
 
 #include <voxloupe/cuda.h>
 #endif
 
-static vlp_status read_range(vlp_run *run, int width, stereo_settings *settings) {
-    double least = run->host->number(run, "min-disparity");
-    double most = run->host->number(run, "max-disparity");
-    const int span = width / 4;
-    if (isnan(least))
-        least = most < 0 ? most - span : 0;
-    if (isnan(most))
-        most = fmax(least, 0) + span;
-    if (least > most) {
-        vlp_fail(run, "--min-disparity (%.0f) is above --max-disparity (%.0f)", least, most);
-        return VLP_BAD_PARAMETERS;
+/* Each strip also matches this many rows of its neighbours, in which its paths get going. */
+enum { STRIP_OVERLAP = 32, LEAST_STRIP = 3 * STRIP_OVERLAP, MOST_BLOCKS = 48 };
+
+static const double SURVEY_SHARE = 0.05, MOST_BEYOND = 0.04;
+
+/* The memory of one work, so that it can be given back. */
+typedef struct lender {
+    vlp_run *run;
+    void *blocks[MOST_BLOCKS];
+    int count;
+} lender;
+
+static void *borrow(void *owner, size_t bytes) {
+    lender *memory = owner;
+    return memory->blocks[memory->count++] =
+               memory->run->host->scratch(memory->run, bytes, memory->run->backend);
+}
+
+static void give_back(lender *memory) {
+    while (memory->count)
+        memory->run->host->release(memory->run, memory->blocks[--memory->count]);
+}
+
+static size_t scratch_bytes(const vlp_run *run, const stereo_work *work) {
+    return run->backend == VLP_CPU ? (size_t)run->threads * stereo_scratch_bytes(work) : 1;
+}
+
+static vlp_status solve(vlp_run *run, const stereo_work *work, vlp_stage stage, void *scratch) {
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA)
+        return run->host->progress(run, stage.from, "Matching")
+                   ? vlp_cuda_check(run, stereo_match_cuda(work, vlp_cuda_stream(run)))
+                   : VLP_CANCELLED;
+#endif
+    const vlp_team team = vlp_team_of(run);
+    const stereo_kernels *tuned = stereo_avx2_kernels();
+    return stereo_match_cpu(work, tuned ? tuned : &STEREO_REFERENCE, &team, stage, scratch)
+               ? VLP_OK
+               : VLP_CANCELLED;
+}
+
+/* NULL on failure. A copy into pageable memory is done when the call returns. */
+static const uint16_t *bring_home(vlp_run *run, const uint16_t *words, size_t count) {
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA) {
+        uint16_t *copy = run->host->scratch(run, count * sizeof *copy, VLP_CPU);
+        const bool copied =
+            copy && vlp_cuda_check(run, cudaMemcpyAsync(copy, words, count * sizeof *copy,
+                                                        cudaMemcpyDeviceToHost,
+                                                        vlp_cuda_stream(run))) == VLP_OK;
+        return copied ? copy : NULL;
     }
+#endif
+    (void)run, (void)count;
+    return words;
+}
+
+static vlp_status survey_pair(vlp_run *run, const stereo_image images[2], double least, double most,
+                              stereo_findings *findings) {
+    stereo_work work = stereo_survey_plan(images);
+    lender memory = {.run = run};
+    void *scratch = borrow(&memory, scratch_bytes(run, &work));
+    work.probes = borrow(&memory, STEREO_PROBE_COSTS * sizeof *work.probes);
+    if (!scratch || !work.probes ||
+        !stereo_work_allocate(&work, run->backend != VLP_CPU, borrow, &memory))
+        return VLP_FAILED;
+    const vlp_status status =
+        solve(run, &work, (vlp_stage){"Surveying the pair", 0, SURVEY_SHARE}, scratch);
+    if (status != VLP_OK)
+        return status;
+    const uint16_t *map = bring_home(run, work.map, stereo_pixel(&work, 0, work.height));
+    const uint16_t *probes = bring_home(run, work.probes, STEREO_PROBE_COSTS);
+    if (!map || !probes)
+        return VLP_FAILED;
+    *findings = stereo_survey_read(&work, map, probes, (int)fmax(least, -STEREO_MAX_SIDE),
+                                   (int)fmin(most, STEREO_MAX_SIDE));
+    give_back(&memory);
+    return VLP_OK;
+}
+
+__attribute__((format(printf, 2, 3))) static void warn(vlp_run *run, const char *format, ...) {
+    char advice[512], message[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(advice, sizeof advice, format, arguments);
+    va_end(arguments);
+    (void)snprintf(message, sizeof message, "%s: %s", run->host->input(run, "left")->name, advice);
+    run->host->report(run, VLP_WARNING, message);
+}
+
+/* A range that is given and negative says that the user knows. */
+static void warn_of_findings(vlp_run *run, const stereo_findings *findings, double least) {
+    if (findings->row_offset > 0)
+        warn(run,
+             "the pair is badly rectified: its rows are about %.1f px apart. Give --calibration to "
+             "rectify it.",
+             findings->row_offset);
+    else if (findings->unrelated)
+        warn(run, "little of the pair matches: it lacks texture, or is not a rectified pair. Give "
+                  "--calibration to rectify it.");
+    else if (findings->swapped && !(least < 0))
+        warn(run, "left and right seem to be swapped: the disparities are negative");
+    else if (findings->beyond > MOST_BEYOND)
+        warn(run,
+             "about %.0f%% of the scene lies beyond the range; --min-disparity %d --max-disparity "
+             "%d would fit it",
+             100 * findings->beyond, findings->least, findings->most);
+}
+
+static vlp_status set_range(vlp_run *run, int width, double least, double most,
+                            stereo_settings *settings) {
     if (least >= width || most <= -width)
         return vlp_fail(run, "%s: it is %d pixels wide, so no disparity from %.0f to %.0f fits it",
                         run->host->input(run, "left")->name, width, least, most);
@@ -30,103 +131,94 @@ static vlp_status read_range(vlp_run *run, int width, stereo_settings *settings)
                         "stereo searches at most %d disparities; narrow the range with "
                         "--min-disparity and --max-disparity",
                         STEREO_MAX_LEVELS);
+    run->host->metric(run, "min_disparity", settings->min_disparity);
+    run->host->metric(run, "max_disparity", settings->min_disparity + settings->levels - 1);
     return VLP_OK;
 }
 
-static stereo_settings read_tuning(vlp_run *run) {
-    double (*const number)(vlp_run *, const char *) = run->host->number;
-    return (stereo_settings){.ad_scale = number(run, "ad-scale"),
-                             .census_scale = number(run, "census-scale"),
-                             .arm_length = (int)number(run, "arm-length"),
-                             .arm_colour = (int)number(run, "arm-colour"),
-                             .strict_length = (int)number(run, "strict-length"),
-                             .strict_colour = (int)number(run, "strict-colour"),
-                             .iterations = (int)number(run, "iterations"),
-                             .step_penalty = number(run, "step-penalty"),
-                             .jump_penalty = number(run, "jump-penalty"),
-                             .edge_colour = (int)number(run, "edge-colour"),
-                             .vote_rounds = (int)number(run, "vote-rounds"),
-                             .subpixel = number(run, "subpixel") != 0};
+static vlp_status choose_range(vlp_run *run, const stereo_image images[2],
+                               stereo_settings *settings) {
+    const vlp_host *host = run->host;
+    double least = host->number(run, "min-disparity"), most = host->number(run, "max-disparity");
+    if (least > most) {
+        vlp_fail(run, "--min-disparity (%.0f) is above --max-disparity (%.0f)", least, most);
+        return VLP_BAD_PARAMETERS;
+    }
+    const bool given = !isnan(least) && !isnan(most),
+               fast = host->number(run, "preset") == STEREO_FAST;
+    const bool check =
+        isnan(host->number(run, "check")) ? !(given && fast) : host->number(run, "check") != 0;
+    stereo_findings findings = {0};
+    const vlp_status status =
+        check || !given ? survey_pair(run, images, least, most, &findings) : VLP_OK;
+    if (status != VLP_OK)
+        return status;
+    if (check)
+        warn_of_findings(run, &findings, least);
+    const int width = (int)images->array.shape.extent[1], quarter = width / 4;
+    if (isnan(least))
+        least = fmin(findings.clear ? findings.least : 0, most);
+    if (isnan(most))
+        most = fmax(findings.clear ? findings.most : quarter, least);
+    return set_range(run, width, least, most, settings);
 }
 
-static void *allocate(void *owner, size_t bytes) {
-    vlp_run *run = owner;
-    return run->host->scratch(run, bytes, run->backend);
+/* Lowers the work's height until it fits. A limit of many gibibytes is the machine's whole memory,
+ * some of which others need. */
+static vlp_status fit_memory(vlp_run *run, stereo_work *work) {
+    const size_t left = run->host->memory_left(run, run->backend), plenty = (size_t)4 << 30;
+    const size_t budget = left > plenty ? plenty + (left - plenty) / 2 : left;
+    for (;; work->height = vlp_max(work->height - 1 - work->height / 32, LEAST_STRIP)) {
+        const size_t needed =
+            stereo_work_bytes(work, run->backend != VLP_CPU) + scratch_bytes(run, work);
+        if (needed <= (work->height > LEAST_STRIP ? budget : left))
+            return VLP_OK;
+        if (work->height <= LEAST_STRIP)
+            return vlp_fail(run,
+                            "%s: %d disparities need %.1f MiB even in strips, and the memory limit "
+                            "leaves %.1f; "
+                            "narrow the range, or raise --max-memory",
+                            run->host->input(run, "left")->name, work->settings.levels,
+                            ldexp((double)needed, -20), ldexp((double)left, -20));
+    }
 }
 
-static vlp_status check_memory(vlp_run *run, const stereo_image images[2], int levels) {
-    const double mebibyte = 1 << 20;
-    const int64_t *extent = images->array.shape.extent;
-    const size_t needed = stereo_work_bytes((int)extent[1], (int)extent[0], levels);
-    const size_t left = run->host->memory_left(run, run->backend);
-    if (needed <= left)
-        return VLP_OK;
-    return vlp_fail(run,
-                    "%s: %d disparities need %.1f MiB, and the memory limit leaves %.1f; "
-                    "narrow the range with --max-disparity, or raise --max-memory",
-                    run->host->input(run, "left")->name, levels, (double)needed / mebibyte,
-                    (double)left / mebibyte);
-}
-
-static vlp_status solve(vlp_run *run, const stereo_work *work) {
-#ifdef VLP_WITH_CUDA
-    if (run->backend == VLP_CUDA)
-        return vlp_cuda_check(run, stereo_match_cuda(work, vlp_cuda_stream(run)));
-#endif
-    const vlp_team team = vlp_team_of(run);
-    void *scratch = allocate(run, (size_t)team.threads * stereo_scratch_bytes(work));
-    if (!scratch)
-        return VLP_FAILED;
-    const stereo_kernels *tuned = stereo_avx2_kernels();
-    return stereo_match_cpu(work, tuned ? tuned : &STEREO_REFERENCE, &team, scratch)
-               ? VLP_OK
-               : VLP_CANCELLED;
+static vlp_status solve_in_strips(vlp_run *run, stereo_work *work, void *scratch) {
+    const int height = (int)work->images->array.shape.extent[0];
+    vlp_status status = VLP_OK;
+    int strips = 0;
+    for (int done = 0; status == VLP_OK && done < height; strips++) {
+        work->top = vlp_clamp(done - STRIP_OVERLAP, 0, height - work->height);
+        const int bottom = work->top + work->height,
+                  end = bottom < height ? bottom - STRIP_OVERLAP : height;
+        const double share = (1 - SURVEY_SHARE) / height;
+        work->kept = (stereo_span){done - work->top, end - work->top};
+        status = solve(run, work,
+                       (vlp_stage){NULL, SURVEY_SHARE + share * done, SURVEY_SHARE + share * end},
+                       scratch);
+        done = end;
+    }
+    run->host->metric(run, "strips", strips);
+    return status;
 }
 
 vlp_status stereo_match_pair(vlp_run *run, const stereo_image images[2], float *disparity,
                              float *confidence) {
-    (void)confidence;
-    stereo_work work;
-    stereo_settings settings = read_tuning(run);
-    vlp_status status = read_range(run, (int)images->array.shape.extent[1], &settings);
+    stereo_settings settings;
+    vlp_status status = stereo_read_settings(run, &settings);
     if (status == VLP_OK)
-        status = check_memory(run, images, settings.levels);
+        status = choose_range(run, images, &settings);
     if (status != VLP_OK)
         return status;
-    if (!stereo_work_prepare(&work, &settings, images, allocate, run))
-        return VLP_FAILED;
-    run->host->metric(run, "min_disparity", settings.min_disparity);
-    run->host->metric(run, "max_disparity", settings.min_disparity + settings.levels - 1);
+    stereo_work work = stereo_work_plan(&settings, images, 1);
     work.disparity = disparity;
-    return solve(run, &work);
+    work.confidence = confidence;
+    lender memory = {.run = run};
+    void *scratch =
+        fit_memory(run, &work) == VLP_OK ? borrow(&memory, scratch_bytes(run, &work)) : NULL;
+    if (!scratch || !stereo_work_allocate(&work, run->backend != VLP_CPU, borrow, &memory))
+        return VLP_FAILED;
+    status = solve_in_strips(run, &work, scratch);
+    give_back(&memory);
+    return status;
 }
-
-/* Key, help, unit, default, choices, least, most, type, flags. */
-const vlp_parameter STEREO_PARAMETERS[] = {
-    {"min-disparity", "The least disparity to try; auto is 0", "px", "auto", NULL, -STEREO_MAX_SIDE,
-     STEREO_MAX_SIDE, VLP_INTEGER, 0},
-    {"max-disparity", "The greatest disparity to try; auto is a quarter of the width", "px", "auto",
-     NULL, -STEREO_MAX_SIDE, STEREO_MAX_SIDE, VLP_INTEGER, 0},
-    {"arm-length", "How far a cross may reach; longer is smoother, but flattens slanted surfaces",
-     "px", "5", NULL, 0, STEREO_MAX_ARM, VLP_INTEGER, 0},
-    {"iterations", "How often costs are averaged over the crosses", NULL, "2", NULL, 0, 8,
-     VLP_INTEGER, 0},
-    {"step-penalty", "The cost of a change of one disparity along a path (P1)", NULL, "0.5", NULL,
-     0, 20, VLP_REAL, 0},
-    {"jump-penalty", "The cost of any larger change (P2)", NULL, "4", NULL, 0, 60, VLP_REAL, 0},
-    {"subpixel", "Refine between whole disparities", NULL, "on", NULL, 0, 0, VLP_SWITCH, 0},
-    {"ad-scale", "The mean colour difference that costs 1 - 1/e; higher trusts colour less",
-     "of 255", "80", NULL, 1, 255, VLP_REAL, VLP_ADVANCED},
-    {"census-scale", "The Hamming distance that costs 1 - 1/e", "bits", "30", NULL, 1, 255,
-     VLP_REAL, VLP_ADVANCED},
-    {"arm-colour", "The colour difference that ends an arm", "of 255", "20", NULL, 1, 255,
-     VLP_INTEGER, VLP_ADVANCED},
-    {"strict-length", "The length beyond which an arm needs the strict colour", "px", "17", NULL, 0,
-     STEREO_MAX_ARM, VLP_INTEGER, VLP_ADVANCED},
-    {"strict-colour", "The colour difference that ends a long arm", "of 255", "6", NULL, 1, 255,
-     VLP_INTEGER, VLP_ADVANCED},
-    {"edge-colour", "The colour step at which the penalties drop", "of 255", "25", NULL, 1, 255,
-     VLP_INTEGER, VLP_ADVANCED},
-    {"vote-rounds", "How often outliers take the commonest disparity of their cross", NULL, "5",
-     NULL, 0, 20, VLP_INTEGER, VLP_ADVANCED},
-    {0}};

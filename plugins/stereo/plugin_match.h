@@ -10,6 +10,8 @@ enum { STEREO_MAX_SIDE = 65535 };
 
 extern const vlp_parameter STEREO_PARAMETERS[];
 
+/* All but the range. */
+vlp_status stereo_read_settings(vlp_run *run, stereo_settings *settings);
 /* The images have one size, and all arrays lie on the run's backend. `confidence` may be NULL. */
 vlp_status stereo_match_pair(vlp_run *run, const stereo_image images[2], float *disparity,
                              float *confidence);

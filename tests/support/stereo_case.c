@@ -1,9 +1,11 @@
 #include "tests/support/stereo_case.h"
 
-static stereo_settings random_settings(GRand *random, int width, int levels) {
+#include "plugins/stereo/stages/probe.h"
+
+static stereo_settings random_settings(GRand *random, bool lean, int width, int levels) {
     const bool long_arms = g_rand_int_range(random, 0, 4) == 0;
     const bool steep = g_rand_int_range(random, 0, 6) == 0;
-    stereo_settings settings = {.levels = levels};
+    stereo_settings settings = {.levels = levels, .lean = lean};
     settings.min_disparity = MAX(1 - width, -g_rand_int_range(random, -3, levels));
     settings.min_disparity = MIN(settings.min_disparity, width - levels);
     settings.ad_scale = g_rand_int_range(random, 5, 100);
@@ -18,6 +20,14 @@ static stereo_settings random_settings(GRand *random, int width, int levels) {
     settings.edge_colour = g_rand_int_range(random, 1, 40);
     settings.vote_rounds = g_rand_int_range(random, 0, 4);
     settings.subpixel = g_rand_int_range(random, 0, 4) != 0;
+    settings.speckle_size = MAX(g_rand_int_range(random, -20, 80), 0);
+    settings.guided = g_rand_boolean(random);
+    if (lean) {
+        settings.step_penalty = fmin(settings.step_penalty, STEREO_MAX_LEAN_PENALTY / 24.0);
+        settings.jump_penalty = fmin(settings.jump_penalty, STEREO_MAX_LEAN_PENALTY / 24.0);
+    }
+    if (lean && g_rand_boolean(random))
+        settings.iterations = settings.vote_rounds = 0;
     return settings;
 }
 
@@ -27,8 +37,8 @@ static int patch_colour(int x, int y, int channel) {
     return (int)((patch * patch * 2654435761U) >> 24);
 }
 
-stereo_case stereo_case_make(GRand *random, int width, int height, int levels) {
-    stereo_case problem = {.settings = random_settings(random, width, levels)};
+stereo_case stereo_case_make(GRand *random, bool lean, int width, int height, int levels) {
+    stereo_case problem = {.settings = random_settings(random, lean, width, levels), .shrink = 1};
     const int far = problem.settings.min_disparity + g_rand_int_range(random, 0, levels);
     const int near = problem.settings.min_disparity + g_rand_int_range(random, 0, levels);
     for (int side = 0; side < 2; side++) {
@@ -52,6 +62,20 @@ void stereo_case_clear(stereo_case *problem) {
     vlp_array_clear(&problem->images[1]);
 }
 
+stereo_work stereo_case_work(const stereo_case *problem, const vlp_array images[2], bool for_cuda,
+                             stereo_allocator allocate, void *owner) {
+    stereo_work work = stereo_work_plan(
+        &problem->settings, (stereo_image[]){{images[0], 257}, {images[1], 257}}, problem->shrink);
+    assert_true(stereo_work_allocate(&work, for_cuda, allocate, owner));
+    if (problem->shrink > 1) {
+        work.probes = allocate(owner, STEREO_PROBE_COSTS * sizeof *work.probes);
+    } else {
+        work.disparity = allocate(owner, stereo_pixel(&work, 0, work.height) * sizeof(float));
+        work.confidence = allocate(owner, stereo_pixel(&work, 0, work.height) * sizeof(float));
+    }
+    return work;
+}
+
 /* Poisoned, so that reading what was never written shows. */
 static void *allocate(void *owner, size_t bytes) {
     void *data = memset(g_aligned_alloc(bytes, 1, 64), 0xA5, bytes);
@@ -63,12 +87,10 @@ stereo_solution stereo_case_solve(const stereo_case *problem, const stereo_kerne
                                   int threads) {
     stereo_solution solution = {.memory = g_ptr_array_new_with_free_func(g_aligned_free)};
     stereo_work *work = &solution.work;
-    const stereo_image images[2] = {{problem->images[0], 257}, {problem->images[1], 257}};
-    assert_true(stereo_work_prepare(work, &problem->settings, images, allocate, solution.memory));
-    work->disparity =
-        allocate(solution.memory, stereo_pixel(work, 0, work->height) * sizeof(float));
+    *work = stereo_case_work(problem, problem->images, false, allocate, solution.memory);
     void *scratch = allocate(solution.memory, (size_t)threads * stereo_scratch_bytes(work));
-    assert_true(stereo_match_cpu(work, kernels, &(vlp_team){.threads = threads}, scratch));
+    assert_true(
+        stereo_match_cpu(work, kernels, &(vlp_team){.threads = threads}, (vlp_stage){0}, scratch));
     return solution;
 }
 
@@ -76,39 +98,74 @@ void stereo_solution_clear(stereo_solution *solution) {
     g_ptr_array_unref(solution->memory);
 }
 
+#define COMPARE(array, count)                                                                      \
+    compare_bytes(#array, found->array, expected->array, (count) * sizeof *expected->array)
+
+static void compare_bytes(const char *name, const void *found, const void *expected, size_t size) {
+    REQUIRE(!expected || memcmp(found, expected, size) == 0, "%s differs", name);
+}
+
 void stereo_work_compare(const stereo_work *found, const stereo_work *expected) {
-    const size_t pixels = stereo_pixel(found, 0, found->height);
-    const size_t levels = (size_t)found->settings.levels, stride = (size_t)found->stride;
+    const size_t pixels = stereo_pixel(found, 0, found->height),
+                 slots = stereo_slot(found, 0, found->height);
     for (int index = 0; index < 2; index++) {
-        assert_memory_equal(found->census[index], expected->census[index], 8 * pixels);
-        assert_memory_equal(found->left_edges[index], expected->left_edges[index], pixels);
-        assert_memory_equal(found->right_edges[index], expected->right_edges[index],
-                            (size_t)found->slots * (size_t)found->height);
+        COMPARE(row_spans[index], (size_t)found->height);
+        COMPARE(colour[index], pixels);
+        COMPARE(grey[index], pixels);
+        COMPARE(census[index], pixels);
+        COMPARE(features[index], pixels);
+        COMPARE(left_edges[index], pixels);
+        COMPARE(right_edges[index], slots);
+        COMPARE(right_reach[index][0], slots);
+        COMPARE(right_reach[index][1], slots);
     }
-    assert_memory_equal(found->arms, expected->arms, pixels * sizeof *found->arms);
-    for (size_t cell = 0; cell < pixels * stride; cell += stride)
-        assert_memory_equal(found->cost + cell, expected->cost + cell, levels);
-    for (size_t cell = 0; cell < pixels * stride; cell += stride)
-        assert_memory_equal(found->sum + cell, expected->sum + cell, 2 * levels);
-    assert_memory_equal(found->left_best, expected->left_best, 4 * pixels);
-    assert_memory_equal(found->disparity, expected->disparity, 4 * pixels);
+    COMPARE(arms, pixels);
+    for (size_t cell = 0; cell < pixels * (size_t)found->stride; cell += (size_t)found->stride)
+        compare_bytes("cost", found->cost + cell, expected->cost + cell,
+                      (size_t)found->settings.levels);
+    for (size_t pixel = 0; pixel < pixels; pixel++)
+        for (int level = 0; level < found->settings.levels; level++)
+            assert_int_equal(stereo_total(found, pixel, level),
+                             stereo_total(expected, pixel, level));
+    COMPARE(left_best, pixels);
+    COMPARE(map, pixels);
+    COMPARE(probes, STEREO_PROBE_COSTS);
+    COMPARE(disparity, pixels);
+    COMPARE(confidence, pixels);
+}
+
+/* A wedge down one side, as rectification leaves. */
+static void blacken_border(vlp_array *image, bool left) {
+    const int64_t width = image->shape.extent[1];
+    for (int64_t y = 0; y < image->shape.extent[0]; y++) {
+        const int64_t depth = MIN(2 + y / 2, width);
+        memset((uint8_t *)image->data + 3 * (y * width + (left ? 0 : width - depth)), 0,
+               3 * (size_t)depth);
+    }
 }
 
 void stereo_cases_check(void (*check)(const stereo_case *problem)) {
-    static const int extremes[][3] = {{1, 1, 1},     {5, 5, 9},     {1, 150, 1},   {300, 1, 97},
-                                      {33, 9, 32},   {150, 140, 2}, {200, 9, 128}, {200, 7, 129},
-                                      {300, 5, 333}, {300, 4, 512}, {400, 3, 700}};
+    static const int extremes[][3] = {{1, 1, 1},      {5, 5, 9},     {1, 150, 1},   {300, 1, 97},
+                                      {33, 9, 32},    {150, 140, 2}, {200, 9, 128}, {200, 7, 129},
+                                      {300, 5, 333},  {300, 4, 512}, {400, 3, 700}, {600, 2, 1100},
+                                      {2100, 1, 4100}};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (int round = 0; round < 50; round++) {
+    for (int round = 0; round < 70; round++) {
         const int width = g_rand_int_range(random, 1, 160),
                   height = g_rand_int_range(random, 1, 40);
         const int levels = g_rand_int_range(random, 1, MIN(2 * width, 100));
-        g_auto(stereo_case) problem = stereo_case_make(random, width, height, levels);
+        g_auto(stereo_case) problem = stereo_case_make(random, round % 2, width, height, levels);
+        for (int side = 0; round % 3 == 0 && side < 2; side++)
+            blacken_border(&problem.images[side], g_rand_boolean(random));
+        if (round % 6 == 1 && width > 2 * levels && height > 1)
+            problem.shrink = 2;
         check(&problem);
     }
-    for (size_t index = 0; index < G_N_ELEMENTS(extremes); index++) {
-        const int *size = extremes[index];
-        g_auto(stereo_case) problem = stereo_case_make(random, size[0], size[1], size[2]);
+    for (size_t index = 0; index < 2 * G_N_ELEMENTS(extremes); index++) {
+        const int *size = extremes[index / 2];
+        g_auto(stereo_case) problem =
+            stereo_case_make(random, index % 2, size[0], size[1], size[2]);
+        problem.settings.iterations *= size[2] < 1000;
         check(&problem);
     }
 }

@@ -1,24 +1,29 @@
-/* The cost volume and its aggregation, 32 levels at a time. */
+/* The cost volume, 32 levels at a time. */
 #include "kernels.h"
 
-enum { CENSUS_BYTES = 8, PLANES = CENSUS_BYTES + 3, PREFETCH_AHEAD = 4 };
+/* A pixel is a plane for each byte of its colour, and then of its census or its lean features. */
+enum { COLOURS = 3, CENSUS_BYTES = 8, LEAN_BYTES = 4, MOST_PLANES = COLOURS + CENSUS_BYTES };
 
-/* Spreads a row of the right image into a plane for each byte of census and colour, by slot.
- * One more plane marks the slots outside it. */
-static void spread_row(const stereo_work *work, int y, uint8_t *planes) {
+VLP_FUNCTION uint8_t plane_byte(const stereo_work *work, bool lean, int side, size_t pixel,
+                                size_t plane) {
+    if (plane < COLOURS)
+        return ((const uint8_t *)(work->colour[side] + pixel))[plane];
+    const void *bytes =
+        lean ? (void *)(work->features[side] + pixel) : (void *)(work->census[side] + pixel);
+    return ((const uint8_t *)bytes)[plane - COLOURS];
+}
+
+/* Spreads a row of the right image into planes by slot. One more marks the slots outside it. */
+VLP_FUNCTION void spread_row(const stereo_work *work, bool lean, int y, size_t count,
+                             uint8_t *planes) {
     const size_t slots = (size_t)work->slots;
-    const uint64_t *census = work->census[STEREO_RIGHT] + stereo_pixel(work, 0, y);
-    const uint32_t *colour = work->colour[STEREO_RIGHT] + stereo_pixel(work, 0, y);
+    const stereo_span shown = work->row_spans[STEREO_RIGHT][y];
     for (size_t slot = 0; slot < slots; slot++) {
-        const int column = stereo_slot_column(work, (int)slot),
-                  x = stereo_clamp_column(work, column);
-        planes[PLANES * slots + slot] = column == x ? 0 : UINT8_MAX;
-        const uint64_t bits = census[x];
-        const uint32_t rgb = colour[x];
-        for (size_t plane = 0; plane < CENSUS_BYTES; plane++)
-            planes[plane * slots + slot] = (uint8_t)(bits >> 8 * plane);
-        for (size_t channel = 0; channel < 3; channel++)
-            planes[(CENSUS_BYTES + channel) * slots + slot] = (uint8_t)(rgb >> 8 * channel);
+        const int column = stereo_slot_column(work, (int)slot);
+        const size_t pixel = stereo_clamped_pixel(work, column, y);
+        for (size_t plane = 0; plane < count; plane++)
+            planes[plane * slots + slot] = plane_byte(work, lean, STEREO_RIGHT, pixel, plane);
+        planes[count * slots + slot] = stereo_within(shown, column) ? 0 : UINT8_MAX;
     }
 }
 
@@ -67,90 +72,66 @@ static inline __m256i hamming(const __m256i differing[CENSUS_BYTES]) {
     return _mm256_add_epi8(count, count_bits(differing[7]));
 }
 
-void stereo_avx2_match(const stereo_work *work, int y, void *scratch) {
-    const size_t slots = (size_t)work->slots, stride = (size_t)work->stride;
-    const __m256i outside = _mm256_set1_epi8((char)work->outside_cost);
-    __m256i ad_cost[4], census_cost[4], left[PLANES];
-    split_table(work->ad_cost, ad_cost);
-    split_table(work->census_cost, census_cost);
-    spread_row(work, y, scratch);
-    for (int x = 0; x < work->width; x++) {
-        const size_t pixel = stereo_pixel(work, x, y);
-        const uint8_t *census = (const uint8_t *)&work->census[STEREO_LEFT][pixel];
-        const uint8_t *colour = (const uint8_t *)&work->colour[STEREO_LEFT][pixel];
-        for (int plane = 0; plane < PLANES; plane++)
+VLP_FUNCTION __m256i lean_cost(const __m256i *left, const __m256i *right, __m256i difference) {
+    __m256i ones, twos;
+    add_planes(left[0] ^ right[0], left[1] ^ right[1], left[2] ^ right[2], &ones, &twos);
+    const __m256i gradient = _mm256_min_epu8(byte_distance(left[3], right[3]),
+                                             _mm256_set1_epi8(STEREO_LEAN_GRADIENT_CAP));
+    const __m256i eighths =
+        _mm256_add_epi8(_mm256_min_epu8(difference, _mm256_set1_epi8(STEREO_LEAN_COLOUR_CAP)),
+                        _mm256_add_epi8(gradient, gradient));
+    twos = count_bits(twos);
+    return _mm256_add_epi8(_mm256_add_epi8(count_bits(ones), _mm256_add_epi8(twos, twos)),
+                           _mm256_srli_epi16(eighths, 3) & _mm256_set1_epi8(31));
+}
+
+typedef struct tables {
+    __m256i ad[4], census[4];
+} tables;
+
+VLP_FUNCTION __m256i published_cost(const tables *costs, const __m256i *left, const __m256i *right,
+                                    __m256i difference) {
+    __m256i differing[CENSUS_BYTES];
+    for (int plane = 0; plane < CENSUS_BYTES; plane++)
+        differing[plane] = left[plane] ^ right[plane];
+    const __m256i capped = _mm256_min_epu8(difference, _mm256_set1_epi8(127));
+    const __m256i half = _mm256_srli_epi16(capped, 1) & _mm256_set1_epi8(63);
+    return _mm256_add_epi8(look_up(costs->ad, half), look_up(costs->census, hamming(differing)));
+}
+
+VLP_FUNCTION void match_row(const stereo_work *given, bool lean, int y, uint8_t *planes) {
+    const stereo_work work = *given;
+    const size_t slots = (size_t)work.slots, count = COLOURS + (lean ? LEAN_BYTES : CENSUS_BYTES);
+    const __m256i outside = _mm256_set1_epi8((char)work.outside_cost);
+    tables costs;
+    split_table(work.ad_cost, costs.ad);
+    split_table(work.census_cost, costs.census);
+    spread_row(&work, lean, y, count, planes);
+    for (int x = 0; x < work.width; x++) {
+        __m256i left[MOST_PLANES], right[MOST_PLANES];
+        for (size_t plane = 0; plane < count; plane++)
             left[plane] = _mm256_set1_epi8(
-                (char)(plane < CENSUS_BYTES ? census[plane] : colour[plane - CENSUS_BYTES]));
-        const uint8_t *right = (const uint8_t *)scratch + (work->width - 1 - x);
-        uint8_t *cost = work->cost + pixel * stride;
-        for (size_t level = 0; level < stride; level += 32) {
-            __m256i differing[CENSUS_BYTES], difference = _mm256_setzero_si256();
-            for (size_t plane = 0; plane < CENSUS_BYTES; plane++)
-                differing[plane] = left[plane] ^ load(right + plane * slots + level);
-            for (size_t plane = CENSUS_BYTES; plane < PLANES; plane++)
-                difference = _mm256_adds_epu8(
-                    difference, byte_distance(left[plane], load(right + plane * slots + level)));
-            const __m256i capped = _mm256_min_epu8(difference, _mm256_set1_epi8(127));
-            const __m256i half = _mm256_srli_epi16(capped, 1) & _mm256_set1_epi8(63);
+                (char)plane_byte(&work, lean, STEREO_LEFT, stereo_pixel(&work, x, y), plane));
+        const uint8_t *matches = planes + (work.width - 1 - x);
+        uint8_t *cost = work.cost + stereo_cell(&work, (stereo_point){x, y});
+        for (size_t level = 0; level < (size_t)work.stride; level += 32) {
+            __m256i difference = _mm256_setzero_si256();
+            for (size_t plane = 0; plane < count; plane++)
+                right[plane] = load(matches + plane * slots + level);
+            for (size_t plane = 0; plane < COLOURS; plane++)
+                difference = _mm256_adds_epu8(difference, byte_distance(left[plane], right[plane]));
             const __m256i inside =
-                _mm256_add_epi8(look_up(ad_cost, half), look_up(census_cost, hamming(differing)));
+                lean ? lean_cost(left + COLOURS, right + COLOURS, difference)
+                     : published_cost(&costs, left + COLOURS, right + COLOURS, difference);
             store(cost + level,
-                  _mm256_blendv_epi8(inside, outside, load(right + PLANES * slots + level)));
+                  _mm256_blendv_epi8(inside, outside, load(matches + count * slots + level)));
         }
     }
 }
 
-/* The running sums wrap at 16 bits, which their differences survive. They stay in the order in
- * which bytes unpack, since packing undoes it. */
-static inline void accumulate(const uint8_t *cost, size_t count, size_t next,
-                              const uint16_t *before, uint16_t *after) {
-    for (size_t index = 0; index < count; index += 32) {
-        const __m256i bytes = load(cost + index), zero = _mm256_setzero_si256();
-        __builtin_prefetch(cost + index + next);
-        store(after + index,
-              _mm256_add_epi16(load(before + index), _mm256_unpacklo_epi8(bytes, zero)));
-        store(after + index + 16,
-              _mm256_add_epi16(load(before + index + 16), _mm256_unpackhi_epi8(bytes, zero)));
-    }
-}
-
-static inline void average(const uint16_t *start, const uint16_t *end, size_t count,
-                           __m256i reciprocal, uint8_t *cost) {
-    for (size_t level = 0; level < count; level += 32) {
-        const __m256i low = _mm256_sub_epi16(load(end + level), load(start + level));
-        const __m256i high = _mm256_sub_epi16(load(end + level + 16), load(start + level + 16));
-        store(cost + level, _mm256_packus_epi16(_mm256_mulhrs_epi16(low, reciprocal),
-                                                _mm256_mulhrs_epi16(high, reciprocal)));
-    }
-}
-
-/* The sums run an arm's length ahead of the means, so the costs can be replaced in place. */
-void stereo_avx2_aggregate(const stereo_work *work, stereo_lines lines, void *scratch) {
-    const int length = stereo_line_length(work, lines.axis), arm = work->settings.arm_length;
-    const size_t stride = (size_t)work->stride, run = (size_t)lines.count * stride;
-    const size_t ring = (size_t)stereo_ring_size(work) - 1;
-    const size_t step = lines.axis == STEREO_ACROSS ? 1 : (size_t)work->width;
-    const stereo_point start = stereo_line_point(lines, 0, 0);
-    const stereo_arms *arms = work->arms + stereo_pixel(work, start.x, start.y);
-    uint8_t *cost = work->cost + stereo_cell(work, start);
-    int16_t reciprocals[2 * STEREO_MAX_ARM + 1];
-    for (int others = 0; others <= 2 * arm; others++)
-        reciprocals[others] = (int16_t)stereo_reciprocal(others + 1);
-    uint16_t *before = memset(scratch, 0, run * sizeof *before);
-    for (int ahead = 0; ahead < length + arm; ahead++) {
-        if (ahead < length) {
-            const size_t next = ahead + PREFETCH_AHEAD < length ? PREFETCH_AHEAD * step : 0;
-            __builtin_prefetch(arms + (size_t)ahead * step);
-            accumulate(cost + (size_t)ahead * step * stride, run, next * stride,
-                       before + ((size_t)ahead & ring) * run,
-                       before + ((size_t)(ahead + 1) & ring) * run);
-        }
-        for (size_t line = 0; ahead >= arm && line < (size_t)lines.count; line++) {
-            const size_t at = (size_t)(ahead - arm), pixel = at * step + line;
-            const uint8_t *reach = arms[pixel].reach[lines.axis];
-            average(before + ((at - reach[0]) & ring) * run + line * stride,
-                    before + ((at + reach[1] + 1) & ring) * run + line * stride, stride,
-                    _mm256_set1_epi16(reciprocals[reach[0] + reach[1]]), cost + pixel * stride);
-        }
-    }
+void stereo_avx2_match(const stereo_work *work, int y, void *scratch) {
+    if (work->settings.lean)
+        match_row(work, true, y, scratch);
+    else
+        match_row(work, false, y, scratch);
 }

@@ -1,10 +1,10 @@
-/* Census, crosses and edges. Near the sides of the image the plain code takes over. */
-#include "../describe.h"
+/* Census, gradients, crosses and edges. Near the sides of the image the plain code takes over. */
+#include "../stages/describe.h"
 #include "kernels.h"
 
 enum { CENSUS_PIXELS = 16, COLOUR_PIXELS = 8 };
 
-static void census_run(const stereo_work *work, int side, int x, int y) {
+static void census_side(const stereo_work *work, int side, int x, int y) {
     const uint16_t *grey = work->grey[side];
     const __m256i centre = load(grey + stereo_pixel(work, x, y));
     __m256i words[4] = {0};
@@ -32,6 +32,60 @@ static void census_run(const stereo_work *work, int side, int x, int y) {
     }
 }
 
+static void census_run(const stereo_work *work, int x, int y) {
+    census_side(work, STEREO_LEFT, x, y);
+    census_side(work, STEREO_RIGHT, x, y);
+}
+
+VLP_FUNCTION void lean_census_run(const stereo_work *work, int x, int y) {
+    for (int side = 0; side < 2; side++) {
+        const __m256i centre = load(work->soft[side] + stereo_pixel(work, x, y));
+        __m256i words[2] = {0};
+        int bit = STEREO_LEAN_CENSUS_BITS - 1;
+#pragma GCC unroll 7
+        for (int dy = -STEREO_LEAN_REACH; dy <= STEREO_LEAN_REACH; dy++) {
+            const uint16_t *line = work->soft[side] + stereo_clamped_pixel(work, x, y + dy);
+#pragma GCC unroll 4
+            for (int dx = (dy & 1) - STEREO_LEAN_REACH; dx <= STEREO_LEAN_REACH; dx += 2, bit--)
+                words[bit / 16] = _mm256_sub_epi16(_mm256_slli_epi16(words[bit / 16], 1),
+                                                   _mm256_cmpgt_epi16(centre, load(line + dx)));
+        }
+        uint32_t *features = work->features[side] + stereo_pixel(work, x, y);
+        const __m256i low = _mm256_unpacklo_epi16(words[0], words[1]),
+                      high = _mm256_unpackhi_epi16(words[0], words[1]);
+        store(features, load(features) | _mm256_permute2x128_si256(low, high, 0x20));
+        store(features + 8, load(features + 8) | _mm256_permute2x128_si256(low, high, 0x31));
+    }
+}
+
+VLP_FUNCTION void soften_run(const stereo_work *work, int x, int y) {
+    const size_t pixel = stereo_pixel(work, x, y);
+    const ptrdiff_t up = y > 0 ? -work->width : 0, down = y + 1 < work->height ? work->width : 0;
+    for (int side = 0; side < 2; side++) {
+        __m256i blurred[3], sobel[3];
+        for (int index = 0; index < 3; index++) {
+            const uint16_t *grey = work->grey[side] + pixel + index - 1;
+            const __m256i twice = _mm256_slli_epi32(widen_words(grey), 1);
+            sobel[index] = _mm256_add_epi32(
+                _mm256_add_epi32(widen_words(grey + up), widen_words(grey + down)), twice);
+            blurred[index] = _mm256_add_epi32(sobel[index], _mm256_slli_epi32(twice, 1));
+        }
+        const __m256i sum = _mm256_add_epi32(_mm256_add_epi32(blurred[0], blurred[2]),
+                                             _mm256_mullo_epi32(blurred[1], _mm256_set1_epi32(6)));
+        store_words(work->soft[side] + pixel, _mm256_srli_epi32(sum, 6));
+        const __m256i gradient =
+            _mm256_add_epi32(_mm256_sub_epi32(sobel[2], sobel[0]), _mm256_set1_epi32(128 << 8));
+        const __m256i clamped = _mm256_min_epi32(_mm256_max_epi32(gradient, _mm256_setzero_si256()),
+                                                 _mm256_set1_epi32(UINT16_MAX));
+        store(work->features[side] + pixel,
+              _mm256_slli_epi32(_mm256_srli_epi32(clamped, 8), STEREO_LEAN_CENSUS_BITS));
+    }
+}
+
+void stereo_avx2_soften(const stereo_work *work, int y) {
+    by_runs(work, y, COLOUR_PIXELS, 1, soften_run, stereo_soften);
+}
+
 /* All ones in each pixel whose channels all differ by less than `limit`, which is 1 to 256. */
 static __m256i are_close(__m256i a, __m256i b, int limit) {
     const __m256i excess =
@@ -53,14 +107,30 @@ static __m256i arm_run(const stereo_settings *settings, const uint32_t *centres,
     return length;
 }
 
-static void cross_run(const stereo_work *work, int x, int y) {
+static __m256i cross_run(const stereo_work *work, int side, int x, int y) {
     const stereo_settings *settings = &work->settings;
-    const uint32_t *centres = work->colour[STEREO_LEFT] + stereo_pixel(work, x, y);
-    store(work->arms + stereo_pixel(work, x, y),
-          arm_run(settings, centres, -1, STEREO_MAX_ARM) |
-              _mm256_slli_epi32(arm_run(settings, centres, 1, STEREO_MAX_ARM), 8) |
-              _mm256_slli_epi32(arm_run(settings, centres, -work->width, y), 16) |
-              _mm256_slli_epi32(arm_run(settings, centres, work->width, work->height - 1 - y), 24));
+    const uint32_t *centres = work->colour[side] + stereo_pixel(work, x, y);
+    return arm_run(settings, centres, -1, STEREO_MAX_ARM) |
+           _mm256_slli_epi32(arm_run(settings, centres, 1, STEREO_MAX_ARM), 8) |
+           _mm256_slli_epi32(arm_run(settings, centres, -work->width, y), 16) |
+           _mm256_slli_epi32(arm_run(settings, centres, work->width, work->height - 1 - y), 24);
+}
+
+/* Whether a run of slots, taken as left columns and as right ones, keeps this far from the sides.
+ */
+static bool has_room(const stereo_work *work, int slot, int margin) {
+    const int column = stereo_slot_column(work, slot + COLOUR_PIXELS - 1);
+    return vlp_min(slot, column) >= margin &&
+           vlp_max(slot, column) + COLOUR_PIXELS + margin <= work->width;
+}
+
+static void crosses_run(const stereo_work *work, int slot, int y) {
+    stereo_arms right[COLOUR_PIXELS];
+    store(work->arms + stereo_pixel(work, slot, y), cross_run(work, STEREO_LEFT, slot, y));
+    store(right,
+          cross_run(work, STEREO_RIGHT, stereo_slot_column(work, slot + COLOUR_PIXELS - 1), y));
+    for (int index = 0; index < COLOUR_PIXELS; index++)
+        stereo_set_right_reach(work, slot + index, y, &right[COLOUR_PIXELS - 1 - index]);
 }
 
 /* A byte for each of eight pixels, the first lowest. */
@@ -74,39 +144,32 @@ static uint64_t edge_run(const stereo_work *work, int side, int axis, int x, int
 }
 
 static void edges_run(const stereo_work *work, int slot, int y) {
-    const int last = slot + COLOUR_PIXELS - 1, column = stereo_slot_column(work, last);
-    if (slot < 1 || last >= work->width || column < 1 || column + COLOUR_PIXELS > work->width) {
-        for (; slot <= last; slot++)
-            stereo_edges(work, slot, y);
-        return;
-    }
+    const int column = stereo_slot_column(work, slot + COLOUR_PIXELS - 1);
     for (int axis = 0; axis < 2; axis++) {
         const uint64_t left = edge_run(work, STEREO_LEFT, axis, slot, y);
-        const uint64_t right = __builtin_bswap64(edge_run(work, STEREO_RIGHT, axis, column, y));
         memcpy(work->left_edges[axis] + stereo_pixel(work, slot, y), &left, sizeof left);
-        memcpy(work->right_edges[axis] + (size_t)y * (size_t)work->slots + slot, &right,
-               sizeof right);
+        if (!work->right_edges[axis])
+            continue;
+        const uint64_t right = __builtin_bswap64(edge_run(work, STEREO_RIGHT, axis, column, y));
+        memcpy(work->right_edges[axis] + stereo_slot(work, slot, y), &right, sizeof right);
     }
 }
 
 void stereo_avx2_describe(const stereo_work *work, int y) {
-    const int width = work->width, arm = work->settings.arm_length;
-    const int last_census = width - STEREO_CENSUS_REACH_X - CENSUS_PIXELS;
-    for (int x = 0; x < width;)
-        if (x >= STEREO_CENSUS_REACH_X && x <= last_census) {
-            census_run(work, STEREO_LEFT, x, y);
-            census_run(work, STEREO_RIGHT, x, y);
-            x += CENSUS_PIXELS;
-        } else {
-            stereo_census(work, x++, y);
-        }
-    for (int x = 0; x < width;)
-        if (x >= arm && x + COLOUR_PIXELS + arm <= width) {
-            cross_run(work, x, y);
-            x += COLOUR_PIXELS;
-        } else {
-            stereo_cross(work, x++, y);
-        }
-    for (int slot = 0; slot < work->slots; slot += COLOUR_PIXELS)
-        edges_run(work, slot, y);
+    if (work->settings.lean) {
+        by_runs(work, y, CENSUS_PIXELS, STEREO_LEAN_REACH, lean_census_run, stereo_lean_census);
+        by_runs(work, y, COLOUR_PIXELS, 1, edges_run, stereo_edges);
+    } else {
+        by_runs(work, y, CENSUS_PIXELS, STEREO_CENSUS_REACH_X, census_run, stereo_census);
+    }
+    for (int slot = 0; slot < work->slots; slot += COLOUR_PIXELS) {
+        if (work->arms && has_room(work, slot, work->settings.arm_length))
+            crosses_run(work, slot, y);
+        else if (work->arms)
+            stereo_each(work, slot, slot + COLOUR_PIXELS, y, stereo_crosses);
+        if (!work->settings.lean && has_room(work, slot, 1))
+            edges_run(work, slot, y);
+        else if (!work->settings.lean)
+            stereo_each(work, slot, slot + COLOUR_PIXELS, y, stereo_edges);
+    }
 }

@@ -1,4 +1,4 @@
-/* The paths and the winners, 16 levels at a time. */
+/* The published paths, 16 levels at a time. */
 #include "kernels.h"
 
 enum { WORDS = 16, PREFETCH_AHEAD = 3 };
@@ -120,30 +120,4 @@ void stereo_avx2_scan(const stereo_work *work, stereo_lines lines, void *scratch
     else
         scan_one_way(work, lines, false, false, scratch);
     scan_one_way(work, lines, true, false, scratch);
-}
-
-static inline uint32_t choose_pixel(const uint16_t *sum, size_t stride, uint32_t *right) {
-    __m256i levels = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), best = _mm256_set1_epi32(-1);
-#pragma GCC unroll 4
-    for (size_t level = 0; level < stride; level += 8) {
-        const __m256i sums = _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)(sum + level)));
-        const __m256i candidates = _mm256_slli_epi32(sums, 16) | levels;
-        best = _mm256_min_epu32(best, candidates);
-        store(right + level, _mm256_min_epu32(load(right + level), candidates));
-        levels = _mm256_add_epi32(levels, _mm256_set1_epi32(8));
-    }
-    __m128i half = _mm_min_epu32(_mm256_castsi256_si128(best), _mm256_extracti128_si256(best, 1));
-    half = _mm_min_epu32(half, _mm_shuffle_epi32(half, 0x4E));
-    return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_shuffle_epi32(half, 0xB1)));
-}
-
-/* Taking every eighth pixel in turn lines each load up with the store before it. */
-void stereo_avx2_choose(const stereo_work *work, int y) {
-    memset(work->right_best + stereo_first_slot(work, work->width - 1, y), 0xFF,
-           (size_t)work->slots * sizeof *work->right_best);
-    for (int phase = 0; phase < 8; phase++)
-        for (int x = phase; x < work->width; x += 8)
-            work->left_best[stereo_pixel(work, x, y)] = choose_pixel(
-                work->sum + stereo_cell(work, (stereo_point){x, y}), (size_t)work->stride,
-                work->right_best + stereo_first_slot(work, x, y));
 }

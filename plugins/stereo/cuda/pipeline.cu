@@ -1,5 +1,8 @@
 /* The order of the stages on CUDA, and the kernels of those that work a pixel at a time. */
-#include "../refine.h"
+#include "../stages/fill.h"
+#include "../stages/finish.h"
+#include "../stages/outliers.h"
+#include "../stages/probe.h"
 #include "stages.cuh"
 
 namespace {
@@ -21,32 +24,105 @@ template <PixelStage STAGE> void launch(const stereo_work &work, int columns, cu
     each_pixel<STAGE><<<tiles, dim3(TILE_WIDTH, TILE_HEIGHT), 0, stream>>>(work, columns);
 }
 
-__device__ __forceinline__ void describe(const stereo_work *work, int slot, int y) {
-    if (slot < work->width) {
-        stereo_census(work, slot, y);
-        stereo_cross(work, slot, y);
-    }
-    stereo_edges(work, slot, y);
+/* The first row's threads and two extra columns of them also find the borders. */
+__device__ __forceinline__ void unpack(const stereo_work *work, int x, int y) {
+    if (x < work->width)
+        stereo_unpack(work, x, y);
+    if (x < work->width && y == 0)
+        stereo_find_borders(work, x);
+    if (x >= work->width)
+        stereo_find_borders(work, x + 2 * y);
 }
 
-} // namespace
+__device__ __forceinline__ void describe(const stereo_work *work, int slot, int y) {
+    stereo_describe(work, slot, y);
+    work->right_best[stereo_slot(work, slot, y)] = UINT32_MAX;
+    if (slot < work->width)
+        work->left_best[stereo_pixel(work, slot, y)] = UINT32_MAX;
+}
 
-cudaError_t stereo_match_cuda(const stereo_work *given, cudaStream_t stream) {
-    stereo_work work = *given;
-    launch<stereo_unpack>(work, work.width, stream);
+__global__ void probe(const __grid_constant__ stereo_work work) {
+    const int index = blockIdx.x * WARP + threadIdx.x;
+    if (index < STEREO_PROBE_COSTS)
+        stereo_probe(&work, index);
+}
+
+constexpr int FILL_THREADS = 256;
+
+/* A block takes a row. It marks the reliable pixels as bits, among which the nearest is quick to
+ * find. */
+__global__ void __launch_bounds__(FILL_THREADS)
+    fill_rows(const __grid_constant__ stereo_work work) {
+    extern __shared__ uint32_t reliable[];
+    const size_t row = stereo_pixel(&work, 0, blockIdx.x);
+    const uint16_t *map = work.map + row;
+    const int words = groups_of(WARP, work.width);
+    for (int x = threadIdx.x; x < words * WARP; x += FILL_THREADS) {
+        const uint32_t bits =
+            __ballot_sync(ALL_LANES, x < work.width && !(map[x] & STEREO_OUTLIER));
+        if (x % WARP == 0)
+            reliable[x / WARP] = bits;
+    }
+    __syncthreads();
+    for (int x = threadIdx.x; x < work.width; x += FILL_THREADS) {
+        int low = x / WARP, high = low;
+        uint32_t before = reliable[low] & ((2U << x % WARP) - 1),
+                 after = reliable[high] & ~0U << x % WARP;
+        while (!before && low > 0)
+            before = reliable[--low];
+        while (!after && high + 1 < words)
+            after = reliable[++high];
+        work.next_map[row + x] = stereo_fill_between(
+            map[x], before ? map[low * WARP + WARP - 1 - __clz(before)] : STEREO_OUTLIER,
+            after ? map[high * WARP + __ffs(after) - 1] : STEREO_OUTLIER);
+    }
+}
+
+void find_winners(const stereo_work &work, cudaStream_t stream) {
+    launch<unpack>(work, work.width + 2, stream);
+    if (work.settings.lean)
+        launch<stereo_soften>(work, work.width, stream);
     launch<describe>(work, work.slots, stream);
     stereo_cuda_match(work, stream);
     stereo_cuda_aggregate(work, stream);
-    stereo_cuda_scan(work, stream);
+    (work.settings.lean ? stereo_cuda_scan_lean : stereo_cuda_scan)(work, stream);
     stereo_cuda_choose(work, stream);
     launch<stereo_check>(work, work.width, stream);
+    if (!work.parent)
+        return;
+    launch<stereo_start_islands>(work, groups_of(STEREO_SEGMENT, work.width), stream);
+    launch<stereo_join_islands>(work, work.width, stream);
+    launch<stereo_count_islands>(work, work.width, stream);
+    launch<stereo_drop_islands>(work, work.width, stream);
+}
+
+void refine(stereo_work work, cudaStream_t stream) {
     for (int round = 0; round < work.settings.vote_rounds; round++) {
         launch<stereo_vote>(work, work.width, stream);
         stereo_swap_maps(&work);
     }
-    launch<stereo_interpolate>(work, work.width, stream);
+    if (work.settings.lean)
+        fill_rows<<<work.height, FILL_THREADS, groups_of(WARP, work.width) * sizeof(uint32_t),
+                    stream>>>(work);
+    else
+        launch<stereo_interpolate>(work, work.width, stream);
     stereo_swap_maps(&work);
-    launch<stereo_sharpen>(work, work.width, stream);
+    if (work.settings.guided) {
+        launch<stereo_guide>(work, work.width, stream);
+        stereo_swap_maps(&work);
+    }
+    (work.settings.lean ? launch<stereo_settle> : launch<stereo_sharpen>)(work, work.width, stream);
     launch<stereo_median>(work, work.width, stream);
+    launch<stereo_finish>(work, work.width, stream);
+}
+
+} // namespace
+
+cudaError_t stereo_match_cuda(const stereo_work *work, cudaStream_t stream) {
+    find_winners(*work, stream);
+    if (work->probes)
+        probe<<<groups_of(WARP, STEREO_PROBE_COSTS), WARP, 0, stream>>>(*work);
+    else
+        refine(*work, stream);
     return cudaGetLastError();
 }

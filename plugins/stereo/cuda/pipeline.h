@@ -1,4 +1,4 @@
-/* AD-Census on CUDA, with the reference's results. */
+/* Matching on CUDA, with the reference's results. */
 #ifndef STEREO_CUDA_PIPELINE_H
 #define STEREO_CUDA_PIPELINE_H
 

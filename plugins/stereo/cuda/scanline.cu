@@ -1,12 +1,10 @@
-/* The paths and the winners. A warp takes a path, in chunks of 128 levels: four to a lane, as two
+/* The published paths. A warp takes a path, in chunks of 128 levels: four to a lane, as two
  * pairs of 16 bits. All four directions run at once and add into the sums atomically. */
 #include "stages.cuh"
 
 namespace {
 
 constexpr int CHUNK = 4 * WARP;
-constexpr uint32_t BOTH = 0x00010001U; /* times a number, gives a pair of it */
-constexpr uint32_t NO_PATHS = BOTH * STEREO_NO_PATH;
 
 /* What a lane reads for one chunk of one pixel. */
 struct Fetched {
@@ -105,16 +103,6 @@ struct Step {
     }
 };
 
-__device__ uint2 padding_at(const stereo_work &work, int level) {
-    const int used = min(max(work.settings.levels - level, 0), 4);
-    const uint64_t unused = used == 4 ? 0 : ~0ULL << 16 * used;
-    return {(uint32_t)unused & NO_PATHS, (uint32_t)(unused >> 32) & NO_PATHS};
-}
-
-__device__ uint32_t least_of_warp(uint32_t pair) {
-    return warp_min(min(pair & 0xFFFF, pair >> 16));
-}
-
 /* The reads of several steps, made while the steps before them are computed. */
 template <int CHUNKS, int STEPS> struct Batch {
     Fetched data[STEPS][CHUNKS];
@@ -195,47 +183,6 @@ __global__ void __launch_bounds__(WARP) scan_in_shared(const __grid_constant__ s
     }
 }
 
-constexpr int CHOOSE_WARPS = 8, CHOOSE_PIXELS = 128;
-
-/* A block takes one chunk of a run of pixels, and gathers its right winners in shared memory. */
-__global__ void __launch_bounds__(CHOOSE_WARPS *WARP)
-    choose(const __grid_constant__ stereo_work work) {
-    constexpr int SLOTS = CHOOSE_PIXELS + CHUNK;
-    static_assert(SLOTS == CHOOSE_WARPS * WARP, "a thread a slot");
-    /* Slot s lies at [s % 4][s / 4], so that the lanes of a warp meet different banks. */
-    __shared__ uint32_t right[4][SLOTS / 4];
-    const int thread = threadIdx.y * WARP + threadIdx.x, y = blockIdx.y;
-    const int last_x = min((blockIdx.x + 1) * CHOOSE_PIXELS, work.width) - 1;
-    const int pixels = last_x + 1 - blockIdx.x * CHOOSE_PIXELS;
-    const uint32_t first_level = blockIdx.z * CHUNK, level = first_level + 4 * threadIdx.x;
-    right[thread % 4][thread / 4] = UINT32_MAX;
-    __syncthreads();
-#pragma unroll 4
-    for (int back = threadIdx.y; back < pixels; back += CHOOSE_WARPS) {
-        const size_t pixel = stereo_pixel(&work, last_x - back, y);
-        uint32_t best = UINT32_MAX;
-        if (level < work.stride) {
-            const uint2 sums =
-                __ldg(reinterpret_cast<const uint2 *>(work.sum + pixel * work.stride + level));
-            for (int offset = 0; offset < 4; offset++) {
-                const uint32_t candidate = __byte_perm(level + offset, offset < 2 ? sums.x : sums.y,
-                                                       offset % 2 ? 0x7610 : 0x5410);
-                best = min(best, candidate);
-                atomicMin(&right[(back + offset) % 4][(back + offset) / 4 + threadIdx.x],
-                          candidate);
-            }
-        }
-        best = warp_min(best);
-        if (threadIdx.x == 0)
-            atomicMin(work.left_best + pixel, best);
-    }
-    __syncthreads();
-    const uint32_t best = right[thread % 4][thread / 4];
-    if (best != UINT32_MAX)
-        atomicMin(work.right_best + stereo_first_slot(&work, last_x, y) + first_level + thread,
-                  best);
-}
-
 } // namespace
 
 void stereo_cuda_scan(const stereo_work &work, cudaStream_t stream) {
@@ -252,13 +199,4 @@ void stereo_cuda_scan(const stereo_work &work, cudaStream_t stream) {
         scan_in_registers<4, 2><<<paths, WARP, 0, stream>>>(work);
     else
         scan_in_shared<<<paths, WARP, chunks * WARP * sizeof(uint2), stream>>>(work);
-}
-
-void stereo_cuda_choose(const stereo_work &work, cudaStream_t stream) {
-    const size_t row_bytes = work.height * sizeof(uint32_t);
-    cudaMemsetAsync(work.left_best, 0xFF, row_bytes * work.width, stream);
-    cudaMemsetAsync(work.right_best, 0xFF, row_bytes * work.slots, stream);
-    const dim3 grid(groups_of(CHOOSE_PIXELS, work.width), work.height,
-                    groups_of(CHUNK, work.stride));
-    choose<<<grid, dim3(WARP, CHOOSE_WARPS), 0, stream>>>(work);
 }

@@ -1,6 +1,6 @@
-/* AD-Census on the CPU: a pipeline, and the kernels that it may be run with. */
-#ifndef STEREO_ADCENSUS_H
-#define STEREO_ADCENSUS_H
+/* Matching on the CPU: a pipeline, and the kernels that it may be run with. */
+#ifndef STEREO_PIPELINE_H
+#define STEREO_PIPELINE_H
 
 #include "work.h"
 
@@ -20,17 +20,18 @@ typedef struct stereo_point {
 
 /* Every table gives the same values at the levels below `settings.levels`. `scratch` holds
  * stereo_scratch_bytes and is aligned to 64. */
+typedef void (*stereo_row_kernel)(const stereo_work *work, int y);
+
 typedef struct stereo_kernels {
-    /* The census, crosses and edges of a row. */
-    void (*describe)(const stereo_work *work, int y);
+    /* These run the stage of that name over a row. */
+    stereo_row_kernel unpack, soften, describe, vote, guide, median, finish;
+    void (*probe)(const stereo_work *work, int index);
     void (*match)(const stereo_work *work, int y, void *scratch);
-    /* Replaces each cost by the mean over the pixel's arms along the lines. */
+    /* Replaces each cost by the mean along the lines, over the shorter of both images' arms. */
     void (*aggregate)(const stereo_work *work, stereo_lines lines, void *scratch);
-    /* Both paths along the lines. Those of the columns set the sums, those of the rows add. */
+    /* Both paths along the lines. Those of the columns set the totals, those of the rows add. */
     void (*scan)(const stereo_work *work, stereo_lines lines, void *scratch);
-    void (*choose)(const stereo_work *work, int y);
-    /* One round of voting in a row. */
-    void (*vote)(const stereo_work *work, int y);
+    stereo_row_kernel choose;
 } stereo_kernels;
 
 extern const stereo_kernels STEREO_REFERENCE;
@@ -38,9 +39,10 @@ extern const stereo_kernels STEREO_REFERENCE;
 const stereo_kernels *stereo_avx2_kernels(void);
 
 size_t stereo_scratch_bytes(const stereo_work *work);
-/* `scratch` holds that many bytes for each of the team's threads. False if it was cancelled. */
+/* `scratch` holds that many bytes for each of the team's threads. A stage with no name gets those
+ * of its parts. False if it was cancelled. */
 bool stereo_match_cpu(const stereo_work *work, const stereo_kernels *kernels, const vlp_team *team,
-                      void *scratch);
+                      vlp_stage stage, void *scratch);
 
 static inline int stereo_line_length(const stereo_work *work, int axis) {
     return axis == STEREO_ACROSS ? work->width : work->height;
@@ -55,12 +57,18 @@ static inline size_t stereo_cell(const stereo_work *work, stereo_point point) {
     return stereo_pixel(work, point.x, point.y) * (size_t)work->stride;
 }
 
-/* A power of two that holds the running sums from the start of an arm to the end of the other. */
-static inline int stereo_ring_size(const stereo_work *work) {
-    int size = 2;
-    while (size < 2 * work->settings.arm_length + 2)
-        size *= 2;
-    return size;
+VLP_FUNCTION void stereo_each(const stereo_work *work, int first, int end, int y,
+                              void (*stage)(const stereo_work *work, int x, int y)) {
+    /* A local copy, which stores through the arrays cannot be taken to change. */
+    const stereo_work local = *work;
+    for (int x = first; x < end; x++)
+        stage(&local, x, y);
 }
+
+/* Defines a stereo_row_kernel that runs a stage for each x below the work's field `count`. */
+#define STEREO_ROW_KERNEL(name, stage, count)                                                      \
+    static void name(const stereo_work *work, int y) {                                             \
+        stereo_each(work, 0, work->count, y, stage);                                               \
+    }
 
 #endif

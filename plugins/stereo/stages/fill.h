@@ -1,36 +1,14 @@
-/* From winning levels to a dense sub-pixel disparity, a pixel at a time. For C and CUDA. */
-#ifndef STEREO_REFINE_H
-#define STEREO_REFINE_H
+/* Gives levels to outliers. Those that are not elected keep their flag. */
+#ifndef STEREO_STAGES_FILL_H
+#define STEREO_STAGES_FILL_H
 
 #include "describe.h"
 
 enum {
-    STEREO_LEVEL_BITS = 0xFFFF, /* of a winner */
-    STEREO_QUORUM = 20,         /* a vote needs more reliable pixels than this */
+    STEREO_QUORUM = 20, /* a vote needs more reliable pixels than this */
     STEREO_MAJORITY_PERCENT = 40,
-    STEREO_SEARCH_STEPS = 128, /* how far interpolation looks in each direction */
-    STEREO_FINE_ONE = 256
+    STEREO_SEARCH_STEPS = 128 /* how far interpolation looks in each direction */
 };
-
-/* A left winner is an outlier if its match in the right image chooses another level. */
-VLP_FUNCTION void stereo_check(const stereo_work *work, int x, int y) {
-    const stereo_settings *settings = &work->settings;
-    const size_t pixel = stereo_pixel(work, x, y);
-    const uint32_t *right_best = work->right_best + (size_t)y * (size_t)work->slots;
-    const int level = (int)(work->left_best[pixel] & STEREO_LEVEL_BITS);
-    const int match = x - settings->min_disparity - level;
-    const bool agreed =
-        !stereo_is_column(work, match) ||
-        (int)(right_best[stereo_slot_column(work, match)] & STEREO_LEVEL_BITS) == level;
-    work->map[pixel] = (uint16_t)(agreed ? level : level | STEREO_OUTLIER);
-
-    const int slot = stereo_slot_column(work, x);
-    if (slot >= 0 && slot < work->width + settings->levels - 1) {
-        const int chosen =
-            x + settings->min_disparity + (int)(right_best[slot] & STEREO_LEVEL_BITS);
-        work->seen[stereo_pixel(work, chosen, y)] = true;
-    }
-}
 
 typedef struct stereo_ballot {
     int levels[2], votes[2], voters;
@@ -129,48 +107,15 @@ VLP_FUNCTION void stereo_interpolate(const stereo_work *work, int x, int y) {
         const uint32_t found = stereo_search(work, x, y, direction);
         best = found < best ? found : best;
     }
-    work->next_map[pixel] = (uint16_t)((best == UINT32_MAX ? level : best) & (STEREO_OUTLIER - 1));
+    work->next_map[pixel] = (uint16_t)(best == UINT32_MAX ? level : best | STEREO_OUTLIER);
 }
 
-/* On a disparity edge, takes the level of either side where that costs less. Then moves to the
- * vertex of the parabola through the three costs about it. */
-VLP_FUNCTION void stereo_sharpen(const stereo_work *work, int x, int y) {
-    const size_t pixel = stereo_pixel(work, x, y);
-    const uint16_t *sum = work->sum + pixel * (size_t)work->stride;
-    const int before = work->map[pixel - (x > 0)], after = work->map[pixel + (x + 1 < work->width)];
-    int level = work->map[pixel];
-    if (before > after + 1 || after > before + 1) {
-        level = sum[before] < sum[level] ? before : level;
-        level = sum[after] < sum[level] ? after : level;
-    }
-    int offset = 0;
-    if (work->settings.subpixel && level > 0 && level + 1 < work->settings.levels) {
-        const int below = sum[level - 1] - sum[level], above = sum[level + 1] - sum[level];
-        if (below >= 0 && above >= 0 && below + above > 0)
-            offset = STEREO_FINE_ONE / 2 * (below - above) / (below + above);
-    }
-    work->fine[pixel] = level * STEREO_FINE_ONE + offset;
-}
-
-VLP_FUNCTION int stereo_middle(int a, int b, int c) {
-    return vlp_max(vlp_min(a, b), vlp_min(vlp_max(a, b), c));
-}
-
-/* The median of nine is that of the greatest row minimum, the middle row median and the least row
- * maximum. */
-VLP_FUNCTION void stereo_median(const stereo_work *work, int x, int y) {
-    int low = INT32_MIN, high = INT32_MAX, middles[3];
-    for (int dy = -1; dy <= 1; dy++) {
-        const int32_t *row =
-            work->fine + stereo_pixel(work, x, vlp_clamp(y + dy, 0, work->height - 1));
-        const int a = row[-(x > 0)], b = row[0], c = row[x + 1 < work->width];
-        low = vlp_max(low, vlp_min(vlp_min(a, b), c));
-        high = vlp_min(high, vlp_max(vlp_max(a, b), c));
-        middles[dy + 1] = stereo_middle(a, b, c);
-    }
-    const int median = stereo_middle(low, stereo_middle(middles[0], middles[1], middles[2]), high);
-    work->disparity[stereo_pixel(work, x, y)] =
-        (float)median / STEREO_FINE_ONE + (float)work->settings.min_disparity;
+/* The lean fill: the farther of the nearest reliable levels on either side in the row, each of
+ * which is STEREO_OUTLIER if there is none. */
+VLP_FUNCTION uint16_t stereo_fill_between(int level, int before, int after) {
+    const int farther = vlp_min(before, after);
+    return (uint16_t)(level & STEREO_OUTLIER && farther != STEREO_OUTLIER ? farther | STEREO_OUTLIER
+                                                                          : level);
 }
 
 #endif

@@ -1,0 +1,73 @@
+/* Writes the disparity and the confidence. */
+#ifndef STEREO_STAGES_FINISH_H
+#define STEREO_STAGES_FINISH_H
+
+#include "guide.h"
+#include "unpack.h"
+
+enum { STEREO_SMOOTH_REACH = 2, STEREO_SAME_SURFACE = 5 * STEREO_FINE_ONE / 4 };
+
+/* The mean over the neighbours on the same surface. */
+VLP_FUNCTION int stereo_smooth(const stereo_work *work, int x, int y) {
+    const int centre = work->median[stereo_pixel(work, x, y)];
+    int sum = 0, count = 0;
+    for (int dy = -STEREO_SMOOTH_REACH; dy <= STEREO_SMOOTH_REACH; dy++)
+        for (int dx = -STEREO_SMOOTH_REACH; dx <= STEREO_SMOOTH_REACH; dx++) {
+            const int difference =
+                work->median[stereo_clamped_pixel(work, x + dx, y + dy)] - centre;
+            const bool same = abs(difference) <= STEREO_SAME_SURFACE;
+            sum += same ? difference : 0;
+            count += same;
+        }
+    return centre + sum / vlp_max(count, 1);
+}
+
+/* From 0 to 255: by how much the level beats the best one that is not beside it. */
+VLP_FUNCTION int stereo_margin(const stereo_work *work, size_t pixel, int level) {
+    int own = INT32_MAX, rival = UINT16_MAX;
+    for (int other = 0; other < work->settings.levels; other++) {
+        const int total = stereo_total(work, pixel, other);
+        own = abs(other - level) <= 1 ? vlp_min(own, total) : own;
+        rival = abs(other - level) > 1 ? vlp_min(rival, total) : rival;
+    }
+    return rival > own ? 255 * (rival - own) / rival : 0;
+}
+
+/* The share of the neighbours whose own winners were reliable and agree, weighted by the margin. A
+ * pixel that the right image does not show was only carried on from others. */
+VLP_FUNCTION float stereo_confidence(const stereo_work *work, int x, int y, int fine) {
+    const int level = (fine + STEREO_FINE_ONE / 2) / STEREO_FINE_ONE;
+    int agreeing = 0;
+    for (int tap = 0; tap < STEREO_GUIDE_TAPS; tap++) {
+        const size_t there = stereo_guide_tap(work, x, y, tap);
+        const int winner = (int)(work->left_best[there] & STEREO_LEVEL_BITS);
+        agreeing += !(work->map[there] & STEREO_OUTLIER) && abs(winner - level) <= 2;
+    }
+    const bool shown =
+        stereo_within(work->row_spans[STEREO_RIGHT][y], x - work->settings.min_disparity - level);
+    const int score = (agreeing + 1) * (stereo_margin(work, stereo_pixel(work, x, y), level) + 33) *
+                      (shown ? 4 : 1);
+    return (float)score / (4 * (STEREO_GUIDE_TAPS + 1) * (255 + 33));
+}
+
+VLP_FUNCTION bool stereo_smooths(const stereo_work *work) {
+    return work->settings.guided && work->settings.subpixel;
+}
+
+VLP_FUNCTION void stereo_write(const stereo_work *work, int x, int y, int fine) {
+    const size_t place = stereo_pixel(work, x, work->top + y);
+    const bool known = !stereo_is_border(work, x, y);
+    work->disparity[place] =
+        known ? (float)fine / STEREO_FINE_ONE + (float)work->settings.min_disparity : VLP_UNKNOWN;
+    if (work->confidence)
+        work->confidence[place] = known ? stereo_confidence(work, x, y, fine) : 0;
+}
+
+VLP_FUNCTION void stereo_finish(const stereo_work *work, int x, int y) {
+    if (stereo_within(work->kept, y))
+        stereo_write(work, x, y,
+                     stereo_smooths(work) ? stereo_smooth(work, x, y)
+                                          : work->median[stereo_pixel(work, x, y)]);
+}
+
+#endif

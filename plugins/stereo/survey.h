@@ -1,0 +1,21 @@
+/* A quick look at a small copy of the pair, for its range and its faults. */
+#ifndef STEREO_SURVEY_H
+#define STEREO_SURVEY_H
+
+#include "work.h"
+
+typedef struct stereo_findings {
+    bool clear;        /* whether enough matched for the next three to mean anything */
+    int least, most;   /* a range that holds the scene, with a margin */
+    bool swapped;      /* nearly all disparities are negative */
+    double beyond;     /* the share of the matches outside the range that was asked about */
+    double row_offset; /* the typical vertical disparity, in pixels; 0 if it is too small to tell */
+    bool unrelated;    /* the images have texture, but little of it matches */
+} stereo_findings;
+
+stereo_work stereo_survey_plan(const stereo_image images[2]);
+/* `map` and `probes` are the finished survey's, in CPU memory. */
+stereo_findings stereo_survey_read(const stereo_work *survey, const uint16_t *map,
+                                   const uint16_t *probes, int asked_least, int asked_most);
+
+#endif
