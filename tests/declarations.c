@@ -62,13 +62,23 @@ TEST(tables_from_a_later_sdk_are_read_by_their_own_size) {
 
 /* Built plugins hold these numbers. A struct may grow at its end, but none of them may move. */
 TEST(the_abi_keeps_its_layout) {
-    const size_t offsets[][2] = {
-        {offsetof(vlp_plugin, operations), 40}, {offsetof(vlp_operation, run_opencl), 56},
-        {offsetof(vlp_port, flags), 32},        {offsetof(vlp_parameter, flags), 60},
-        {offsetof(vlp_run, threads), 20},       {offsetof(vlp_input, parts), 24},
-        {offsetof(vlp_host, read), 48},         {offsetof(vlp_host, extension), 144},
-        {offsetof(vlp_camera, centre), 128},    {offsetof(vlp_block, tree_edge), 56},
-        {offsetof(vlp_shape, type), 48},        {sizeof(vlp_array), 64}};
+    const size_t offsets[][2] = {{offsetof(vlp_plugin, operations), 40},
+                                 {offsetof(vlp_operation, run_opencl), 56},
+                                 {offsetof(vlp_port, flags), 32},
+                                 {offsetof(vlp_parameter, flags), 60},
+                                 {offsetof(vlp_run, threads), 20},
+                                 {offsetof(vlp_input, parts), 24},
+                                 {offsetof(vlp_host, read), 48},
+                                 {offsetof(vlp_host, extension), 144},
+                                 {offsetof(vlp_camera, centre), 128},
+                                 {offsetof(vlp_block, tree_edge), 56},
+                                 {offsetof(vlp_shape, type), 48},
+                                 {sizeof(vlp_array), 64},
+                                 {offsetof(vlp_host, calibration), 152},
+                                 {offsetof(vlp_camera, distortion), 152},
+                                 {offsetof(vlp_calibration, raw), 4},
+                                 {offsetof(vlp_calibration, cameras), 8},
+                                 {offsetof(vlp_calibration, rectified), 24}};
     for (size_t index = 0; index < G_N_ELEMENTS(offsets); index++)
         assert_int_equal(offsets[index][0], offsets[index][1]);
 }

@@ -1,4 +1,4 @@
-/* The data that host and plugins exchange: arrays, cameras and scene blocks.
+/* The data that host and plugins exchange: arrays, cameras, calibrations and scene blocks.
  * Numbers and layouts here are part of the ABI. They are added to and never changed. */
 #ifndef VOXLOUPE_DATA_H
 #define VOXLOUPE_DATA_H
@@ -20,9 +20,12 @@ typedef enum vlp_kind {
     VLP_FIELD = 1 << 5,     /* any other numbers on a grid */
     VLP_VIEWS = 1 << 6,     /* an item a photograph, each with a vlp_camera */
     VLP_SCENE = 1 << 7,     /* an item a block, each with a vlp_block */
-    /* Reserved: no file format or overlay serves these yet. */
+    /* The cameras of a stereo rig. It has no parts: ask for its vlp_calibration. */
     VLP_CALIBRATION = 1 << 8,
+    /* The part NULL holds x, y and z as three channels of reals, in a list or on any grid. An
+     * element with a NaN is no point. The part "colour", if any, gives each one RGB in VLP_U8. */
     VLP_POINTS = 1 << 9,
+    /* Reserved: no file format or overlay serves these yet. */
     VLP_MESH = 1 << 10,
     VLP_TABLE = 1 << 11
 } vlp_kind;
@@ -58,14 +61,27 @@ typedef struct vlp_array {
 } vlp_array;
 
 /* A posed pinhole camera: x right, y down, z forward. The first pixel's centre is (0.5, 0.5).
- * With (x, y, z) = rotation (X - centre), X falls at (fx x + skew y, fy y) / z + (cx, cy). */
+ * With (x, y, z) = rotation (X - centre), X falls at (fx x + skew y, fy y) / z + (cx, cy),
+ * once the lens has moved (x, y) / z as in voxloupe/lens.h. */
 typedef struct vlp_camera {
     uint32_t size; /* of this struct in the host */
     int32_t width, height;
     double fx, fy, cx, cy, skew;
     double rotation[9]; /* world to camera, by rows */
     double centre[3];
+    double distortion[8]; /* k1, k2, p1, p2, k3, k4, k5, k6, as in OpenCV */
 } vlp_camera;
+
+/* A stereo rig, left camera first. Its world is the frame of the left camera that took the
+ * pictures, in the unit of length of the calibration's file. */
+typedef struct vlp_calibration {
+    uint32_t size; /* of this struct in the host */
+    uint32_t raw;  /* 1 if the pictures must be resampled for `rectified`; 0 if they fit it */
+    const vlp_camera *cameras[2]; /* that took the pictures */
+    /* At the same centres, with no skew or distortion. They share all else but cx, and the right
+     * one lies along the left one's +x, so that a point falls on one row in both. */
+    const vlp_camera *rectified[2];
+} vlp_calibration;
 
 /* A block of a scene: a dense grid of cubic octrees (voxloupe/kernel/tree.h). */
 typedef struct vlp_block {

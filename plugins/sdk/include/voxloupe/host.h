@@ -85,6 +85,11 @@ struct vlp_host {
     /* A table such as those of voxloupe/cuda.h and voxloupe/opencl.h. NULL, and no error, if the
      * host has none by that name for this run. */
     const void *(*extension)(vlp_run *run, const char *name);
+
+    /* The rig of a VLP_CALIBRATION input that took the image at the input `left`, with that image's
+     * size. A file may hold several rigs, and it is an error if none fits. If the rig is raw, the
+     * run's outputs are taken to lie on the rectified left image. */
+    const vlp_calibration *(*calibration)(vlp_run *run, const char *port, const char *left);
 };
 
 /* Reports an error and returns VLP_FAILED. */
