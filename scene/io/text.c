@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_NUMBER_FILE_BYTES = 1 << 20 };
+enum { MAX_TEXT_BYTES = 1 << 20 };
 
 GMappedFile *vlp_file_map(const char *path, GError **error) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -93,19 +93,29 @@ static bool parse_line(const char *line, int line_number, GArray *numbers, GErro
     return true;
 }
 
-GArray *vlp_numbers_read(const char *path, GError **error) {
+char *vlp_text_read(const char *path, GError **error) {
     g_autoptr(GMappedFile) file = vlp_file_map(path, error);
     if (!file)
         return NULL;
     const char *bytes = g_mapped_file_get_contents(file);
     const size_t size = g_mapped_file_get_length(file);
-    if (size > MAX_NUMBER_FILE_BYTES || !g_utf8_validate_len(bytes, size, NULL)) {
+    if (size > MAX_TEXT_BYTES || !g_utf8_validate_len(bytes, size, NULL)) {
         VLP_REFUSE(error, "is not UTF-8 text of at most 1 MiB; save it as plain UTF-8");
         return NULL;
     }
-    g_autofree char *text = g_strndup(bytes, size);
-    const char *start = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0);
-    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", start, 0, 0);
+    const size_t mark = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    return g_strndup(bytes + mark, size - mark);
+}
+
+GStrv vlp_text_lines(const char *text) {
+    return g_regex_split_simple("\r\n|\r|\n", text, 0, 0);
+}
+
+GArray *vlp_numbers_read(const char *path, GError **error) {
+    g_autofree char *text = vlp_text_read(path, error);
+    if (!text)
+        return NULL;
+    g_auto(GStrv) lines = vlp_text_lines(text);
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
     for (int line = 0; lines[line]; line++)
         if (!parse_line(lines[line], line + 1, numbers, error))

@@ -18,6 +18,9 @@ bool vlp_path_has_extension(const char *path, const char *extension);
 bool vlp_number_parse(const char *text, double *number);
 /* The fewest digits that read back as the same number. */
 char *vlp_number_format(double number);
+/* A small UTF-8 file, without its byte order mark. */
+char *vlp_text_read(const char *path, GError **error);
+GStrv vlp_text_lines(const char *text);
 /* All the numbers of a small text file, as doubles. */
 GArray *vlp_numbers_read(const char *path, GError **error);
 
