@@ -7,6 +7,7 @@ add_library(voxloupe_host STATIC
   device/cpu.c device/device.c
   host/buffer.c host/calls.c host/declaration.c host/extensions.c host/job.c host/pool.c
   host/registry.c host/run.c host/runtime.c host/setting.c host/value.c host/value_file.c)
+target_sources(voxloupe_host PRIVATE host/calibration.c)
 target_link_libraries(voxloupe_host PUBLIC voxloupe_scene voxloupe_cuda voxloupe_opencl
                                            ${CMAKE_DL_LIBS})
 if(WITH_CUDA)
@@ -36,6 +37,8 @@ voxloupe_embed(voxloupe_viewer vlp_strong_font "${VOXLOUPE_FONTS}/Inter-SemiBold
 add_executable(voxloupe main.c
   cli/arguments.c cli/convert.c cli/demo.c cli/info.c cli/operation.c cli/operation_help.c
   cli/outputs.c cli/plugins.c cli/terminal.c cli/view.c)
+target_sources(voxloupe PRIVATE
+  cli/batch.c cli/claims.c cli/pairing.c cli/report.c cli/request.c cli/timing.c)
 target_link_libraries(voxloupe PRIVATE voxloupe_demo voxloupe_viewer PkgConfig::JANSSON)
 set_target_properties(voxloupe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(voxloupe raycast stereo)

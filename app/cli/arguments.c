@@ -127,8 +127,9 @@ void vlp_common_help(uint32_t allowed) {
         vlp_common_flag flag;
         const char *label, *help;
     } rows[] = {
-        {VLP_FLAG_FILTER, "--only GLOB", "Take only the views whose image name matches"},
-        {VLP_FLAG_FILTER, "--except GLOB", "Leave out the views whose image name matches"},
+        {VLP_FLAG_FILTER, "--only GLOB",
+         "Take only the images of a folder or set whose name matches"},
+        {VLP_FLAG_FILTER, "--except GLOB", "Leave out the images whose name matches"},
         {VLP_FLAG_COMPUTE, "--backend NAME", "auto (the fastest that works), cpu, cuda or opencl"},
         {VLP_FLAG_COMPUTE, "--threads N", "CPU threads [default: one a core]"},
         {VLP_FLAG_MEMORY, "--max-memory SIZE", "Memory limit on each device, such as 512M or 2G"},

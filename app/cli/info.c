@@ -7,8 +7,10 @@ enum { FLAGS = VLP_FLAG_JSON | VLP_FLAG_MEMORY | VLP_FLAG_FILTER };
 static const vlp_parameter PROBE = {.key = "probe", .type = VLP_REALS, .initial = "auto"};
 
 void vlp_info_help(void) {
-    printf("Usage: voxloupe info FILE [FLAGS]\n\n"
-           "Summarises an array, a set of views or a scene. A scene is validated in full.\n\n");
+    printf(
+        "Usage: voxloupe info FILE [FLAGS]\n\n"
+        "Summarises an array, a calibration, a set of views or a scene. A scene is validated in\n"
+        "full.\n\n");
     vlp_print_row("--probe X,Y,Z", "Print instead the scene's cell at this world point, as stored");
     vlp_common_help(FLAGS);
 }
@@ -71,6 +73,33 @@ static void summarise_views(const vlp_views *views, json_t *summary) {
     set_numbers(summary, "focal_range", focal, 2);
     set_numbers(summary, "centres_from", least, 3);
     set_numbers(summary, "centres_to", most, 3);
+}
+
+/* A plain line cannot nest, so the keys of a file's several rigs each get a prefix. */
+static void summarise_rig(const vlp_rig *rig, const char *prefix, json_t *summary) {
+    const vlp_camera *left = &rig->cameras[0], *right = &rig->cameras[1];
+    json_auto_t *own = json_pack("{sb}", "rectified", !rig->raw);
+    if (left->width)
+        set_numbers(own, "size", (double[]){left->width, left->height}, 2);
+    set_numbers(own, "focal", (double[]){left->fx, left->fy}, 2);
+    set_numbers(own, "centre", (double[]){left->cx, left->cy}, 2);
+    set_number(own, "baseline", vlp_rig_baseline(rig));
+    if (!rig->raw)
+        set_number(own, "doffs", right->cx - left->cx);
+    const char *key;
+    json_t *entry;
+    json_object_foreach(own, key, entry) {
+        g_autofree char *prefixed = g_strconcat(prefix, key, NULL);
+        json_object_set(summary, prefixed, entry);
+    }
+}
+
+static void summarise_calibration(const vlp_rigs *rigs, json_t *summary) {
+    static const char *const prefixes[2][2] = {{"grey_", "raw_grey_"}, {"colour_", "raw_colour_"}};
+    json_object_set_new(summary, "format", json_string(rigs->format));
+    json_object_set_new(summary, "unit", json_string(rigs->unit));
+    for (const vlp_rig *rig = rigs->of; rig < rigs->of + rigs->count; rig++)
+        summarise_rig(rig, rigs->count > 1 ? prefixes[rig->colour][rig->raw] : "", summary);
 }
 
 static void count_leaves(const vlp_array *trees, double leaves[VLP_TREE_DEPTH + 1]) {
@@ -181,6 +210,8 @@ bool vlp_info_command(G_GNUC_UNUSED const vlp_registry *registry, char **words, 
     json_auto_t *summary = json_pack("{ss}", "kind", vlp_kind_name(value->kind));
     if (value->views && !point.count)
         summarise_views(value->views, summary);
+    else if (value->rigs && !point.count)
+        summarise_calibration(value->rigs, summary);
     else if (point.count    ? !probe_scene(value, &point, summary, error)
              : value->scene ? !summarise_scene(value, summary, error)
                             : !summarise_array(value, summary, error))

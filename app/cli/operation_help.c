@@ -1,11 +1,14 @@
 /* An operation's --help, made from its declaration. */
 #include "app/cli/commands.h"
+#include "app/cli/pairing.h"
 
 static void print_port(const vlp_port *port, const char *label) {
     g_autofree char *kinds = vlp_kinds_describe(port->kinds);
     g_autofree char *text = g_strdup_printf(
         "%s [%s%s%s%s]", port->help, kinds, port->unit ? ", " : "", port->unit ? port->unit : "",
-        port->flags & VLP_PER_VIEW ? "; a file a view, with {name} in the path" : "");
+        port->flags & VLP_PER_VIEW       ? "; a file a view, with {name} in the path"
+        : port->kinds == VLP_CALIBRATION ? "; repeat the flag for one in several files"
+                                         : "");
     vlp_print_row(label, text);
 }
 
@@ -56,6 +59,9 @@ void vlp_operation_help(const vlp_declaration *operation) {
         g_autofree char *label = input_label(&operation->inputs[port]);
         print_port(&operation->inputs[port], label);
     }
+    if (operation->input_count && vlp_port_takes_folder(operation, 0))
+        printf(
+            "  Folders of images give a run for each name, with {name} in the outputs' paths.\n");
     printf("%s", operation->output_count ? "\nOutputs:\n" : "");
     for (int port = 0; port < operation->output_count; port++) {
         g_autofree char *label =

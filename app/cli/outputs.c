@@ -1,5 +1,6 @@
 #include "app/cli/outputs.h"
 
+#include "app/cli/claims.h"
 #include "app/host/value_file.h"
 #include "scene/io/text.h"
 
@@ -13,50 +14,43 @@ static bool is_per_view(const vlp_job *job, int port) {
     return job->operation->outputs[port].flags & VLP_PER_VIEW;
 }
 
-static GHashTable *input_files(const vlp_job *job) {
-    GHashTable *files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (int port = 0; port < job->operation->input_count; port++) {
-        const vlp_value *value = job->inputs[port];
-        if (value)
-            g_hash_table_add(files, vlp_file_identity(value->name));
-        for (int64_t item = 0; value && value->views && item < value->count; item++)
-            g_hash_table_add(files,
-                             vlp_file_identity(vlp_views_at(value->views, (size_t)item)->path));
-    }
-    return files;
+char *vlp_output_path(const char *pattern, const char *image_name) {
+    g_autofree char *name = vlp_path_stem(image_name);
+    GString *path = g_string_new(pattern);
+    g_string_replace(path, "{name}", name, 0);
+    return g_string_free(path, FALSE);
 }
 
 static bool expand(const vlp_job *job, int port, const char *pattern, GPtrArray *paths,
                    GError **error) {
     if (!is_per_view(job, port)) {
-        g_ptr_array_add(paths, g_strdup(pattern));
+        const vlp_value *first = job->inputs[0];
+        g_autofree char *name = first && first->is_file ? g_path_get_basename(first->name) : NULL;
+        g_ptr_array_add(paths, name ? vlp_output_path(pattern, name) : g_strdup(pattern));
         return true;
     }
     const vlp_value *views = job->inputs[vlp_views_input_find(job->operation)];
     if (views->count > 1 && !strstr(pattern, "{name}"))
         return VLP_MISUSE(error, "%s: there are %lld views, so the path needs {name} in it",
                           pattern, (long long)views->count);
-    for (int64_t item = 0; item < views->count; item++) {
-        g_autofree char *name = vlp_path_stem(vlp_views_at(views->views, (size_t)item)->name);
-        GString *path = g_string_new(pattern);
-        g_string_replace(path, "{name}", name, 0);
-        g_ptr_array_add(paths, g_string_free(path, FALSE));
-    }
+    for (size_t item = 0; item < (size_t)views->count; item++)
+        g_ptr_array_add(paths, vlp_output_path(pattern, vlp_views_at(views->views, item)->name));
     return true;
 }
 
 static bool check_distinct(const vlp_outputs *outputs, GError **error) {
-    g_autoptr(GHashTable) inputs = input_files(outputs->job);
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(vlp_claims) claims = vlp_claims_new();
+    for (int port = 0; port < VLP_MAX_PORTS; port++) {
+        const vlp_value *value = outputs->job->inputs[port];
+        if (value)
+            vlp_claims_add_input(&claims, value->name);
+        for (int64_t item = 0; value && value->views && item < value->count; item++)
+            vlp_claims_add_input(&claims, vlp_views_at(value->views, (size_t)item)->path);
+    }
     for (int port = 0; port < VLP_MAX_PORTS; port++)
-        for (guint item = 0; outputs->paths[port] && item < outputs->paths[port]->len; item++) {
-            const char *path = outputs->paths[port]->pdata[item];
-            char *identity = vlp_file_identity(path);
-            if (!g_hash_table_add(taken, identity))
-                return VLP_MISUSE(error, "%s: two outputs have this name", path);
-            if (g_hash_table_contains(inputs, identity))
-                return VLP_MISUSE(error, "%s: this output would replace an input", path);
-        }
+        for (guint item = 0; outputs->paths[port] && item < outputs->paths[port]->len; item++)
+            if (!vlp_claims_add_output(&claims, outputs->paths[port]->pdata[item], error))
+                return false;
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* The calls of vlp_host. A plugin's mistakes in using them become errors of the run. */
+#include "app/host/calibration.h"
 #include "app/host/run.h"
 
 #include <math.h>
@@ -66,6 +67,20 @@ static const vlp_camera *host_camera(vlp_run *run, const char *port, int64_t ite
 static const vlp_block *host_block(vlp_run *run, const char *port, int64_t item) {
     const vlp_value *value = input_with_item(run, port, VLP_SCENE, item);
     return value ? &vlp_scene_block_at(value->scene, (size_t)item)->geometry : NULL;
+}
+
+static const vlp_calibration *host_calibration(vlp_run *run, const char *port, const char *left) {
+    vlp_run_state *state = state_of(run);
+    const vlp_value *value = input_with_item(run, port, VLP_CALIBRATION, 0);
+    vlp_value *image = value ? input_value(run, left) : NULL;
+    vlp_calibration *calibration =
+        image ? vlp_calibration_fit(value, image, state->job->warnings, vlp_run_error(state))
+              : NULL;
+    if (calibration) {
+        g_ptr_array_add(state->calibrations, calibration);
+        state->job->rectified |= calibration->raw != 0;
+    }
+    return calibration;
 }
 
 /* Keeps a reference to the buffer for as long as the plugin may use the view. */
@@ -136,7 +151,7 @@ static bool check_output(const vlp_value *value, int64_t item, const vlp_shape *
         return VLP_REFUSE(error, "it is not wanted");
     if (item < 0 || item >= value->count)
         return VLP_REFUSE(error, "it has no item %lld", (long long)item);
-    if (value->kind & (VLP_SCENE | VLP_VIEWS))
+    if (value->kind & (VLP_SCENE | VLP_VIEWS | VLP_CALIBRATION))
         return VLP_REFUSE(error, "operations cannot make %s in this version",
                           vlp_kind_name(value->kind));
     if (value->kind & (VLP_IMAGE | VLP_DISPARITY | VLP_DEPTH) &&
@@ -267,4 +282,5 @@ const vlp_host VLP_HOST_CALLS = {
     .report = host_report,
     .metric = host_metric,
     .extension = vlp_run_extension,
+    .calibration = host_calibration,
 };

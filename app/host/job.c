@@ -1,5 +1,6 @@
 #include "app/host/job.h"
 
+#include "app/host/calibration.h"
 #include "app/host/run.h"
 
 static void metric_clear(void *metric) {
@@ -94,8 +95,10 @@ bool vlp_job_run(vlp_job *job, GError **error) {
     drop_values(job->outputs);
     g_array_set_size(job->metrics, 0);
     g_ptr_array_set_size(job->warnings, 0);
+    job->rectified = false;
     if (!check_inputs(job, error) || !vlp_job_choose_backend(job, error))
         return false;
+    vlp_calibration_find(job);
     create_outputs(job);
     const bool done = vlp_run_operation(job, error);
     if (!done)

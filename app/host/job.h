@@ -39,6 +39,7 @@ struct vlp_job {
     /* Results. */
     vlp_value *outputs[VLP_MAX_PORTS];
     vlp_backend backend;
+    bool rectified;      /* the outputs lie on a resampled image, not on the input */
     double compute_ms;   /* without reading, saving, transfers and program builds */
     GArray *metrics;     /* of vlp_metric */
     GPtrArray *warnings; /* of text */

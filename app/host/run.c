@@ -85,6 +85,7 @@ bool vlp_run_operation(vlp_job *job, GError **error) {
                            .device = vlp_runtime_device(job->runtime, job->backend, NULL),
                            .holds = g_ptr_array_new_with_free_func(hold_free),
                            .kernels = g_ptr_array_new(),
+                           .calibrations = g_ptr_array_new_with_free_func(g_free),
                            .handed_over = g_new0(bool, (size_t)view_count(job) + 1)};
     for (int port = 0; port < job->operation->input_count; port++) {
         const vlp_value *value = job->inputs[port];
@@ -100,6 +101,7 @@ bool vlp_run_operation(vlp_job *job, GError **error) {
     judge(&state, status);
 
     g_ptr_array_unref(state.kernels);
+    g_ptr_array_unref(state.calibrations);
     g_ptr_array_unref(state.holds);
     g_free(state.extension);
     g_free(state.handed_over);

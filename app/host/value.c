@@ -39,6 +39,7 @@ static void value_clear(void *memory) {
         vlp_views_free(value->views);
     if (value->scene)
         vlp_scene_free(value->scene);
+    g_free(value->rigs);
     g_hash_table_unref(value->buffers);
     g_hash_table_unref(value->kept);
     g_ptr_array_unref(value->parts);

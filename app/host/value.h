@@ -5,15 +5,18 @@
 
 #include "app/host/buffer.h"
 #include "scene/octree.h"
+#include "scene/rig.h"
 #include "scene/views.h"
 
 typedef struct vlp_value {
     vlp_runtime *runtime;
     vlp_kind kind;
     char *name;
+    bool is_file;     /* an array whose name is its path */
     int64_t count;    /* of items */
     vlp_views *views; /* for VLP_VIEWS */
     vlp_scene *scene; /* for VLP_SCENE */
+    vlp_rigs *rigs;   /* for VLP_CALIBRATION */
 
     GMutex lock;
     GHashTable *buffers; /* the parts held in memory, by "item/part" */

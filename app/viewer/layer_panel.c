@@ -46,7 +46,7 @@ static char *describe(const vlp_layer *layer) {
                                most[2] - least[2]);
     }
     if (!value->views)
-        return vlp_shape_describe(&layer->page_shape);
+        return layer->page_count ? vlp_shape_describe(&layer->page_shape) : g_strdup("Not drawn");
     const vlp_view *view = vlp_views_at(value->views, (size_t)layer->page);
     g_autofree char *name = g_filename_display_name(view->name);
     return g_strdup_printf("%s, %d×%d", name, view->camera.width, view->camera.height);
@@ -89,7 +89,7 @@ static void draw_properties(vlp_layer *layer) {
     const vlp_paint_mode mode = layer->paint.mode;
     vlp_ui_heading(layer->name);
     vlp_ui_paragraph(VLP_DIM, description);
-    if (layer->value->scene)
+    if (!layer->page_count)
         return;
     if (layer->page_count > 1)
         draw_pages(vlp_layer_root(layer));

@@ -42,6 +42,8 @@ bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,
     bool complete = true;
     for (int port = 0; port < form->operation->input_count; port++) {
         const vlp_port *declared = &form->operation->inputs[port];
+        if (declared->kinds == VLP_CALIBRATION && form->inputs[port] == VLP_AUTOMATIC_INPUT)
+            inputs[port] = first_unused(&viewer->layers, declared, inputs);
         if (inputs[port] || declared->flags & VLP_OPTIONAL)
             continue;
         inputs[port] = first_unused(&viewer->layers, declared, inputs);
@@ -71,7 +73,7 @@ static void show_results(vlp_task *task, vlp_viewer *viewer) {
         vlp_layer *input = vlp_layers_find(
             &viewer->layers, output->flags & VLP_PER_VIEW ? run->views_input : run->first_input);
         vlp_layer *layer = vlp_layers_add(&viewer->layers, job->outputs[port], output,
-                                          input ? vlp_layer_root(input) : NULL);
+                                          input && !job->rectified ? vlp_layer_root(input) : NULL);
         /* Later outputs would cover the first, so they wait to be ticked. */
         layer->visible = !first || !layer->base || layer->id == viewer->selected;
         first = !first || layer->id == viewer->selected ? layer : first;

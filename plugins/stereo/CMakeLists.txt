@@ -12,6 +12,7 @@ if(WITH_CUDA)
                                  cuda/scanline_lean.cu)
 endif()
 
-voxloupe_add_plugin(stereo plugin.c plugin_match.c)
-target_link_libraries(stereo PRIVATE matcher)
-target_sources(stereo PRIVATE plugin_parameters.c)
+add_subdirectory(geometry)
+
+voxloupe_add_plugin(stereo plugin.c plugin_geometry.c plugin_match.c plugin_parameters.c)
+target_link_libraries(stereo PRIVATE matcher stereo_geometry)

@@ -1,4 +1,5 @@
 /* The operation `stereo`. */
+#include "plugin_geometry.h"
 #include "plugin_match.h"
 
 enum { IMAGE_TYPES = VLP_U8 | VLP_U16 | VLP_F32 };
@@ -36,35 +37,77 @@ static vlp_status read_images(vlp_run *run, stereo_image images[2]) {
     return check_sizes(run, images);
 }
 
-static vlp_status run_stereo(vlp_run *run) {
-    stereo_image images[2];
-    const vlp_status status = read_images(run, images);
-    if (status != VLP_OK)
-        return status;
+static vlp_status match(vlp_run *run, const stereo_image images[2],
+                        const vlp_calibration *calibration) {
     const int64_t *extent = images->array.shape.extent;
     const vlp_shape shape = vlp_image_shape(extent[1], extent[0], 1, VLP_F32);
     float *disparity = run->host->write(run, "disparity", 0, NULL, &shape, run->backend);
-    return disparity ? stereo_match_pair(run, images, disparity, NULL) : VLP_FAILED;
+    const bool rated = run->host->wanted(run, "confidence");
+    float *confidence =
+        rated ? run->host->write(run, "confidence", 0, NULL, &shape, run->backend) : NULL;
+    /* Every output has its memory first, since matching may use all that is left. */
+    stereo_triangulation triangulation;
+    if (!disparity || (rated && !confidence) ||
+        !stereo_triangulation_prepare(run, calibration, images, disparity, &triangulation))
+        return VLP_FAILED;
+    const vlp_status status = stereo_match_pair(run, images, disparity, confidence);
+    return status == VLP_OK ? stereo_triangulate_pair(run, &triangulation) : status;
+}
+
+static vlp_status run_stereo(vlp_run *run) {
+    stereo_image images[2];
+    const vlp_calibration *calibration = NULL;
+    vlp_status status = read_images(run, images);
+    if (status == VLP_OK)
+        status = stereo_read_calibration(run, &calibration);
+    if (status == VLP_OK && calibration)
+        status = stereo_rectify_pair(run, calibration, images);
+    return status == VLP_OK ? match(run, images, calibration) : status;
 }
 
 static const vlp_port INPUTS[] = {
     {.key = "left",
-     .help = "The left image of a rectified pair",
+     .help = "The left image of a pair that is rectified, or else calibrated",
      .kinds = VLP_IMAGE,
      .types = IMAGE_TYPES},
     {.key = "right", .help = "The right image", .kinds = VLP_IMAGE, .types = IMAGE_TYPES},
+    {.key = "calibration",
+     .help = "The rig, from Middlebury, KITTI or OpenCV; by default a calib.txt beside the images",
+     .kinds = VLP_CALIBRATION,
+     .flags = VLP_OPTIONAL},
     {0}};
 
-static const vlp_port OUTPUTS[] = {{.key = "disparity",
-                                    .help = "For the left view: its (x, y) matches (x - d, y)",
-                                    .unit = "px",
-                                    .kinds = VLP_DISPARITY},
-                                   {0}};
+static const vlp_port OUTPUTS[] = {
+    {.key = "disparity",
+     .help = "For the left view: its (x, y) matches (x - d, y)",
+     .unit = "px",
+     .kinds = VLP_DISPARITY},
+    {.key = "confidence",
+     .help = "From 0 to 1: how far to trust each disparity",
+     .kinds = VLP_FIELD,
+     .flags = VLP_OPTIONAL},
+    {.key = "depth",
+     .help = "In the calibration's unit: mm for Middlebury, m for KITTI, that of T for OpenCV",
+     .kinds = VLP_DEPTH,
+     .flags = VLP_OPTIONAL},
+    {.key = "points",
+     .help = "Coloured, in the left camera's frame and the calibration's unit",
+     .kinds = VLP_POINTS,
+     .flags = VLP_OPTIONAL},
+    {.key = "left-rectified",
+     .help = "The left image as it was matched; the other outputs line up with it",
+     .kinds = VLP_IMAGE,
+     .flags = VLP_OPTIONAL},
+    {.key = "right-rectified",
+     .help = "The right image as it was matched",
+     .kinds = VLP_IMAGE,
+     .flags = VLP_OPTIONAL},
+    {0}};
 
 static const vlp_operation OPERATIONS[] = {
     {
         .name = "stereo",
-        .summary = "Find the disparity of a rectified pair with AD-Census",
+        .summary = "Find the disparity of a stereo pair with AD-Census",
         .inputs = INPUTS,
         .outputs = OUTPUTS,
         .parameters = STEREO_PARAMETERS,

@@ -1,0 +1,18 @@
+/* What the command line says of finished jobs. */
+#ifndef VLP_APP_CLI_REPORT_H
+#define VLP_APP_CLI_REPORT_H
+
+#include "app/cli/outputs.h"
+
+/* The operation, its backend and device, and the most memory used there so far. */
+json_t *vlp_report_new(const vlp_job *job);
+/* Adds the job's time, metrics and warnings, and the names of its outputs. */
+void vlp_report_add_results(json_t *report, const vlp_job *job, const vlp_outputs *outputs);
+/* `texts` holds text. */
+json_t *vlp_report_list(const GPtrArray *texts);
+/* A line for each, which begins with `prefix`. */
+void vlp_report_print_metrics(const vlp_job *job, const char *prefix);
+/* As JSON, or else its time as a message, after `what` was done. */
+void vlp_report_print(json_t *report, const char *what, bool json);
+
+#endif

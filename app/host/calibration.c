@@ -1,0 +1,58 @@
+#include "app/host/calibration.h"
+
+#include "app/host/value_file.h"
+
+typedef struct fitted {
+    vlp_calibration calibration; /* first, so that freeing it frees its cameras */
+    vlp_rig rig;
+} fitted;
+
+static bool choose_rig(const vlp_value *calibration, vlp_value *image, vlp_rig *rig,
+                       GError **error) {
+    g_autoptr(vlp_buffer) pixels = vlp_value_part(image, 0, NULL, error);
+    return pixels &&
+           (vlp_rigs_choose(calibration->rigs, image->name, vlp_buffer_shape(pixels), rig, error) ||
+            vlp_blame(error, calibration->name));
+}
+
+vlp_calibration *vlp_calibration_fit(const vlp_value *calibration, vlp_value *image,
+                                     GPtrArray *warnings, GError **error) {
+    vlp_rig rig;
+    if (!choose_rig(calibration, image, &rig, error))
+        return NULL;
+    if (!calibration->rigs->of->cameras->width && vlp_rig_is_off_centre(&rig))
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("%s: its principal point, (%.0f, %.0f), is far from the "
+                                        "middle of %d×%d images; it may be for another size",
+                                        calibration->name, rig.cameras->cx, rig.cameras->cy,
+                                        rig.cameras->width, rig.cameras->height));
+    fitted *made = g_new(fitted, 1);
+    made->rig = rig;
+    made->calibration = (vlp_calibration){sizeof(vlp_calibration),
+                                          rig.raw,
+                                          {&made->rig.cameras[0], &made->rig.cameras[1]},
+                                          {&made->rig.rectified[0], &made->rig.rectified[1]}};
+    return &made->calibration;
+}
+
+static vlp_value *open_beside(vlp_value *image, GPtrArray *warnings) {
+    g_autofree char *folder = g_path_get_dirname(image->name);
+    g_autofree char *path = g_build_filename(folder, "calib.txt", NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(vlp_value) found =
+        vlp_value_open_calibration(image->runtime, (const char *[]){path, NULL}, &error);
+    vlp_rig rig;
+    if (found && choose_rig(found, image, &rig, &error))
+        return g_steal_pointer(&found);
+    g_ptr_array_add(warnings, g_strdup_printf("%s; the file is not used", error->message));
+    return NULL;
+}
+
+void vlp_calibration_find(vlp_job *job) {
+    vlp_value *first = job->inputs[0];
+    for (int port = 1; first && first->is_file && port < job->operation->input_count; port++)
+        if (!job->inputs[port] && job->operation->inputs[port].kinds == VLP_CALIBRATION)
+            job->inputs[port] = open_beside(first, job->warnings);
+}

@@ -1,0 +1,145 @@
+#include "plugin_geometry.h"
+
+#include "geometry/geometry.h"
+#ifdef VLP_WITH_CUDA
+#include "geometry/geometry_cuda.h"
+
+#include <voxloupe/cuda.h>
+#endif
+
+/* The rectified images come first, by side. */
+static const char *const CALIBRATED_OUTPUTS[] = {"left-rectified", "right-rectified", "depth",
+                                                 "points", NULL};
+
+vlp_status stereo_read_calibration(vlp_run *run, const vlp_calibration **calibration) {
+    if (run->host->input(run, "calibration")) {
+        *calibration = run->host->calibration(run, "calibration", "left");
+        return *calibration ? VLP_OK : VLP_FAILED;
+    }
+    for (const char *const *output = CALIBRATED_OUTPUTS; *output; output++)
+        if (run->host->wanted(run, *output)) {
+            vlp_fail(run, "--%s needs the calibration of %s; name its file with --calibration",
+                     *output, run->host->input(run, "left")->name);
+            return VLP_BAD_PARAMETERS;
+        }
+    return VLP_OK;
+}
+
+/* Built on the CPU once for all the pairs of a rig, so that every backend samples alike. */
+static vlp_status find_map(vlp_run *run, const vlp_calibration *calibration, int side,
+                           const stereo_source **map) {
+    const vlp_camera *from = calibration->cameras[side], *to = calibration->rectified[side];
+    char key[128];
+    (void)snprintf(key, sizeof key, "map %d of %dx%d, %a, %a", side, from->width, from->height,
+                   from->fx, from->cx);
+    *map = run->host->kept(run, "calibration", key, run->backend);
+    if (*map)
+        return VLP_OK;
+    const size_t bytes = (size_t)to->width * (size_t)to->height * sizeof(stereo_source);
+    stereo_source *built = run->host->scratch(run, bytes, VLP_CPU);
+    if (!built)
+        return VLP_FAILED;
+    const vlp_team team = vlp_team_of(run);
+    if (!stereo_map_build(from, to, &team, built))
+        return VLP_CANCELLED;
+    run->host->keep(run, "calibration", key, built);
+    *map = run->host->kept(run, "calibration", key, run->backend);
+    return *map ? VLP_OK : VLP_FAILED;
+}
+
+static vlp_status resample(vlp_run *run, const stereo_remap *remap) {
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA)
+        return vlp_cuda_check(run, stereo_remap_cuda(remap, vlp_cuda_stream(run)));
+#endif
+    const vlp_team team = vlp_team_of(run);
+    return stereo_remap_cpu(remap, &team) ? VLP_OK : VLP_CANCELLED;
+}
+
+static vlp_status rectify(vlp_run *run, const vlp_calibration *calibration, int side,
+                          vlp_array *image) {
+    const char *output = CALIBRATED_OUTPUTS[side];
+    const bool wanted = run->host->wanted(run, output);
+    if (!wanted && !calibration->raw)
+        return VLP_OK;
+    const vlp_camera *camera = calibration->rectified[side];
+    const vlp_shape shape =
+        vlp_image_shape(camera->width, camera->height, image->shape.channels, image->shape.type);
+    void *data = wanted ? run->host->write(run, output, 0, NULL, &shape, run->backend)
+                        : run->host->scratch(run, vlp_shape_bytes(&shape), run->backend);
+    if (!data)
+        return VLP_FAILED;
+    stereo_remap remap = {*image, {data, shape}, NULL};
+    const vlp_status status =
+        calibration->raw ? find_map(run, calibration, side, &remap.map) : VLP_OK;
+    *image = remap.to;
+    return status == VLP_OK ? resample(run, &remap) : status;
+}
+
+vlp_status stereo_rectify_pair(vlp_run *run, const vlp_calibration *calibration,
+                               stereo_image images[2]) {
+    vlp_status status = VLP_OK;
+    for (int side = 0; status == VLP_OK && side < 2; side++)
+        status = rectify(run, calibration, side, &images[side].array);
+    return status;
+}
+
+/* The metrics let users triangulate for themselves, in a rectification that they did not choose. */
+static void describe_rig(vlp_run *run, const vlp_calibration *calibration,
+                         stereo_triangulation *work) {
+    const vlp_camera *left = calibration->rectified[0], *right = calibration->rectified[1];
+    double baseline = 0;
+    for (int axis = 0; axis < 3; axis++)
+        baseline += left->rotation[axis] * (right->centre[axis] - left->centre[axis]);
+    for (int index = 0; index < 9; index++)
+        work->rotation[index] = (float)left->rotation[index];
+    work->fx = (float)left->fx;
+    work->fy = (float)left->fy;
+    work->cx = (float)left->cx;
+    work->cy = (float)left->cy;
+    work->baseline = (float)baseline;
+    work->doffs = (float)(right->cx - left->cx);
+    run->host->metric(run, "focal", left->fx);
+    run->host->metric(run, "cx", left->cx);
+    run->host->metric(run, "cy", left->cy);
+    run->host->metric(run, "baseline", baseline);
+    run->host->metric(run, "doffs", right->cx - left->cx);
+}
+
+static void *write_grid(vlp_run *run, const char *port, const char *part, const vlp_array *like,
+                        int channels, vlp_type type) {
+    const vlp_shape shape =
+        vlp_image_shape(like->shape.extent[1], like->shape.extent[0], channels, type);
+    return run->host->write(run, port, 0, part, &shape, run->backend);
+}
+
+bool stereo_triangulation_prepare(vlp_run *run, const vlp_calibration *calibration,
+                                  const stereo_image *left, const float *disparity,
+                                  stereo_triangulation *work) {
+    *work = (stereo_triangulation){
+        .image = left->array, .gain = left->gain / 257, .disparity = disparity};
+    if (!calibration)
+        return true;
+    describe_rig(run, calibration, work);
+    if (run->host->wanted(run, "depth")) {
+        work->depth = write_grid(run, "depth", NULL, &left->array, 1, VLP_F32);
+        if (!work->depth)
+            return false;
+    }
+    if (!run->host->wanted(run, "points"))
+        return true;
+    work->points = write_grid(run, "points", NULL, &left->array, 3, VLP_F32);
+    work->colours = write_grid(run, "points", "colour", &left->array, 3, VLP_U8);
+    return work->points && work->colours;
+}
+
+vlp_status stereo_triangulate_pair(vlp_run *run, const stereo_triangulation *work) {
+    if (!work->depth && !work->points)
+        return VLP_OK;
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA)
+        return vlp_cuda_check(run, stereo_triangulate_cuda(work, vlp_cuda_stream(run)));
+#endif
+    const vlp_team team = vlp_team_of(run);
+    return stereo_triangulate_cpu(work, &team) ? VLP_OK : VLP_CANCELLED;
+}
