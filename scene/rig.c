@@ -13,6 +13,8 @@ bool vlp_rigs_add(vlp_rigs *rigs, vlp_rig rig, GError **error) {
                           "the second camera is at (%.4g, %.4g, %.4g), not to the right of the "
                           "first; calibrate with the left camera first",
                           right[0], right[1], right[2]);
+    if (!(rig.cameras[1].rotation[8] > 0))
+        return VLP_REFUSE(error, "its cameras are turned 90° or more from each other");
     if (rig.rectified->size && !vlp_cameras_are_rectified(rig.rectified, STATED_SLANT))
         return VLP_REFUSE(error, "its rectified cameras do not share their rows, or are not those "
                                  "of its R and T");

@@ -8,6 +8,7 @@ target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DI
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
 voxloupe_add_plugin(threshold "${PROJECT_SOURCE_DIR}/plugins/sdk/example/threshold.c")
+voxloupe_add_plugin(cloud plugins/cloud.c)
 voxloupe_add_plugin(endless plugins/endless.c)
 
 if(VOXLOUPE_SANITIZE)
@@ -37,10 +38,15 @@ endfunction()
 
 add_suite(array_files)
 add_suite(boxm2_files)
+add_suite(calibration_files)
 add_suite(command_line)
 add_suite(declarations)
 add_suite(demo)
+add_suite(folders cpu cuda)
+add_suite(geometry cpu cuda)
 add_suite(host cpu cuda opencl)
+add_suite(points)
+add_suite(real_calibration)
 add_suite(real_data)
 add_suite(render cpu cuda opencl)
 add_suite(screenshots cpu cuda opencl)

@@ -142,9 +142,8 @@ static void retire(batch *all, item *one) {
         say_of(one, "warning: ", warnings->pdata[index]);
     if (one->error)
         say_of(one, "", one->error->message);
-    g_autofree char *prefix = g_strconcat(one->files->first, ": ", NULL);
     if (prints)
-        vlp_report_print_metrics(one->job, prefix);
+        vlp_report_print_metrics(one->job, one->files->first);
     all->failures += one->error != NULL;
     json_array_append_new(all->reports, report_on(one));
     release(one);

@@ -31,7 +31,7 @@ static bool run_once(const vlp_request *request, vlp_runtime *runtime, GError **
     json_auto_t *report = vlp_report_new(job);
     vlp_report_add_results(report, job, outputs);
     if (!request->common.json)
-        vlp_report_print_metrics(job, "");
+        vlp_report_print_metrics(job, NULL);
     vlp_report_print(report, job->operation->name, request->common.json);
     return true;
 }

@@ -27,10 +27,14 @@ void vlp_report_add_results(json_t *report, const vlp_job *job, const vlp_output
                                      vlp_report_list(job->warnings)));
 }
 
-void vlp_report_print_metrics(const vlp_job *job, const char *prefix) {
+void vlp_report_print_metrics(const vlp_job *job, const char *label) {
     for (guint index = 0; index < job->metrics->len; index++) {
         const vlp_metric *metric = &g_array_index(job->metrics, vlp_metric, index);
-        printf("%s%s: %.15g\n", prefix, metric->key, metric->value);
+        if (label)
+            printf("%s%s %s %.15g%s", index ? "" : label, index ? "," : ":", metric->key,
+                   metric->value, index + 1 < job->metrics->len ? "" : "\n");
+        else
+            printf("%s: %.15g\n", metric->key, metric->value);
     }
 }
 

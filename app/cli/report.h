@@ -10,8 +10,8 @@ json_t *vlp_report_new(const vlp_job *job);
 void vlp_report_add_results(json_t *report, const vlp_job *job, const vlp_outputs *outputs);
 /* `texts` holds text. */
 json_t *vlp_report_list(const GPtrArray *texts);
-/* A line for each, which begins with `prefix`. */
-void vlp_report_print_metrics(const vlp_job *job, const char *prefix);
+/* A line for each, or all on one line after `label` if that is not NULL. */
+void vlp_report_print_metrics(const vlp_job *job, const char *label);
 /* As JSON, or else its time as a message, after `what` was done. */
 void vlp_report_print(json_t *report, const char *what, bool json);
 

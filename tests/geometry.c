@@ -1,0 +1,234 @@
+/* Rectifying, depth and points of `stereo`, on the backend that the first argument names. The tests
+ * photograph a painted wall, and put the first pixel's centre at 0 as the files do. */
+#include "tests/support/program.h"
+
+enum { WIDTH = 161, HEIGHT = 121, PIXELS = WIDTH * HEIGHT, KNOTS = 256, VERTEX_BYTES = 15 };
+
+static const double WALL = 10; /* its z */
+static const char *backend;
+
+typedef struct lens {
+    double focal, cx, cy, terms[8];
+    double yaw, centre[3];
+} lens;
+
+static const lens RECTIFIED[2] = {{150, 78, 61, .yaw = 0}, {150, 83, 61, .centre = {1, 0, 0}}};
+static const lens RAW[2] = {
+    {150, 82, 58, {-0.2, 0.05, 0.004, -0.003, 0.01, 0.03, 0.01, 0.02}, .yaw = 0},
+    {156, 77, 63, {-0.1, 0, -0.005, 0.002}, 0.05, {1, 0.06, 0.08}}};
+
+#define CALIB                                                                                      \
+    "cam0=[150 0 78; 0 150 61; 0 0 1]\ncam1=[150 0 83; 0 150 61; 0 0 1]\nbaseline=1\nwidth=161\n"
+
+/* Smooth noise, from 30 to 234. */
+static double paint(const vlp_array *noise, double x, double y, int channel) {
+    const double u = 5 * x + KNOTS / 2.0, v = 5 * y + KNOTS / 2.0, a = u - floor(u),
+                 b = v - floor(v);
+    const uint8_t *knot = (uint8_t *)noise->data + 3 * ((int)v * KNOTS + (int)u) + channel;
+    return 30 + 0.8 * ((knot[0] * (1 - a) + knot[3] * a) * (1 - b) +
+                       (knot[3 * KNOTS] * (1 - a) + knot[3 * KNOTS + 3] * a) * b);
+}
+
+static vlp_array wall_noise(void) {
+    return random_array(3, vlp_image_shape(KNOTS, KNOTS, 3, VLP_U8));
+}
+
+/* Inverts the distortion by iteration, which the program never does. */
+static void wall_point(const lens *camera, int column, int row, double point[2]) {
+    const double *k = camera->terms;
+    const double u = (column - camera->cx) / camera->focal, v = (row - camera->cy) / camera->focal;
+    double x = u, y = v;
+    for (int round = 0; round < 20; round++) {
+        const double r = x * x + y * y;
+        const double shrink = (1 + k[5] * r + k[6] * r * r + k[7] * r * r * r) /
+                              (1 + k[0] * r + k[1] * r * r + k[4] * r * r * r);
+        const double next = (u - 2 * k[2] * x * y - k[3] * (r + 2 * x * x)) * shrink;
+        y = (v - 2 * k[3] * x * y - k[2] * (r + 2 * y * y)) * shrink;
+        x = next;
+    }
+    const double range = (WALL - camera->centre[2]) / (x * sin(camera->yaw) + cos(camera->yaw));
+    point[0] = camera->centre[0] + range * (x * cos(camera->yaw) - sin(camera->yaw));
+    point[1] = camera->centre[1] + range * y;
+}
+
+static void photograph(const lens rig[2], vlp_type type, int channels) {
+    g_auto(vlp_array) noise = wall_noise();
+    for (int side = 0; side < 2; side++) {
+        g_auto(vlp_array) image = random_array(1, vlp_image_shape(WIDTH, HEIGHT, channels, type));
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            double at[2];
+            wall_point(&rig[side], pixel % WIDTH, pixel / WIDTH, at);
+            for (int channel = 0; channel < channels; channel++) {
+                const double value = round(paint(&noise, at[0], at[1], channel % 3));
+                vlp_array_set(&image, (size_t)pixel * channels + channel,
+                              type == VLP_F32 ? value / 255 : value * (type == VLP_U16 ? 257 : 1));
+            }
+        }
+        write_array(side ? "r.tif" : "l.tif", &image, VLP_IMAGE);
+    }
+}
+
+static void write_yaml(const lens rig[2]) {
+    g_autoptr(GString) inner = g_string_new(NULL);
+    for (int side = 0; side < 2; side++) {
+        const lens *at = &rig[side];
+        const double *k = at->terms;
+        g_string_append_printf(inner, "M%d: [%g, 0, %g, 0, %g, %g, 0, 0, 1]\n", side + 1, at->focal,
+                               at->cx, at->focal, at->cy);
+        g_string_append_printf(inner, "D%d: [%g, %g, %g, %g, %g, %g, %g, %g]\n", side + 1, k[0],
+                               k[1], k[2], k[3], k[4], k[5], k[6], k[7]);
+    }
+    const double c = cos(rig[1].yaw), s = sin(rig[1].yaw), *centre = rig[1].centre;
+    g_autofree char *outer = g_strdup_printf(
+        "R: [%.12g, 0, %.12g, 0, 1, 0, %.12g, 0, %.12g]\nT: [%.12g, %g, %.12g]\n", c, s, -s, c,
+        -c * centre[0] - s * centre[2], -centre[1], s * centre[0] - c * centre[2]);
+    write_text("inner.yml", inner->str);
+    write_text("outer.yml", outer);
+}
+
+static void run_raw(const char *folder, const char *on) {
+    program_run("stereo l.tif r.tif --calibration inner.yml --calibration outer.yml --backend %s "
+                "--min-disparity 0 --max-disparity 31 --depth %s/z.npy --points %s/p.ply "
+                "--left-rectified %s/l.npy --right-rectified %s/r.npy",
+                on, folder, folder, folder, folder);
+}
+
+/* The share of the points that lie on the wall and have its colour there. */
+static double share_on_wall(const char *path, int channels, size_t *count) {
+    size_t size;
+    g_autofree char *bytes = read_bytes(path, &size);
+    CONTAINS(bytes, "property float z\nproperty uchar red\n");
+    const char *vertex = strstr(bytes, "end_header\n") + strlen("end_header\n");
+    *count = g_ascii_strtoull(strstr(bytes, "vertex ") + strlen("vertex "), NULL, 10);
+    assert_int_equal(size, (size_t)(vertex - bytes) + *count * VERTEX_BYTES);
+    g_auto(vlp_array) noise = wall_noise();
+    double good = 0;
+    for (; vertex < bytes + size; vertex += VERTEX_BYTES) {
+        float at[3];
+        memcpy(at, vertex, sizeof at);
+        bool fits = fabs(at[2] - WALL) < 0.03 * WALL;
+        for (int channel = 0; fits && channel < 3; channel++)
+            fits = fabs((uint8_t)vertex[sizeof at + channel] -
+                        paint(&noise, at[0] * WALL / at[2], at[1] * WALL / at[2],
+                              channels < 3 ? 0 : channel)) < 16;
+        good += fits;
+    }
+    return good / (double)*count;
+}
+
+TEST(depth_and_points_follow_the_calib_txt_beside_the_images) {
+    photograph(RECTIFIED, VLP_U8, 3);
+    write_text("calib.txt", CALIB "height=121");
+    program_run("stereo l.tif r.tif -o d.npy --depth z.npy --points p.ply --left-rectified l.npy "
+                "--min-disparity 0 --max-disparity 31 --backend %s",
+                backend);
+    g_auto(vlp_array) disparity = read_array("d.npy");
+    g_auto(vlp_array) depth = read_array("z.npy");
+    size_t known = 0, count;
+    for (size_t pixel = 0; pixel < PIXELS; pixel++) {
+        const double d = vlp_array_get(&disparity, pixel);
+        assert_int_equal(!isnan(d), !isnan(vlp_array_get(&depth, pixel)));
+        known += !isnan(d);
+        if (!isnan(d))
+            NEAR(vlp_array_get(&depth, pixel), 150 / (d + 5), 1e-5);
+    }
+    AT_LEAST(share_on_wall("p.ply", 3, &count), 0.9);
+    assert_int_equal(count, known);
+    g_auto(vlp_array) given = read_array("l.tif");
+    g_auto(vlp_array) matched = read_array("l.npy");
+    assert_memory_equal(matched.data, given.data, PIXELS * 3);
+}
+
+TEST(what_lies_behind_the_cameras_is_unknown) {
+    photograph(RECTIFIED, VLP_U8, 1);
+    write_text("calib.txt", CALIB "height=121\ndoffs=-31");
+    program_run("stereo l.tif r.tif --depth z.npy --points p.ply --min-disparity 0 "
+                "--max-disparity 30 --backend %s",
+                backend);
+    json_auto_t *summary = program_report("info z.npy");
+    NEAR(json_number_at(summary, "unknown"), PIXELS, 0);
+    g_autofree char *cloud = read_bytes("p.ply", NULL);
+    CONTAINS(cloud, "element vertex 0\n");
+}
+
+TEST(a_raw_pair_gives_the_wall_in_the_left_frame_and_the_same_as_the_cpu) {
+    static const struct {
+        vlp_type type;
+        int channels;
+    } cases[] = {{VLP_U8, 3}, {VLP_U16, 1}, {VLP_F32, 4}};
+    static const char *const files[] = {"l.npy", "r.npy", "z.npy", "p.ply"};
+    write_yaml(RAW);
+    for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
+        photograph(RAW, cases[index].type, cases[index].channels);
+        run_raw("found", backend);
+        size_t count;
+        AT_LEAST(share_on_wall("found/p.ply", cases[index].channels, &count), 0.8);
+        AT_LEAST(count, 0.7 * PIXELS);
+        run_raw("cpu", "cpu --threads 1");
+        for (size_t file = 0; file < G_N_ELEMENTS(files); file++) {
+            g_autofree char *path = g_build_filename("found", files[file], NULL);
+            g_autofree char *reference = g_build_filename("cpu", files[file], NULL);
+            size_t size, expected_size;
+            g_autofree char *found = read_bytes(path, &size);
+            g_autofree char *expected = read_bytes(reference, &expected_size);
+            assert_int_equal(size, expected_size);
+            REQUIRE(memcmp(found, expected, size) == 0, "%s is not the CPU's", path);
+        }
+    }
+}
+
+/* The lens's polynomial turns back at a radius of 0.82, well inside the wide rectified view. */
+TEST(a_stated_rectification_shows_the_wall_and_is_black_where_nothing_was_seen) {
+    const lens rig[2] = {{220, 80, 60, {-0.5}, .yaw = 0}, {220, 80, 60, {-0.5}, .centre = {1}}};
+    const lens wide = {60, 80, 60, .yaw = 0};
+    photograph(rig, VLP_U8, 1);
+    write_yaml(rig);
+    write_text("outer.yml", "R1: [0, 0, 0]\nP1: [60, 0, 80, 0, 0, 60, 60, 0, 0, 0, 1, 0]\n"
+                            "R2: [0, 0, 0]\nP2: [60, 0, 80, -60, 0, 60, 60, 0, 0, 0, 1, 0]\n");
+    run_raw(".", backend);
+    g_auto(vlp_array) noise = wall_noise();
+    g_auto(vlp_array) left = read_array("l.npy");
+    double error = 0, inside = 0;
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        double at[2];
+        wall_point(&wide, pixel % WIDTH, pixel / WIDTH, at);
+        const double found = vlp_array_get(&left, (size_t)pixel), radius = hypot(at[0], at[1]);
+        if (radius > 0.56 * WALL)
+            NEAR(found, 0, 0);
+        if (radius < 0.27 * WALL) {
+            error += fabs(found - paint(&noise, at[0], at[1], 0));
+            inside++;
+        }
+    }
+    AT_MOST(error / inside, 2.5);
+}
+
+TEST(a_calibration_that_is_missing_or_for_another_size_is_not_passed_over) {
+    photograph(RECTIFIED, VLP_U8, 1);
+    program_says(2, "--calibration", "stereo l.tif r.tif -o d.npy --points p.ply --backend %s",
+                 backend);
+    write_text("calib.txt", CALIB "height=242");
+    program_says(2, "for images of 161×242", "stereo l.tif r.tif --depth z.npy --backend %s",
+                 backend);
+    program_says(1, "calib.txt: it is for images of 161×242, but l.tif is 161×121",
+                 "stereo l.tif r.tif -o d.npy --calibration calib.txt --backend %s", backend);
+    assert_int_equal(count_files("."), 3);
+    program_says(0, "the file is not used", "stereo l.tif r.tif -o d.npy --backend %s", backend);
+    write_yaml((lens[]){{300, 160, 120, .yaw = 0}, {300, 160, 120, .centre = {1}}});
+    program_says(0, "may be for another size",
+                 "stereo l.tif r.tif -o d.npy --calibration inner.yml --calibration outer.yml "
+                 "--backend %s",
+                 backend);
+}
+
+int main(int count, char **words) {
+    const struct CMUnitTest tests[] = {
+        IN_WORKSPACE(depth_and_points_follow_the_calib_txt_beside_the_images),
+        IN_WORKSPACE(what_lies_behind_the_cameras_is_unknown),
+        IN_WORKSPACE(a_raw_pair_gives_the_wall_in_the_left_frame_and_the_same_as_the_cpu),
+        IN_WORKSPACE(a_stated_rectification_shows_the_wall_and_is_black_where_nothing_was_seen),
+        IN_WORKSPACE(a_calibration_that_is_missing_or_for_another_size_is_not_passed_over)};
+    backend = count > 1 ? words[1] : "cpu";
+    return backend_works("stereo", backend) ? cmocka_run_group_tests(tests, NULL, NULL)
+                                            : STATUS_SKIPPED;
+}
