@@ -27,7 +27,8 @@ bool vlp_rigs_add(vlp_rigs *rigs, vlp_rig rig, GError **error) {
 
 /* KITTI's folders know best, since a picture may have been converted. */
 static bool is_from_colour_camera(const char *path, const vlp_shape *shape) {
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *whole = g_filename_display_name(absolute);
     if (g_regex_match_simple("/image_0?[01](/data)?/[^/]*$", whole, 0, 0))
         return false;
     return g_regex_match_simple("/(image_0?[23]|colored_[01])(/data)?/[^/]*$", whole, 0, 0) ||

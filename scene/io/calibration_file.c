@@ -44,6 +44,9 @@ bool vlp_calibration_read(const char *const *paths, vlp_rigs *rigs, GError **err
 }
 
 bool vlp_calibration_is_likely(const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    if (strcmp(name, "calib.txt") == 0)
+        return true;
     g_autofree char *text = vlp_path_has_extension(path, ".txt") ? vlp_text_read(path, NULL) : NULL;
     return is_yaml(path, text ? text : "") ||
            (text && g_regex_match_simple("\\b(cam[01]|P_rect_0\\d|P\\d)\\s*[=:]", text,
