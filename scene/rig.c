@@ -62,7 +62,7 @@ bool vlp_rigs_choose(const vlp_rigs *rigs, const char *path, const vlp_shape *sh
                           (long long)shape->extent[1], (long long)shape->extent[0]);
     *rig = *best;
     give_size(rig->cameras, shape);
-    if (!rig->rectified->size)
+    if (!best->rectified->size)
         vlp_cameras_rectify(rig->cameras, rig->rectified);
     give_size(rig->rectified, shape);
     return true;
