@@ -146,7 +146,7 @@ void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area) {
     vlp_ui_panel_begin("operation", VLP_SIDEBAR, area.x, area.y, area.width, area.height);
     vlp_ui_heading("Operation");
     if (count) {
-        vlp_ui_choice("operation", names, (int)count, &viewer->form);
+        viewer->form_is_chosen |= vlp_ui_choice("operation", names, (int)count, &viewer->form);
         vlp_ui_scope_begin(viewer->form);
         draw_form(viewer, &viewer->forms[viewer->form]);
         vlp_ui_scope_end();

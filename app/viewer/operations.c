@@ -19,17 +19,26 @@ void vlp_viewer_make_forms(vlp_viewer *viewer) {
     }
 }
 
-static vlp_layer *first_unused(const vlp_layers *layers, const vlp_port *port,
-                               vlp_layer *const inputs[VLP_MAX_PORTS]) {
+/* Lower is likelier to be meant. Any file passes for an image or a field, so those come after the
+ * kinds that say more. Files come before results, and a run's own last output comes last. */
+static int unlikeliness(const vlp_declaration *operation, const vlp_layer *layer) {
+    for (int port = 0; port < operation->output_count; port++)
+        if (layer->origin == &operation->outputs[port])
+            return G_MAXINT;
+    const vlp_kind kind = layer->value->kind;
+    return 2 * (kind == VLP_IMAGE ? 2 : kind == VLP_FIELD) + (layer->origin != NULL);
+}
+
+static vlp_layer *likeliest_unused(const vlp_layers *layers, const vlp_declaration *operation,
+                                   const vlp_port *port, vlp_layer *const inputs[VLP_MAX_PORTS]) {
     vlp_layer *found = NULL;
     for (guint index = 0; index < layers->list->len; index++) {
         vlp_layer *layer = vlp_layers_at(layers, index);
         bool used = false;
         for (int other = 0; other < VLP_MAX_PORTS; other++)
             used |= inputs[other] == layer;
-        /* Files come before results, so that a run does not take its own last output. */
         if (!used && vlp_port_accepts(port, layer->value) &&
-            (!found || (found->origin && !layer->origin)))
+            (!found || unlikeliness(operation, layer) < unlikeliness(operation, found)))
             found = layer;
     }
     return found;
@@ -46,7 +55,7 @@ bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,
             inputs[port] = first_unused(&viewer->layers, declared, inputs);
         if (inputs[port] || declared->flags & VLP_OPTIONAL)
             continue;
-        inputs[port] = first_unused(&viewer->layers, declared, inputs);
+        inputs[port] = likeliest_unused(&viewer->layers, form->operation, declared, inputs);
         complete &= inputs[port] != NULL;
     }
     return complete;
@@ -109,6 +118,7 @@ void vlp_viewer_start_queued(vlp_viewer *viewer) {
     if (!viewer->queued || vlp_tasks_pending(viewer->tasks, VLP_FILE_LANE))
         return;
     viewer->form = (int)(viewer->queued - vlp_registry_at(viewer->registry, 0));
+    viewer->form_is_chosen = true;
     viewer->queued = NULL;
     if (!viewer->failure)
         vlp_viewer_start_job(viewer);

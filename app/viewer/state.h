@@ -69,8 +69,9 @@ struct vlp_viewer {
     vlp_image_view image_view;
     vlp_scene_view scene_view;
 
-    vlp_form *forms; /* as the registry's operations */
+    vlp_form *forms; /* as the registry's operations, and then a zeroed one */
     int form;
+    bool form_is_chosen;           /* by the user */
     int backend;                   /* a vlp_backend or VLP_AUTO_BACKEND */
     const vlp_declaration *queued; /* to run once the files are open */
     vlp_job *job;                  /* the user's, while it runs */
