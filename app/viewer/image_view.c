@@ -38,11 +38,10 @@ static void append_numbers(const vlp_viewer *viewer, const vlp_layer *layer, int
         return;
     vlp_sampler_pixel(&viewer->sampler, texture, x, y, numbers);
     g_string_append_printf(text, "     %s:", layer->name);
-    for (int channel = 0; channel < texture->channels; channel++)
-        if (isnan(numbers[channel]))
-            g_string_append(text, " unknown");
-        else
-            g_string_append_printf(text, " %.6g", numbers[channel]);
+    for (int channel = 0; channel < texture->channels; channel++) {
+        g_autofree char *number = vlp_number_text(numbers[channel]);
+        g_string_append_printf(text, " %s", number);
+    }
 }
 
 static bool is_drawn_on(vlp_layer *layer, const vlp_layer *base) {

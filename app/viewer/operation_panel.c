@@ -124,6 +124,18 @@ static void draw_run(vlp_viewer *viewer, bool ready) {
     vlp_ui_progress((float)progress.fraction, progress.stage);
 }
 
+static void draw_metrics(const GArray *metrics) {
+    if (!metrics || !metrics->len)
+        return;
+    vlp_ui_heading("Last run");
+    for (guint index = 0; index < metrics->len; index++) {
+        const vlp_metric *metric = &g_array_index(metrics, vlp_metric, index);
+        g_autofree char *number = vlp_number_text(metric->value);
+        vlp_ui_text(VLP_DIM, metric->key);
+        vlp_ui_text_at_right(VLP_PLAIN, number);
+    }
+}
+
 static void draw_form(vlp_viewer *viewer, vlp_form *form) {
     vlp_layer *inputs[VLP_MAX_PORTS];
     const bool ready = vlp_form_inputs(viewer, form, inputs);
@@ -136,6 +148,7 @@ static void draw_form(vlp_viewer *viewer, vlp_form *form) {
     draw_parameters(form, true);
     if (form->operation->parameter_count && vlp_ui_button("Restore defaults"))
         vlp_settings_reset(&form->settings, form->operation);
+    draw_metrics(form->metrics);
 }
 
 void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area) {

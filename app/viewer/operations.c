@@ -4,6 +4,7 @@
 typedef struct running {
     vlp_task task;
     vlp_job *job;
+    vlp_form *form;
     int first_input, views_input; /* layers' ids */
 } running;
 
@@ -17,6 +18,12 @@ void vlp_viewer_make_forms(vlp_viewer *viewer) {
         /* With every output optional, a run would otherwise show nothing. */
         form->wanted[0] = true;
     }
+}
+
+void vlp_viewer_free_forms(vlp_viewer *viewer) {
+    for (vlp_form *form = viewer->forms; form->operation; form++)
+        g_clear_pointer(&form->metrics, g_array_unref);
+    g_free(viewer->forms);
 }
 
 /* Lower is likelier to be meant. Any file passes for an image or a field, so those come after the
@@ -69,11 +76,13 @@ static void show_results(vlp_task *task, vlp_viewer *viewer) {
     const running *run = (running *)task;
     g_autoptr(vlp_job) job = g_steal_pointer(&viewer->job);
     vlp_viewer_warn(viewer, job->warnings);
+    g_clear_pointer(&run->form->metrics, g_array_unref);
     if (task->error) {
         vlp_viewer_fail(viewer, task->error);
         return;
     }
     vlp_status_note_job(viewer, job);
+    run->form->metrics = g_array_ref(job->metrics);
     const vlp_layer *first = NULL;
     for (int port = 0; port < job->operation->output_count; port++) {
         const vlp_port *output = &job->operation->outputs[port];
@@ -92,7 +101,7 @@ static void show_results(vlp_task *task, vlp_viewer *viewer) {
 }
 
 void vlp_viewer_start_job(vlp_viewer *viewer) {
-    const vlp_form *form = &viewer->forms[viewer->form];
+    vlp_form *form = &viewer->forms[viewer->form];
     if (viewer->job || !form->operation)
         return;
     vlp_layer *inputs[VLP_MAX_PORTS];
@@ -109,6 +118,7 @@ void vlp_viewer_start_job(vlp_viewer *viewer) {
     running *run = g_new(running, 1);
     *run = (running){{run_job, show_results, NULL, VLP_JOB_LANE},
                      job,
+                     form,
                      inputs[0] ? inputs[0]->id : 0,
                      views >= 0 && inputs[views] ? inputs[views]->id : 0};
     vlp_tasks_start(viewer->tasks, &run->task);

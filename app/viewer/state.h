@@ -17,6 +17,7 @@ typedef struct vlp_form {
     int inputs[VLP_MAX_PORTS]; /* a layer's id, VLP_AUTOMATIC_INPUT or VLP_NO_INPUT */
     bool wanted[VLP_MAX_PORTS];
     vlp_settings settings;
+    GArray *metrics; /* of vlp_metric, from its last run; NULL if that failed */
 } vlp_form;
 
 typedef struct vlp_notice {
@@ -104,6 +105,7 @@ void vlp_viewer_show_page(vlp_viewer *viewer, vlp_layer *layer);
 
 /* operations.c */
 void vlp_viewer_make_forms(vlp_viewer *viewer);
+void vlp_viewer_free_forms(vlp_viewer *viewer);
 /* The layer for each input, or NULL. False if a required one has none. */
 bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,
                      vlp_layer *inputs[VLP_MAX_PORTS]);
@@ -119,6 +121,8 @@ void vlp_viewer_warn(vlp_viewer *viewer, const GPtrArray *warnings);
 void vlp_notices_draw(vlp_viewer *viewer, vlp_rect canvas);
 
 /* status_bar.c */
+/* A whole number in full, and any other to six digits. */
+char *vlp_number_text(double number);
 void vlp_status_note_job(vlp_viewer *viewer, const vlp_job *job);
 void vlp_status_bar_draw(vlp_viewer *viewer, vlp_rect area);
 

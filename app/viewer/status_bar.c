@@ -1,6 +1,14 @@
 /* The bar below the canvas and the window's title, which say what is going on. */
 #include "app/viewer/state.h"
 
+#include <math.h>
+
+char *vlp_number_text(double number) {
+    if (isnan(number))
+        return g_strdup("unknown");
+    return g_strdup_printf("%.*g", number == floor(number) ? 15 : 6, number);
+}
+
 void vlp_status_note_job(vlp_viewer *viewer, const vlp_job *job) {
     vlp_status_line *status = &viewer->status;
     status->report.backend = job->backend;

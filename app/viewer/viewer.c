@@ -132,7 +132,7 @@ static void stop(vlp_viewer *viewer) {
     vlp_runtime_free(viewer->runtime);
     g_array_unref(viewer->notices);
     g_clear_error(&viewer->failure);
-    g_free(viewer->forms);
+    vlp_viewer_free_forms(viewer);
     vlp_ui_stop();
 }
 
