@@ -4,7 +4,7 @@ add_library(voxloupe_render STATIC
   colour_map.c interop.c painter.c program.c sampler.c texture.c window.c)
 target_link_libraries(voxloupe_render PUBLIC voxloupe_scene PkgConfig::WINDOWING
                                       PRIVATE voxloupe_cuda voxloupe_opencl)
-foreach(shader layer.frag line.frag line.vert quad.vert sample.comp scene.frag)
+foreach(shader extremes.comp layer.frag line.frag line.vert quad.vert sample.comp scene.frag)
   string(MAKE_C_IDENTIFIER "vlp_${shader}" symbol)
   voxloupe_embed(voxloupe_render ${symbol} "${PROJECT_SOURCE_DIR}/shaders/${shader}")
 endforeach()

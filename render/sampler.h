@@ -5,7 +5,7 @@
 #include "render/texture.h"
 
 typedef struct vlp_sampler {
-    unsigned program, buffer;
+    unsigned grid_program, extremes_program, buffer;
 } vlp_sampler;
 
 typedef struct vlp_range {
@@ -16,8 +16,13 @@ typedef struct vlp_range {
 bool vlp_sampler_init(vlp_sampler *sampler, GError **error);
 void vlp_sampler_pixel(const vlp_sampler *sampler, const vlp_texture *texture, int x, int y,
                        float numbers[4]);
-/* The first channel's finite numbers without their outliers: from the 1st to the 99th percentile,
- * and at most twice as wide as from the 10th to the 90th. Never empty. */
+
+/* Both of these take the finite numbers of the first channel, or in colour of the brightest. */
+
+/* Exact, and so slower. From 0 to 0 if there are none. */
+vlp_range vlp_sampler_extremes(const vlp_sampler *sampler, const vlp_texture *texture);
+/* Without the outliers: from the 1st to the 99th percentile of a sample, and at most twice as wide
+ * as from the 10th to the 90th. Never empty. */
 vlp_range vlp_sampler_range(const vlp_sampler *sampler, const vlp_texture *texture);
 
 #endif

@@ -44,14 +44,17 @@ const char *vlp_viewer_upload(vlp_viewer *viewer, vlp_buffer *buffer, int64_t sl
 
 /* A picture starts at black. It ends at its type's white, unless it is far from using it. */
 static vlp_range natural_range(const vlp_viewer *viewer, const vlp_layer *layer) {
-    const bool picture = layer->paint.mode == VLP_AS_PICTURE;
-    const float white = vlp_texture_full_scale(&layer->texture);
-    const vlp_range used = vlp_sampler_range(&viewer->sampler, &layer->texture);
-    if (!picture)
+    const vlp_texture *texture = &layer->texture;
+    const vlp_range used = vlp_sampler_range(&viewer->sampler, texture);
+    if (layer->paint.mode != VLP_AS_PICTURE)
         return used;
-    const bool ordinary = layer->texture.type == VLP_U8    ? used.high > 1
-                          : layer->texture.type == VLP_U16 ? used.high > white / 4
-                                                           : used.high <= 2;
+    const float white = vlp_texture_full_scale(texture);
+    if (texture->type == VLP_U8) {
+        const bool binary =
+            used.high <= 2 && vlp_sampler_extremes(&viewer->sampler, texture).high <= 1;
+        return (vlp_range){0, binary ? 1 : white};
+    }
+    const bool ordinary = texture->type == VLP_U16 ? used.high > white / 4 : used.high <= 2;
     return (vlp_range){0, ordinary ? white : used.high};
 }
 
