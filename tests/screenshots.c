@@ -2,6 +2,8 @@
 #include "tests/support/program.h"
 #include "tests/support/random_scene.h"
 
+static const double CANVAS_MIDDLE = 435.0 / 900; /* of the way down the window */
+
 static const char *backend;
 
 /* The colour at a share of the way across and down the window. */
@@ -54,6 +56,34 @@ TEST(numbers_lie_on_their_picture_through_the_colour_map_but_not_where_unknown) 
     assert_colour("s.png", 0.3, 0.8, 0x646464);
 }
 
+TEST(a_picture_without_red_or_nearly_all_black_keeps_its_levels) {
+    write_text("green.ppm", "P3 1 1 255 0 120 60");
+    program_run("green.ppm --screenshot s.png");
+    assert_colour("s.png", 0.5, 0.5, 0x00783C);
+    uint8_t night[41][41] = {[20][20] = 90};
+    write_array("night.png", &(vlp_array){night, vlp_image_shape(41, 41, 1, VLP_U8)}, VLP_IMAGE);
+    program_run("night.png --screenshot s.png");
+    assert_colour("s.png", 0.5, CANVAS_MIDDLE, 0x5A5A5A);
+}
+
+TEST(a_few_numbers_in_a_flat_field_span_the_colour_map) {
+    float field[41][41] = {[0][0] = 80, [0][1] = INFINITY, [20][20] = 40};
+    write_array("f.npy", &(vlp_array){field, vlp_image_shape(41, 41, 1, VLP_F32)}, VLP_FIELD);
+    program_run("f.npy --screenshot s.png");
+    assert_colour("s.png", 0.5, CANVAS_MIDDLE, 0x22918B);
+}
+
+TEST(a_long_row_and_a_stack_of_colour_pictures_can_be_seen) {
+    float row[4000] = {0};
+    write_array("row.npy", &(vlp_array){row, {{4000}, 1, 1, VLP_F32}}, VLP_FIELD);
+    program_run("row.npy --screenshot s.png");
+    assert_colour("s.png", 0.5, CANVAS_MIDDLE + 0.004, 0x3E0A56);
+    uint8_t stack[2][1][1][3] = {{{{200, 100, 50}}}};
+    write_array("stack.npy", &(vlp_array){stack, {{2, 1, 1, 3}, 4, 1, VLP_U8}}, VLP_FIELD);
+    program_run("stack.npy --screenshot s.png");
+    assert_colour("s.png", 0.3, 0.5, 0xC86432);
+}
+
 TEST(a_scene_is_drawn_in_its_colours) {
     g_autofree random_scene *scene = random_scene_new(1, 5e6);
     for (random_block *block = scene->blocks; block < scene->blocks + RANDOM_BLOCKS; block++)
@@ -94,6 +124,9 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(a_picture_is_drawn_upright_in_its_own_colours_at_any_scale),
         IN_WORKSPACE(numbers_lie_on_their_picture_through_the_colour_map_but_not_where_unknown),
+        IN_WORKSPACE(a_picture_without_red_or_nearly_all_black_keeps_its_levels),
+        IN_WORKSPACE(a_few_numbers_in_a_flat_field_span_the_colour_map),
+        IN_WORKSPACE(a_long_row_and_a_stack_of_colour_pictures_can_be_seen),
         IN_WORKSPACE(a_scene_is_drawn_in_its_colours),
         IN_WORKSPACE(a_result_is_drawn_over_its_input),
         IN_WORKSPACE(a_failure_gives_no_screenshot)};

@@ -4,6 +4,7 @@
 #include <math.h>
 
 static const float FIT_SHARE = 0.97F, WHEEL_STEP = 1.25F, MOST_ZOOM = 256;
+static const float THINNEST = 12; /* on the screen, lest a single row or column vanish */
 
 static void steer(vlp_image_view *view, vlp_rect canvas, const vlp_pointer *pointer) {
     const float width = (float)view->width, height = (float)view->height;
@@ -60,10 +61,12 @@ void vlp_image_view_draw(vlp_viewer *viewer, vlp_layer *base, const vlp_pointer 
     if (view->width != base->texture.width || view->height != base->texture.height)
         *view = (vlp_image_view){.width = base->texture.width, .height = base->texture.height};
     steer(view, canvas, pointer);
-    const vlp_rect place = {canvas.x + canvas.width / 2 - view->centre_x * view->zoom,
-                            canvas.y + canvas.height / 2 - view->centre_y * view->zoom,
-                            (float)view->width * view->zoom, (float)view->height * view->zoom};
-    const float x = (pointer->x - place.x) / view->zoom, y = (pointer->y - place.y) / view->zoom;
+    const float across = fmaxf(view->zoom, THINNEST / (float)view->width),
+                down = fmaxf(view->zoom, THINNEST / (float)view->height);
+    const vlp_rect place = {canvas.x + canvas.width / 2 - view->centre_x * across,
+                            canvas.y + canvas.height / 2 - view->centre_y * down,
+                            (float)view->width * across, (float)view->height * down};
+    const float x = (pointer->x - place.x) / across, y = (pointer->y - place.y) / down;
     const bool pointed =
         pointer->over && x >= 0 && y >= 0 && x < (float)view->width && y < (float)view->height;
     g_autoptr(GString) readout = g_string_new("Drag to pan, scroll to zoom, F to fit");

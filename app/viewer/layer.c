@@ -7,16 +7,19 @@ vlp_shape vlp_page_shape(const vlp_shape *shape, int64_t *count) {
     *count = 1;
     if (vlp_shape_make_image(&page))
         return page;
-    /* Channels beyond four count as the last axis. */
     int64_t extents[VLP_MAX_RANK + 2] = {1};
     memcpy(extents + 1, shape->extent, (size_t)shape->rank * sizeof *extents);
     int last = shape->rank;
-    if (shape->channels > 4)
+    /* Channels beyond four count as the last axis, and a short last axis as channels. */
+    if (shape->channels > 4) {
         extents[++last] = shape->channels;
+        page.channels = 1;
+    } else if (shape->channels == 1 && last > 3 && extents[last] <= 4) {
+        page.channels = (int32_t)extents[last--];
+    }
     for (int axis = 1; axis < last - 1; axis++)
         *count *= extents[axis];
-    return vlp_image_shape(extents[last], extents[last - 1],
-                           shape->channels > 4 ? 1 : shape->channels, shape->type);
+    return vlp_image_shape(extents[last], extents[last - 1], page.channels, shape->type);
 }
 
 static void measure(vlp_value *value, vlp_shape *page, int64_t *count) {
@@ -40,9 +43,13 @@ static bool fits_on(const vlp_layer *base, vlp_value *value) {
            page.extent[1] == (camera ? camera->width : base->page_shape.extent[1]);
 }
 
-static vlp_paint first_paint(vlp_kind kind, bool overlay) {
+static vlp_paint first_paint(vlp_value *value, bool overlay) {
+    const vlp_kind kind = value->kind;
+    vlp_shape page;
+    int64_t count;
+    measure(value, &page, &count);
     vlp_paint paint = {VLP_AS_MAPPED, kind == VLP_FIELD ? VLP_LAGOON : VLP_SPECTRUM, {0, 1}, 1};
-    if (kind & (VLP_IMAGE | VLP_VIEWS))
+    if (kind & (VLP_IMAGE | VLP_VIEWS) || page.channels >= 3)
         paint.mode = VLP_AS_PICTURE;
     else if (kind & (VLP_MASK | VLP_LABELS))
         paint.mode = kind == VLP_MASK ? VLP_AS_MASK : VLP_AS_LABELS;
@@ -87,7 +94,7 @@ static char *choose_name(const vlp_layers *layers, const char *path) {
     return name;
 }
 
-static vlp_layer *insert(vlp_layers *layers, const vlp_value *value, const vlp_port *origin,
+static vlp_layer *insert(vlp_layers *layers, vlp_value *value, const vlp_port *origin,
                          vlp_layer *base) {
     guint place = layers->list->len;
     for (guint index = 0; base && index < layers->list->len; index++) {
@@ -101,7 +108,7 @@ static vlp_layer *insert(vlp_layers *layers, const vlp_value *value, const vlp_p
                          .name = origin ? g_strdup(origin->key) : choose_name(layers, value->name),
                          .base = base,
                          .origin = origin,
-                         .paint = first_paint(value->kind, base != NULL)};
+                         .paint = first_paint(value, base != NULL)};
     g_ptr_array_insert(layers->list, (gint)place, layer);
     return layer;
 }
