@@ -55,6 +55,7 @@ static void show_frame(vlp_task *task, vlp_viewer *viewer) {
         transfer = upload_output(viewer, job, "image", VLP_LINEAR, &view->image, error);
     if (!transfer) {
         view->failed = !g_error_matches(*error, VLP_ERROR_DOMAIN, VLP_ERROR_CANCELLED);
+        view->starved |= view->failed;
         vlp_viewer_fail(viewer, *error);
         return;
     }
@@ -62,6 +63,7 @@ static void show_frame(vlp_task *task, vlp_viewer *viewer) {
     if (view->shown.layer == view->asked.layer)
         view->ms_per_pixel = job->compute_ms / view->image.width / view->image.height;
     view->shown = view->asked;
+    view->starved &= view->shown.coarseness > 1;
     const vlp_layer *focus = vlp_viewer_focus(viewer);
     if (focus && focus->id == view->shown.layer) {
         vlp_status_note_job(viewer, job);
@@ -110,7 +112,15 @@ static int moving_coarseness(const vlp_scene_view *view, const vlp_scene_frame *
     if (view->shown.layer != frame->layer || view->ms_per_pixel == 0)
         return FIRST_COARSENESS;
     const double full_ms = view->ms_per_pixel * frame->width * frame->height;
-    return (int)CLAMP(ceil(sqrt(full_ms / MOVING_FRAME_MS)), 1, MOST_COARSENESS);
+    const int finest = view->starved ? FIRST_COARSENESS : 1;
+    return (int)CLAMP(ceil(sqrt(full_ms / MOVING_FRAME_MS)), finest, MOST_COARSENESS);
+}
+
+/* Moving the camera cannot mend a scene that was never drawn, but another backend may. */
+static bool is_worth_retrying(const vlp_scene_view *view, const vlp_scene_frame *frame) {
+    if (view->shown.layer == frame->layer)
+        return !same_picture(frame, &view->asked);
+    return frame->layer != view->asked.layer || frame->backend != view->asked.backend;
 }
 
 static void schedule(vlp_viewer *viewer, const vlp_layer *scene) {
@@ -124,13 +134,12 @@ static void schedule(vlp_viewer *viewer, const vlp_layer *scene) {
                              (int)ceilf(canvas.height * density),
                              1};
     const int coarseness = moving_coarseness(view, &frame);
+    if (view->failed && !is_worth_retrying(view, &frame))
+        return;
+    view->failed = false;
     if (view->job) {
         if (!same_picture(&frame, &view->asked) && view->asked.coarseness < coarseness)
             vlp_job_cancel(view->job);
-    } else if (view->failed) {
-        /* Moving the camera cannot mend a broken scene, but another backend may. */
-        if (frame.layer != view->asked.layer || frame.backend != view->asked.backend)
-            ask_for(viewer, scene, frame);
     } else if (!same_picture(&frame, &view->shown)) {
         frame.coarseness = coarseness;
         view->moved_us = g_get_monotonic_time();
@@ -156,9 +165,9 @@ void vlp_scene_view_draw(vlp_viewer *viewer, vlp_layer *scene, const vlp_pointer
     steer(scene, viewer->painter.canvas, pointer);
     schedule(viewer, scene);
     const bool shown = view->shown.layer == scene->id;
+    const char *waiting = view->failed ? "The scene could not be drawn" : "Loading the scene…";
     g_strlcpy(viewer->status.readout,
-              shown || view->failed ? "Drag to orbit, right-drag to pan, scroll to zoom, F to fit"
-                                    : "Loading the scene…",
+              shown ? "Drag to orbit, right-drag to pan, scroll to zoom, F to fit" : waiting,
               sizeof viewer->status.readout);
     if (!shown)
         return;

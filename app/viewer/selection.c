@@ -47,6 +47,8 @@ void vlp_viewer_select_next(vlp_viewer *viewer, int step) {
 
 void vlp_viewer_remove(vlp_viewer *viewer, vlp_layer *layer) {
     const vlp_layer *base = layer->base;
+    if (viewer->scene_view.job && viewer->scene_view.asked.layer == layer->id)
+        vlp_job_cancel(viewer->scene_view.job);
     vlp_layers_remove(&viewer->layers, layer);
     if (vlp_viewer_selected(viewer))
         return;

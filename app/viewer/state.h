@@ -44,6 +44,7 @@ typedef struct vlp_scene_view {
     vlp_scene_frame shown, asked;
     vlp_job *job; /* that draws `asked` */
     bool failed;  /* `asked` could not be drawn */
+    bool starved; /* a frame has failed since the last full one, as for want of memory */
     gint64 moved_us;
     double ms_per_pixel;
     vlp_texture image, depth, visibility;
