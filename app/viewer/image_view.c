@@ -72,13 +72,19 @@ void vlp_image_view_draw(vlp_viewer *viewer, vlp_layer *base, const vlp_pointer 
     g_autoptr(GString) readout = g_string_new("Drag to pan, scroll to zoom, F to fit");
     if (pointed)
         g_string_printf(readout, "x %d, y %d", (int)x, (int)y);
+    const vlp_layer *topmost = NULL;
     for (guint index = 0; index < layers->list->len; index++) {
         vlp_layer *layer = vlp_layers_at(layers, index);
         if (!is_drawn_on(layer, base) || !layer->texture.name)
             continue;
-        vlp_painter_layer(&viewer->painter, &layer->texture, place, &layer->paint);
+        if (layer->base && layer->id == viewer->selected)
+            topmost = layer;
+        else
+            vlp_painter_layer(&viewer->painter, &layer->texture, place, &layer->paint);
         if (pointed)
             append_numbers(viewer, layer, (int)x, (int)y, readout);
     }
+    if (topmost)
+        vlp_painter_layer(&viewer->painter, &topmost->texture, place, &topmost->paint);
     g_strlcpy(viewer->status.readout, readout->str, sizeof viewer->status.readout);
 }

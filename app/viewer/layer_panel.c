@@ -45,8 +45,16 @@ static char *describe(const vlp_layer *layer) {
                                value->count == 1 ? "" : "s", most[0] - least[0], most[1] - least[1],
                                most[2] - least[2]);
     }
-    if (!value->views)
-        return layer->page_count ? vlp_shape_describe(&layer->page_shape) : g_strdup("Not drawn");
+    if (!layer->page_count)
+        return g_strdup("Not drawn");
+    if (!value->views) {
+        /* The results for a set of views differ in size as its photographs do. */
+        vlp_shape shape = layer->page_shape;
+        if (layer->texture.name)
+            shape = vlp_image_shape(layer->texture.width, layer->texture.height, shape.channels,
+                                    shape.type);
+        return vlp_shape_describe(&shape);
+    }
     const vlp_view *view = vlp_views_at(value->views, (size_t)layer->page);
     g_autofree char *name = g_filename_display_name(view->name);
     return g_strdup_printf("%s, %d×%d", name, view->camera.width, view->camera.height);
