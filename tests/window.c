@@ -159,7 +159,7 @@ TEST(a_picture_pans_zooms_and_fits_again) {
     quit(&viewer);
 }
 
-TEST(dragging_orbits_a_scene) {
+static void orbit_a_scene(const char *arguments, const char *complaint) {
     g_autofree random_scene *scene = random_scene_new(1, 0);
     for (int index = 0; index < RANDOM_BLOCKS; index++)
         for (size_t cell = 0; cell < scene->blocks[index].cells; cell++) {
@@ -167,11 +167,48 @@ TEST(dragging_orbits_a_scene) {
             scene->blocks[index].records[cell][0] = index == 2 ? 200 : 100;
         }
     random_scene_write(scene, "scene", "boxm2_gauss_grey", 2);
-    process viewer = program_start("scene --backend cpu");
+    process viewer = program_start(arguments);
+    process_await(&viewer, complaint);
     await_title("scene");
     await_colour(CANVAS_X, CANVAS_Y + 60, 0x646464, true);
     drag(-600, -100);
     await_colour(CANVAS_X, CANVAS_Y + 60, 0xC8C8C8, true);
+    quit(&viewer);
+}
+
+TEST(dragging_orbits_a_scene) {
+    orbit_a_scene("scene --backend cpu", "");
+}
+
+TEST(a_scene_still_orbits_when_only_coarse_frames_fit_in_memory) {
+    orbit_a_scene("scene --backend cpu --max-memory 4M", "memory limit");
+}
+
+/* The truth has a hole, which would be white were the two inputs taken the wrong way round. */
+TEST(a_disparity_is_compared_with_a_file_and_the_selected_overlay_lies_on_top) {
+    g_auto(vlp_array) noise = random_array(1, vlp_image_shape(40, 40, 1, VLP_U8));
+    write_array("a.png", &noise, VLP_IMAGE);
+    float truth[40][40] = {[20][30] = NAN};
+    write_array("t.npy", &(vlp_array){truth, vlp_image_shape(40, 40, 1, VLP_F32)}, VLP_FIELD);
+    process viewer = program_start("a.png a.png t.npy --run stereo");
+    await_title("disparity");
+    click(1290, 50);
+    click(1290, 80);
+    assert_true(xdotool("key ctrl+r"));
+    await_colour(CANVAS_X, CANVAS_Y, 0x24408E, true);
+    await_colour(CANVAS_X + 219, CANVAS_Y + 10, 0, true);
+    assert_true(xdotool("key Up"));
+    await_colour(CANVAS_X, CANVAS_Y, 0x24408E, false);
+    quit(&viewer);
+}
+
+TEST(a_picture_is_offered_the_operation_that_is_about_pictures) {
+    write_text("a.pgm", "P2 2 1 255 90 90");
+    process viewer = program_start("a.pgm a.pgm");
+    await_title("a.pgm");
+    await_colour(CANVAS_X, CANVAS_Y, 0x5A5A5A, true);
+    assert_true(xdotool("key ctrl+r"));
+    await_title("Running endless");
     quit(&viewer);
 }
 
@@ -182,7 +219,11 @@ int main(void) {
         ON_DISPLAY(it_stays_open_after_bad_input_and_opens_the_next_file),
         ON_DISPLAY(a_job_runs_beside_the_interface_and_can_be_cancelled),
         ON_DISPLAY(a_parameter_typed_in_the_generated_panel_changes_the_overlay),
-        ON_DISPLAY(a_picture_pans_zooms_and_fits_again), ON_DISPLAY(dragging_orbits_a_scene)};
+        ON_DISPLAY(a_picture_pans_zooms_and_fits_again),
+        ON_DISPLAY(dragging_orbits_a_scene),
+        ON_DISPLAY(a_scene_still_orbits_when_only_coarse_frames_fit_in_memory),
+        ON_DISPLAY(a_disparity_is_compared_with_a_file_and_the_selected_overlay_lies_on_top),
+        ON_DISPLAY(a_picture_is_offered_the_operation_that_is_about_pictures)};
     g_autofree char *xvfb = g_find_program_in_path("Xvfb"),
                     *driver = g_find_program_in_path("xdotool");
     g_setenv("VOXLOUPE_PLUGIN_PATH", BUILD_FOLDER "/tests/plugins", TRUE);
