@@ -59,7 +59,7 @@ bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,
     for (int port = 0; port < form->operation->input_count; port++) {
         const vlp_port *declared = &form->operation->inputs[port];
         if (declared->kinds == VLP_CALIBRATION && form->inputs[port] == VLP_AUTOMATIC_INPUT)
-            inputs[port] = first_unused(&viewer->layers, declared, inputs);
+            inputs[port] = likeliest_unused(&viewer->layers, form->operation, declared, inputs);
         if (inputs[port] || declared->flags & VLP_OPTIONAL)
             continue;
         inputs[port] = likeliest_unused(&viewer->layers, form->operation, declared, inputs);

@@ -107,7 +107,7 @@ static const vlp_port OUTPUTS[] = {
 static const vlp_operation OPERATIONS[] = {
     {
         .name = "stereo",
-        .summary = "Find the disparity of a stereo pair with AD-Census",
+        .summary = "Find the disparity of a stereo pair, and its depth and points",
         .inputs = INPUTS,
         .outputs = OUTPUTS,
         .parameters = STEREO_PARAMETERS,

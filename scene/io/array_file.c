@@ -98,7 +98,8 @@ bool vlp_array_read(const char *path, vlp_read_options options, vlp_array *array
 
 vlp_kind vlp_shape_likely_kind(vlp_shape shape) {
     const bool image = vlp_shape_make_image(&shape);
-    return image && (shape.channels > 1 || shape.type & (VLP_U8 | VLP_U16)) ? VLP_IMAGE : VLP_FIELD;
+    /* Two channels of other types are more often a flow than grey and alpha. */
+    return image && (shape.channels > 2 || shape.type & (VLP_U8 | VLP_U16)) ? VLP_IMAGE : VLP_FIELD;
 }
 
 static const format *format_of(const char *path) {
