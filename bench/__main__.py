@@ -1,4 +1,4 @@
-"""Times stereo and render on each backend that works here, and OpenCV's SGBM beside them."""
+"""Measures stereo and render on each backend that works here, with OpenCV's SGBM beside them."""
 
 import argparse
 import os
@@ -7,8 +7,11 @@ from pathlib import Path
 
 import inputs
 import render
-import stereo
+import stereo_accuracy
+import stereo_speed
 from program import Program
+
+REPORTS = {"speed": stereo_speed.report, "accuracy": stereo_accuracy.report, "render": render.report}
 
 
 def main() -> None:
@@ -20,12 +23,13 @@ def main() -> None:
         default=os.environ.get("VOXLOUPE_DATA"),
         help="the folder of real data (default: $VOXLOUPE_DATA, or else the demo town)",
     )
+    parser.add_argument("--only", choices=REPORTS, help="run just this part")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         program = Program(arguments.program.resolve(), Path(folder))
         chosen = inputs.real(arguments.data.resolve()) if arguments.data else inputs.demo(program)
-        stereo.report(program, chosen)
-        render.report(program, chosen)
+        for name in [arguments.only] if arguments.only else REPORTS:
+            REPORTS[name](program, chosen)
 
 
 main()

@@ -140,7 +140,7 @@ TEST(confidence_is_low_where_the_square_hides_the_wall) {
     g_auto(vlp_array) confidence = read_array("c.npy");
     for (int y = 75; y < 155; y++) {
         AT_MOST(vlp_array_get(&confidence, (size_t)y * WIDTH + 165), 0.1);
-        NEAR(vlp_array_get(&confidence, (size_t)y * WIDTH + 90), 0.85, 0.15);
+        AT_LEAST(vlp_array_get(&confidence, (size_t)y * WIDTH + 90), 0.7);
     }
 }
 

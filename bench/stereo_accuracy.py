@@ -1,0 +1,43 @@
+"""The errors of each stereo preset, which must find the range, beside SGBM's, which is told it."""
+
+from statistics import mean
+from typing import Any
+
+import numpy as np
+import sgbm
+from inputs import Inputs, Pair
+from program import Program
+
+PRESETS = ("default", "fast", "paper")
+
+
+def score(program: Program, pair: Pair, *flags: object) -> Any:
+    words = ("compare", "found.npy", pair.truth, "--fill-holes", *pair.scoring, *flags)
+    return program.report(*words)["metrics"]
+
+
+def score_preset(program: Program, pair: Pair, preset: str) -> Any:
+    outputs = ("-o", "found.npy", "--confidence", "sure.npy")
+    program.run("stereo", pair.left, pair.right, *outputs, "--preset", preset)
+    return score(program, pair, "--confidence", "sure.npy")
+
+
+def score_peer(program: Program, pair: Pair) -> Any:
+    np.save(program.folder / "found.npy", sgbm.disparity(pair.left, pair.right, pair.levels))
+    return score(program, pair)
+
+
+def report(program: Program, chosen: Inputs) -> None:
+    print(f"| Bad-2 (bad-0.5), % | {' | '.join(PRESETS)} | SGBM | default's AUC (optimal) |")
+    print("|---" * (len(PRESETS) + 3) + "|")
+    for name, pairs in chosen.pair_sets.items():
+        columns = [[score_preset(program, pair, preset) for pair in pairs] for preset in PRESETS]
+        columns.append([score_peer(program, pair) for pair in pairs])
+        shown = [(column, "bad_2", "bad_0.5") for column in columns]
+        shown.append((columns[0], "auc", "optimal_auc"))
+        cells = [
+            f"{mean(row[first] for row in column):.2f} ({mean(row[second] for row in column):.2f})"
+            for column, first, second in shown
+        ]
+        print(f"| {name}, {len(pairs)} | {' | '.join(cells)} |")
+    print()
