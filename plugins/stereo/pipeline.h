@@ -7,7 +7,7 @@
 #include <voxloupe/parallel.h>
 
 /* Columns go in bundles, so that each visit to a row of a volume uses a run of memory. */
-enum { STEREO_BUNDLE = 8 };
+enum { STEREO_BUNDLE = 16 };
 
 /* Neighbouring rows (STEREO_ACROSS) or columns (STEREO_DOWN). */
 typedef struct stereo_lines {

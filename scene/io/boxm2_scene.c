@@ -38,7 +38,8 @@ static char *find_data_folder(const vlp_scene *scene, const char *xml_path, cons
     g_autofree char *home = g_path_get_dirname(xml_path);
     g_autofree char *named = g_strdelimit(g_strdup(stated ? stated : ""), "\\", '/');
     g_autofree char *last = g_path_get_basename(named);
-    g_autofree char *relative = g_build_filename(home, named, NULL);
+    g_autofree char *relative =
+        g_build_filename(home, g_str_has_prefix(named, "./") ? named + 2 : named, NULL);
     g_autofree char *moved = g_build_filename(home, last, NULL);
     const char *const candidates[] = {relative, home, moved, named};
     for (size_t index = 0; index < G_N_ELEMENTS(candidates); index++)

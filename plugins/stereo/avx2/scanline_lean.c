@@ -71,36 +71,50 @@ VLP_FUNCTION __m256i extend_path(const walker *walk, bool backwards, bool first,
     return spread_least(least);
 }
 
-VLP_FUNCTION void scan_one_way(const stereo_work *work, stereo_lines lines, bool backwards,
-                               bool first, uint8_t *paths) {
-    const walker walk = walker_make(work, lines.axis, backwards);
-    const int length = stereo_line_length(work, lines.axis);
-    const size_t pitch = lines.axis == STEREO_ACROSS ? 1 : (size_t)work->width;
-    const stereo_point start = stereo_line_point(lines, 0, 0);
-    const uint8_t *edges = work->left_edges[lines.axis] + stereo_pixel(work, start.x, start.y);
-    const uint8_t *cost = work->cost + stereo_cell(work, start);
-    uint8_t *total = work->halves[0] + stereo_cell(work, start);
+VLP_FUNCTION void scan_columns(const stereo_work *work, stereo_lines lines, bool backwards,
+                               uint8_t *paths) {
+    const walker walk = walker_make(work, STEREO_DOWN, backwards);
+    const size_t count = (size_t)lines.count;
     __m256i least[STEREO_BUNDLE] = {0};
-    memset(paths, 0, (size_t)lines.count * walk.stride);
-    for (int step = 0; step < length; step++) {
-        const int at = backwards ? length - 1 - step : step,
-                  later = vlp_min(at + backwards, length - 1);
-        for (size_t line = 0; line < (size_t)lines.count; line++) {
-            const size_t cell = ((size_t)at * pitch + line) * walk.stride;
-            least[line] = extend_path(
-                &walk, backwards, first, walk.jumps[edges[(size_t)later * pitch + line] & 1],
-                least[line], cost + cell, paths + line * walk.stride, total + cell);
-        }
+    memset(paths, 0, count * walk.stride);
+    for (int step = 0; step < work->height; step++) {
+        const int y = backwards ? work->height - 1 - step : step;
+        const uint8_t *edges =
+            work->left_edges[STEREO_DOWN] + stereo_clamped_pixel(work, lines.first, y + backwards);
+        const size_t cell = stereo_cell(work, (stereo_point){lines.first, y});
+        const uint8_t *cost = work->cost + cell;
+        uint8_t *total = work->halves[0] + cell;
+        prefetch(edges, (ptrdiff_t)(backwards ? -PREFETCH_ROWS : PREFETCH_ROWS) * work->width);
+        for (size_t line = 0, offset = 0; line < count; line++, offset += walk.stride)
+            least[line] = extend_path(&walk, backwards, !backwards, walk.jumps[edges[line] & 1],
+                                      least[line], cost + offset, paths + offset, total + offset);
+    }
+}
+
+/* Each step waits for the one before it, so the two directions take turns to fill the wait. */
+static void scan_row(const stereo_work *work, int y, uint8_t *paths) {
+    const walker forth = walker_make(work, STEREO_ACROSS, false),
+                 back = walker_make(work, STEREO_ACROSS, true);
+    const size_t last = (size_t)work->width - 1, stride = forth.stride,
+                 row = stereo_pixel(work, 0, y);
+    const uint8_t *edges = work->left_edges[STEREO_ACROSS] + row, *cost = work->cost + row * stride;
+    uint8_t *total = work->halves[0] + row * stride;
+    __m256i least[2] = {0};
+    memset(paths, 0, 2 * stride);
+    for (size_t x = 0, other = last; x <= last; x++, other--) {
+        least[0] = extend_path(&forth, false, false, forth.jumps[edges[x] & 1], least[0],
+                               cost + x * stride, paths, total + x * stride);
+        least[1] =
+            extend_path(&back, true, false, forth.jumps[edges[other + (x > 0)] & 1], least[1],
+                        cost + other * stride, paths + stride, total + other * stride);
     }
 }
 
 void stereo_avx2_scan_lean(const stereo_work *work, stereo_lines lines, void *scratch) {
-    if (lines.axis == STEREO_DOWN) {
-        scan_one_way(work, lines, false, true, scratch);
-        scan_one_way(work, lines, true, false, scratch);
-    } else {
-        const stereo_lines row = {STEREO_ACROSS, lines.first, 1};
-        scan_one_way(work, row, false, false, scratch);
-        scan_one_way(work, row, true, false, scratch);
+    if (lines.axis == STEREO_ACROSS) {
+        scan_row(work, lines.first, scratch);
+        return;
     }
+    scan_columns(work, lines, false, scratch);
+    scan_columns(work, lines, true, scratch);
 }

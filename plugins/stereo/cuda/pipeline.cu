@@ -34,11 +34,36 @@ __device__ __forceinline__ void unpack(const stereo_work *work, int x, int y) {
         stereo_find_borders(work, x + 2 * y);
 }
 
+/* `PLAIN` is for a lean match with no crosses, which then needs far fewer registers. */
+template <bool PLAIN>
 __device__ __forceinline__ void describe(const stereo_work *work, int slot, int y) {
-    stereo_describe(work, slot, y);
     work->right_best[stereo_slot(work, slot, y)] = UINT32_MAX;
-    if (slot < work->width)
-        work->left_best[stereo_pixel(work, slot, y)] = UINT32_MAX;
+    if (!PLAIN)
+        stereo_describe(work, slot, y);
+    if (slot >= work->width)
+        return;
+    const size_t pixel = stereo_pixel(work, slot, y);
+    work->left_best[pixel] = UINT32_MAX;
+    for (int axis = 0; PLAIN && axis < 2; axis++)
+        work->left_edges[axis][pixel] = stereo_edge(work, STEREO_LEFT, axis, slot, y);
+    if (PLAIN)
+        stereo_lean_census(work, slot, y);
+}
+
+/* Does what stereo_start_islands does, with a warp for a segment, straight after the check. */
+__device__ __forceinline__ void check(const stereo_work *work, int x, int y) {
+    static_assert(STEREO_SEGMENT == WARP && TILE_WIDTH == WARP, "a warp is a segment");
+    const int lane = threadIdx.x, count = min(work->width - (x - lane), WARP);
+    const uint32_t lanes = ALL_LANES >> (WARP - count), pixel = stereo_pixel(work, x, y);
+    stereo_check(work, x, y);
+    if (!work->parent)
+        return;
+    const int level = work->map[pixel], before = __shfl_up_sync(lanes, level, 1);
+    const uint32_t starts = __ballot_sync(lanes, lane == 0 || !stereo_joined(before, level));
+    const uint32_t up_to_here = (2U << lane) - 1, later = starts & ~up_to_here;
+    const int start = WARP - 1 - __clz(starts & up_to_here);
+    work->parent[pixel] = pixel - (lane - start);
+    work->size[pixel] = start == lane ? (later ? __ffs(later) - 1 : count) - lane : 0;
 }
 
 __global__ void probe(const __grid_constant__ stereo_work work) {
@@ -82,15 +107,15 @@ void find_winners(const stereo_work &work, cudaStream_t stream) {
     launch<unpack>(work, work.width + 2, stream);
     if (work.settings.lean)
         launch<stereo_soften>(work, work.width, stream);
-    launch<describe>(work, work.slots, stream);
+    (work.settings.lean && !work.arms ? launch<describe<true>>
+                                      : launch<describe<false>>)(work, work.slots, stream);
     stereo_cuda_match(work, stream);
     stereo_cuda_aggregate(work, stream);
     (work.settings.lean ? stereo_cuda_scan_lean : stereo_cuda_scan)(work, stream);
     stereo_cuda_choose(work, stream);
-    launch<stereo_check>(work, work.width, stream);
+    launch<check>(work, work.width, stream);
     if (!work.parent)
         return;
-    launch<stereo_start_islands>(work, groups_of(STEREO_SEGMENT, work.width), stream);
     launch<stereo_join_islands>(work, work.width, stream);
     launch<stereo_count_islands>(work, work.width, stream);
     launch<stereo_drop_islands>(work, work.width, stream);

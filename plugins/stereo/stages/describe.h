@@ -8,15 +8,20 @@
 
 enum { STEREO_CENSUS_REACH_X = 4, STEREO_CENSUS_REACH_Y = 3, STEREO_LEAN_REACH = 3 };
 
-/* The largest difference over the channels. */
+/* The largest difference over the channels. Avoid max(d, -d) in stages: for sm_90, nvcc 13.0 drops
+ * that sign inside a three-way maximum. */
 VLP_FUNCTION int stereo_colour_distance(uint32_t a, uint32_t b) {
+#ifdef __CUDACC__
+    const uint32_t bytes = __vabsdiffu4(a, b);
+    return (int)max(max(bytes & 255, bytes >> 8 & 255), bytes >> 16);
+#else
     int most = 0;
     for (int shift = 0; shift < 24; shift += 8) {
         const int difference = (int)(a >> shift & 255) - (int)(b >> shift & 255);
-        /* Not max(d, -d): for sm_90, nvcc 13.0 drops that sign inside a three-way maximum. */
         most = vlp_max(most, abs(difference));
     }
     return most;
+#endif
 }
 
 /* A bit for each pixel of the 9×7 window, in reading order from the highest: is it darker? */
@@ -55,18 +60,25 @@ VLP_FUNCTION void stereo_soften(const stereo_work *work, int x, int y) {
 }
 
 /* The same question of the 24 pixels of a 7×7 chequerboard. */
-VLP_FUNCTION void stereo_lean_census(const stereo_work *work, int x, int y) {
-    for (int side = 0; side < 2; side++) {
-        const uint16_t *soft = work->soft[side];
-        const int centre = soft[stereo_pixel(work, x, y)];
-        uint32_t bits = 0;
-        for (int dy = -STEREO_LEAN_REACH; dy <= STEREO_LEAN_REACH; dy++) {
-            const uint16_t *line = soft + stereo_clamped_pixel(work, 0, y + dy);
-            for (int dx = (dy & 1) - STEREO_LEAN_REACH; dx <= STEREO_LEAN_REACH; dx += 2)
-                bits = bits << 1 | (line[stereo_clamp_column(work, x + dx)] < centre);
-        }
-        work->features[side][stereo_pixel(work, x, y)] |= bits;
+VLP_FUNCTION uint32_t stereo_lean_bits(const stereo_work *work, int side, int x, int y,
+                                       bool near_side) {
+    const int centre = work->soft[side][stereo_pixel(work, x, y)];
+    uint32_t bits = 0;
+    for (int dy = -STEREO_LEAN_REACH; dy <= STEREO_LEAN_REACH; dy++) {
+        const uint16_t *line = work->soft[side] + stereo_clamped_pixel(work, x, y + dy);
+        for (int dx = (dy & 1) - STEREO_LEAN_REACH; dx <= STEREO_LEAN_REACH; dx += 2)
+            bits =
+                bits << 1 | (line[near_side ? stereo_clamp_column(work, x + dx) - x : dx] < centre);
     }
+    return bits;
+}
+
+VLP_FUNCTION void stereo_lean_census(const stereo_work *work, int x, int y) {
+    const bool near_side = x < STEREO_LEAN_REACH || x + STEREO_LEAN_REACH >= work->width;
+    for (int side = 0; side < 2; side++)
+        work->features[side][stereo_pixel(work, x, y)] |=
+            near_side ? stereo_lean_bits(work, side, x, y, true)
+                      : stereo_lean_bits(work, side, x, y, false);
 }
 
 /* How close to the centre's colour the pixel at this distance along an arm must be. */

@@ -22,14 +22,29 @@ VLP_FUNCTION int stereo_smooth(const stereo_work *work, int x, int y) {
     return centre + sum / vlp_max(count, 1);
 }
 
+/* The least total over a span of levels, or UINT16_MAX. The loop over bytes becomes vectors. */
+VLP_FUNCTION int stereo_least_total(const stereo_work *work, size_t pixel, int first, int end) {
+    const size_t cell = pixel * (size_t)work->stride;
+    uint16_t least = UINT16_MAX;
+    if (work->settings.lean && !work->halves[1]) {
+        uint8_t byte = UINT8_MAX;
+        for (const uint8_t *total = work->halves[0] + cell + first;
+             total < work->halves[0] + cell + end; total++)
+            byte = *total < byte ? *total : byte;
+        return first < end ? byte : least;
+    }
+    for (int level = first; level < end; level++)
+        least = (uint16_t)vlp_min(least, stereo_total(work, pixel, level));
+    return least;
+}
+
 /* From 0 to 255: by how much the level beats the best one that is not beside it. */
 VLP_FUNCTION int stereo_margin(const stereo_work *work, size_t pixel, int level) {
-    int own = INT32_MAX, rival = UINT16_MAX;
-    for (int other = 0; other < work->settings.levels; other++) {
-        const int total = stereo_total(work, pixel, other);
-        own = abs(other - level) <= 1 ? vlp_min(own, total) : own;
-        rival = abs(other - level) > 1 ? vlp_min(rival, total) : rival;
-    }
+    const int levels = work->settings.levels, first = vlp_max(level - 1, 0),
+              end = vlp_min(level + 2, levels);
+    const int own = stereo_least_total(work, pixel, first, end);
+    const int rival = vlp_min(stereo_least_total(work, pixel, 0, first),
+                              stereo_least_total(work, pixel, end, levels));
     return rival > own ? 255 * (rival - own) / rival : 0;
 }
 

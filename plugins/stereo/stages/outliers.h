@@ -6,7 +6,7 @@
 #include "subpixel.h"
 #include "unpack.h"
 
-enum { STEREO_SEGMENT = 16 };
+enum { STEREO_SEGMENT = 32 };
 
 /* A left winner is an outlier if its match in the right image chooses another level; in a lean
  * match, one that is more than a step away. */
