@@ -11,7 +11,11 @@ import stereo_accuracy
 import stereo_speed
 from program import Program
 
-REPORTS = {"speed": stereo_speed.report, "accuracy": stereo_accuracy.report, "render": render.report}
+REPORTS = {
+    "speed": stereo_speed.report,
+    "accuracy": stereo_accuracy.report,
+    "render": render.report,
+}
 
 
 def main() -> None:

@@ -40,6 +40,5 @@ class Program:
         first = self.report(*words, "--backend", backend)
         repeat = 101 if backend == "cuda" else 7
         steady = self.report(*words, "--backend", backend, "--repeat", repeat)
-        return Timing(
-            steady["device"], steady["compute_ms"], first["compute_ms"], first["peak_bytes"] / 2**20
-        )
+        mebibytes = first["peak_bytes"] / 2**20
+        return Timing(steady["device"], steady["compute_ms"], first["compute_ms"], mebibytes)

@@ -26,7 +26,9 @@ def match_words(left: Path, right: Path, levels: int) -> tuple[object, ...]:
 
 def report_size(program: Program, left: Path, right: Path, levels: int, presets: list[str]) -> None:
     height, width = sgbm.read_image(left).shape[:2]
-    print(f"\n| {width}x{height}x{levels}: ms (MiB) | {' | '.join(presets)} | SGBM {cv2.__version__} |")
+    print(
+        f"\n| {width}x{height}x{levels}: ms (MiB) | {' | '.join(presets)} | SGBM {cv2.__version__} |"
+    )
     print("|---" * (len(presets) + 2) + "|")
     cores = len(os.sched_getaffinity(0))
     places = [("cuda", 1)] if "cuda" in program.backends("stereo") else []
@@ -44,7 +46,9 @@ def report_strips(program: Program, pair: Pair) -> None:
     words = match_words(*resize(program, pair, 6000, 4000), 320)
     print()
     for backend in program.backends("stereo"):
-        report = program.report(*words, "-o", "found.npy", "--max-memory", "2G", "--backend", backend)
+        report = program.report(
+            *words, "-o", "found.npy", "--max-memory", "2G", "--backend", backend
+        )
         print(
             f"6000x4000x320 in 2 GiB on {report['device']}: {report['compute_ms']:.0f} ms, "
             f"{report['peak_bytes'] / 2**20:.0f} MiB, {report['metrics']['strips']} strips"
@@ -61,7 +65,9 @@ def report_folders(program: Program, pair: Pair) -> None:
     for label, flags in (("overlapped", ()), ("in turn", ("--max-memory", "2G"))):
         start = time.perf_counter()
         program.run(*words, *flags)
-        print(f"{FOLDER_PAIRS} pairs, PNG to PNG, fast, {label}: {time.perf_counter() - start:.2f} s")
+        print(
+            f"{FOLDER_PAIRS} pairs, PNG to PNG, fast, {label}: {time.perf_counter() - start:.2f} s"
+        )
 
 
 def report(program: Program, chosen: Inputs) -> None:

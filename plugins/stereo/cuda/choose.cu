@@ -5,7 +5,7 @@
 namespace {
 
 constexpr int CHUNK = 4 * WARP, WARPS = 8, PIXELS = 128, SLOTS = PIXELS + CHUNK;
-constexpr int BATCH = 8; /* pixels whose loads a warp has in flight */
+constexpr int BATCH = 4; /* pixels whose loads a warp has in flight */
 static_assert(SLOTS == WARPS * WARP, "a thread a slot");
 
 template <bool LEAN> __device__ uint2 fetch(const stereo_work &work, size_t cell) {

@@ -11,17 +11,19 @@ constexpr int TILE_WIDTH = 32, TILE_HEIGHT = 8;
 
 using PixelStage = void (*)(const stereo_work *work, int x, int y);
 
-template <PixelStage STAGE>
-__global__ void __launch_bounds__(TILE_WIDTH *TILE_HEIGHT)
+/* `RESIDENT` blocks must fit a multiprocessor at once, which caps the registers. */
+template <PixelStage STAGE, int RESIDENT>
+__global__ void __launch_bounds__(TILE_WIDTH *TILE_HEIGHT, RESIDENT)
     each_pixel(const __grid_constant__ stereo_work work, int columns) {
     const int x = blockIdx.x * TILE_WIDTH + threadIdx.x, y = blockIdx.y * TILE_HEIGHT + threadIdx.y;
     if (x < columns && y < work.height)
         STAGE(&work, x, y);
 }
 
-template <PixelStage STAGE> void launch(const stereo_work &work, int columns, cudaStream_t stream) {
+template <PixelStage STAGE, int RESIDENT = 4>
+void launch(const stereo_work &work, int columns, cudaStream_t stream) {
     const dim3 tiles(groups_of(TILE_WIDTH, columns), groups_of(TILE_HEIGHT, work.height));
-    each_pixel<STAGE><<<tiles, dim3(TILE_WIDTH, TILE_HEIGHT), 0, stream>>>(work, columns);
+    each_pixel<STAGE, RESIDENT><<<tiles, dim3(TILE_WIDTH, TILE_HEIGHT), 0, stream>>>(work, columns);
 }
 
 /* The first row's threads and two extra columns of them also find the borders. */
@@ -34,7 +36,7 @@ __device__ __forceinline__ void unpack(const stereo_work *work, int x, int y) {
         stereo_find_borders(work, x + 2 * y);
 }
 
-/* `PLAIN` is for a lean match with no crosses, which then needs far fewer registers. */
+/* `PLAIN` is for a lean match with no crosses, and leaves their code out. */
 template <bool PLAIN>
 __device__ __forceinline__ void describe(const stereo_work *work, int slot, int y) {
     work->right_best[stereo_slot(work, slot, y)] = UINT32_MAX;
@@ -133,7 +135,7 @@ void refine(stereo_work work, cudaStream_t stream) {
         launch<stereo_interpolate>(work, work.width, stream);
     stereo_swap_maps(&work);
     if (work.settings.guided) {
-        launch<stereo_guide>(work, work.width, stream);
+        launch<stereo_guide, 3>(work, work.width, stream);
         stereo_swap_maps(&work);
     }
     (work.settings.lean ? launch<stereo_settle> : launch<stereo_sharpen>)(work, work.width, stream);
