@@ -88,7 +88,7 @@ TEST(stereo_gets_teddy_mostly_right) {
         wrong += counts && !(fabs(vlp_array_get(&found, pixel) - truth) <= 2);
         counted += counts;
     }
-    AT_MOST(wrong / counted, 0.045);
+    AT_MOST(wrong / counted, 0.03);
 }
 
 static int link_data(void **state) {

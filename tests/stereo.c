@@ -96,6 +96,18 @@ TEST(a_single_pixel_has_no_disparity) {
     NEAR(vlp_array_get(&found, 0), 0, 0);
 }
 
+TEST(long_thin_and_tiny_pairs_match_themselves_in_little_memory) {
+    static const int sizes[][2] = {{5, 5}, {9000, 3}, {3, 9000}};
+    for (size_t index = 0; index < G_N_ELEMENTS(sizes); index++) {
+        g_auto(vlp_array) noise =
+            random_array(3, vlp_image_shape(sizes[index][0], sizes[index][1], 1, VLP_U8));
+        write_array("a.pgm", &noise, VLP_IMAGE);
+        program_run("stereo a.pgm a.pgm -o d.npy --max-memory 64M --backend %s", backend);
+        g_auto(vlp_array) found = read_array("d.npy");
+        NEAR(vlp_array_get(&found, vlp_shape_count(&found.shape) / 2), 0, 0.5);
+    }
+}
+
 TEST(what_cannot_be_matched_is_refused_with_the_cause) {
     write_side("l", 0, PLAIN);
     write_text("dot.pgm", "P2 1 1 255 9");
@@ -124,6 +136,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(the_same_picture_gives_the_same_result_however_it_is_stored),
 
         IN_WORKSPACE(a_single_pixel_has_no_disparity),
+        IN_WORKSPACE(long_thin_and_tiny_pairs_match_themselves_in_little_memory),
         IN_WORKSPACE(what_cannot_be_matched_is_refused_with_the_cause)};
     backend = count > 1 ? words[1] : "cpu";
     return backend_works("stereo", backend) ? cmocka_run_group_tests(tests, NULL, NULL)

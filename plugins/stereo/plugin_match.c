@@ -163,11 +163,11 @@ static vlp_status choose_range(vlp_run *run, const stereo_image images[2],
     return set_range(run, width, least, most, settings);
 }
 
-/* Lowers the work's height until it fits. A limit of many gibibytes is the machine's whole memory,
- * some of which others need. */
+/* Lowers the work's height until it fits, with room to spare for the rest of the program. A limit
+ * of many gibibytes is the machine's whole memory, more of which others need. */
 static vlp_status fit_memory(vlp_run *run, stereo_work *work) {
     const size_t left = run->host->memory_left(run, run->backend), plenty = (size_t)4 << 30;
-    const size_t budget = left > plenty ? plenty + (left - plenty) / 2 : left;
+    const size_t budget = (left > plenty ? plenty + (left - plenty) / 2 : left) / 16 * 15;
     for (;; work->height = vlp_max(work->height - 1 - work->height / 32, LEAST_STRIP)) {
         const size_t needed =
             stereo_work_bytes(work, run->backend != VLP_CPU) + scratch_bytes(run, work);

@@ -6,11 +6,12 @@
 
 enum {
     SURVEY_WIDTH = 200,
-    LEAST_HEIGHT = 24,
+    SURVEY_HEIGHT = 600,
+    LEAST_SIDE = 24,
     MOST_SHRINK = 255,
-    SPECKLE_SIZE = 24,
-    LEAST_MATCHES = 50
+    MOST_REACH = 256
 };
+enum { SPECKLE_SIZE = 24, LEAST_MATCHES = 50 };
 enum { PROBES = STEREO_PROBES_ACROSS * STEREO_PROBES_DOWN, LEAST_PROBES = 8 };
 
 /* Chance matches are rare but may lie anywhere, and real scenes seldom go below 0. */
@@ -20,9 +21,10 @@ static const double LEAST_MATCHED = 0.25, LEAST_ROW_OFFSET = 0.35;
 stereo_work stereo_survey_plan(const stereo_image images[2]) {
     const int width = (int)images->array.shape.extent[1],
               height = (int)images->array.shape.extent[0];
-    const int wanted = vlp_min((width + SURVEY_WIDTH / 2) / SURVEY_WIDTH, height / LEAST_HEIGHT);
-    const int shrink = vlp_clamp(wanted, 1, MOST_SHRINK);
-    const int reach = vlp_min(width / shrink / 2, STEREO_MAX_LEVELS / 2 - 1);
+    const int wanted = vlp_max((width + SURVEY_WIDTH / 2) / SURVEY_WIDTH, height / SURVEY_HEIGHT);
+    const int shrink =
+        vlp_clamp(vlp_min(wanted, vlp_min(width, height) / LEAST_SIDE), 1, MOST_SHRINK);
+    const int reach = vlp_min(width / shrink / 2, MOST_REACH);
     stereo_settings settings = stereo_preset_settings(STEREO_FAST);
     settings.min_disparity = -reach;
     settings.levels = 2 * reach + 1;
@@ -31,7 +33,7 @@ stereo_work stereo_survey_plan(const stereo_image images[2]) {
 }
 
 typedef struct histogram {
-    int counts[STEREO_MAX_LEVELS];
+    int counts[2 * MOST_REACH + 1];
     int levels, zero, total;
 } histogram;
 
