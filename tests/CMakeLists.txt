@@ -8,7 +8,7 @@ target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DI
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
 voxloupe_add_plugin(threshold "${PROJECT_SOURCE_DIR}/plugins/sdk/example/threshold.c")
-voxloupe_add_plugin(cloud plugins/cloud.c)
+voxloupe_add_plugin(two_points plugins/two_points.c)
 voxloupe_add_plugin(endless plugins/endless.c)
 
 if(VOXLOUPE_SANITIZE)

@@ -7,8 +7,8 @@ TEST(doubles_are_saved_as_doubles_without_the_unknown) {
                                  "end_header\n";
     const double expected[] = {1, 2, 3, 500000.001, 8, 9};
     write_text("a.pgm", "P2 1 1 255 0");
-    program_says(2, "saved as .ply", "cloud a.pgm -o p.npy");
-    program_run("cloud a.pgm -o p.PLY");
+    program_says(2, "saved as .ply", "two-points a.pgm -o p.npy");
+    program_run("two-points a.pgm -o p.PLY");
     size_t size;
     g_autofree char *bytes = read_bytes("p.PLY", &size);
     assert_int_equal(size, strlen(header) + sizeof expected);
@@ -19,7 +19,7 @@ TEST(doubles_are_saved_as_doubles_without_the_unknown) {
 TEST(the_viewer_selects_layers_that_it_cannot_draw) {
     write_text("a.pgm", "P2 1 1 255 0");
     write_text("calib.txt", "cam0=[9 0 0; 0 9 0; 0 0 1]\ncam1=[9 0 0; 0 9 0; 0 0 1]\nbaseline=1");
-    program_run("view a.pgm --run cloud --screenshot shots/points.png");
+    program_run("view a.pgm --run two-points --screenshot shots/points.png");
     program_run("view calib.txt --screenshot shots/calibration.png");
     assert_int_equal(count_files("shots"), 2);
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static vlp_status run_cloud(vlp_run *run) {
+static vlp_status make_points(vlp_run *run) {
     const double positions[] = {1, 2, 3, 4, NAN, 6, 500000.001, 8, 9};
     const vlp_shape shape = {{3}, 1, 3, VLP_F64};
     void *points = run->host->write(run, "points", 0, NULL, &shape, VLP_CPU);
@@ -17,6 +17,6 @@ static vlp_status run_cloud(vlp_run *run) {
 static const vlp_port INPUTS[] = {{.key = "image", .help = "Any", .kinds = VLP_IMAGE}, {0}};
 static const vlp_port OUTPUTS[] = {{.key = "points", .help = "Two", .kinds = VLP_POINTS}, {0}};
 static const vlp_operation OPERATIONS[] = {
-    {"cloud", "Make two points", INPUTS, OUTPUTS, .run_cpu = run_cloud}, {0}};
+    {"two-points", "Make two points", INPUTS, OUTPUTS, .run_cpu = make_points}, {0}};
 
-VLP_PLUGIN("cloud", "1", OPERATIONS);
+VLP_PLUGIN("two-points", "1", OPERATIONS);
