@@ -25,19 +25,20 @@ typedef struct format {
     bool samples_only; /* 8- or 16-bit integers */
 } format;
 
-enum { SAMPLED_KINDS = VLP_ARRAY_KINDS & ~VLP_DEPTH };
+enum { SAMPLED_KINDS = VLP_ARRAY_KINDS & ~(VLP_DEPTH | VLP_DISTANCE | VLP_SITES) };
 
-static const format FORMATS[] = {{".png", vlp_png_encode, SAMPLED_KINDS, true, true},
-                                 {".pgm", vlp_pnm_encode, SAMPLED_KINDS, true, true},
-                                 {".ppm", vlp_pnm_encode, SAMPLED_KINDS, true, true},
-                                 {".pnm", vlp_pnm_encode, SAMPLED_KINDS, true, true},
-                                 {".pbm", NULL, 0, true, true},
-                                 {".jpg", vlp_jpeg_encode, VLP_IMAGE, true, true},
-                                 {".jpeg", vlp_jpeg_encode, VLP_IMAGE, true, true},
-                                 {".pfm", vlp_pfm_encode, VLP_ARRAY_KINDS, true, false},
-                                 {".tif", vlp_tiff_encode, VLP_ARRAY_KINDS, false, false},
-                                 {".tiff", vlp_tiff_encode, VLP_ARRAY_KINDS, false, false},
-                                 {".npy", vlp_npy_encode, VLP_ARRAY_KINDS, false, false}};
+static const format FORMATS[] = {
+    {".png", vlp_png_encode, SAMPLED_KINDS, true, true},
+    {".pgm", vlp_pnm_encode, SAMPLED_KINDS, true, true},
+    {".ppm", vlp_pnm_encode, SAMPLED_KINDS, true, true},
+    {".pnm", vlp_pnm_encode, SAMPLED_KINDS, true, true},
+    {".pbm", NULL, 0, true, true},
+    {".jpg", vlp_jpeg_encode, VLP_IMAGE, true, true},
+    {".jpeg", vlp_jpeg_encode, VLP_IMAGE, true, true},
+    {".pfm", vlp_pfm_encode, VLP_ARRAY_KINDS & ~VLP_SITES, true, false},
+    {".tif", vlp_tiff_encode, VLP_ARRAY_KINDS, false, false},
+    {".tiff", vlp_tiff_encode, VLP_ARRAY_KINDS, false, false},
+    {".npy", vlp_npy_encode, VLP_ARRAY_KINDS, false, false}};
 
 static const double MAX_PIXELS = 0x1p30;
 

@@ -27,7 +27,13 @@ typedef enum vlp_kind {
     VLP_POINTS = 1 << 9,
     /* Reserved: no file format or overlay serves these yet. */
     VLP_MESH = 1 << 10,
-    VLP_TABLE = 1 << 11
+    VLP_TABLE = 1 << 11,
+    /* To the nearest site, on a grid of any rank: negative inside, and infinite if there is none.
+     */
+    VLP_DISTANCE = 1 << 12,
+    /* Each element's site, as in SciPy: shape (rank, ...) holds its index along each axis, or -1.
+     */
+    VLP_SITES = 1 << 13
 } vlp_kind;
 
 /* Element types. Each is a bit, like the kinds. */
