@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+
 from inputs import Inputs
 from program import Program
 

@@ -4,6 +4,7 @@ from statistics import mean
 from typing import Any
 
 import numpy as np
+
 import sgbm
 from inputs import Inputs, Pair
 from program import Program

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import cv2
+
 import sgbm
 from inputs import Inputs, Pair
 from program import Program
@@ -26,9 +27,8 @@ def match_words(left: Path, right: Path, levels: int) -> tuple[object, ...]:
 
 def report_size(program: Program, left: Path, right: Path, levels: int, presets: list[str]) -> None:
     height, width = sgbm.read_image(left).shape[:2]
-    print(
-        f"\n| {width}x{height}x{levels}: ms (MiB) | {' | '.join(presets)} | SGBM {cv2.__version__} |"
-    )
+    title = f"{width}x{height}x{levels}: ms (MiB)"
+    print(f"\n| {title} | {' | '.join(presets)} | SGBM {cv2.__version__} |")
     print("|---" * (len(presets) + 2) + "|")
     cores = len(os.sched_getaffinity(0))
     places = [("cuda", 1)] if "cuda" in program.backends("stereo") else []
