@@ -1,8 +1,9 @@
 pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka spng)
 
 add_library(test_support STATIC
-  support/program.c support/random_scene.c support/stereo_case.c support/workspace.c)
-target_link_libraries(test_support PUBLIC voxloupe_host matcher PkgConfig::JANSSON
+  support/edt_case.c support/program.c support/random_scene.c support/stereo_case.c
+  support/workspace.c)
+target_link_libraries(test_support PUBLIC voxloupe_host edt_transform matcher PkgConfig::JANSSON
                                           PkgConfig::TESTING)
 target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
@@ -43,6 +44,8 @@ add_suite(command_line)
 add_suite(compare)
 add_suite(declarations)
 add_suite(demo)
+add_suite(edt_cuda)
+add_suite(edt_transform)
 add_suite(folders cpu cuda)
 add_suite(geometry cpu cuda)
 add_suite(host cpu cuda opencl)

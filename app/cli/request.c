@@ -74,7 +74,8 @@ vlp_job *vlp_request_job(const vlp_request *request, vlp_runtime *runtime) {
 
 bool vlp_request_open(const vlp_request *request, vlp_job *job, int port, const char *const *paths,
                       GError **error) {
-    const uint32_t kinds = job->operation->inputs[port].kinds;
+    const vlp_port *input = &job->operation->inputs[port];
+    const uint32_t kinds = input->kinds & ~(input->flags & VLP_VOLUME ? VLP_IMAGE : 0);
     job->inputs[port] =
         kinds == VLP_CALIBRATION
             ? vlp_value_open_calibration(job->runtime, paths, error)

@@ -19,6 +19,12 @@ typedef struct vlp_stage {
     double from, to;
 } vlp_stage;
 
+static inline vlp_stage vlp_stage_part(vlp_stage stage, double from, double to) {
+    const double length = stage.to - stage.from;
+    const vlp_stage part = {stage.name, stage.from + from * length, stage.from + to * length};
+    return part;
+}
+
 /* `worker` is below the team's thread count, for indexing per-thread scratch. */
 typedef void (*vlp_loop_body)(const void *context, int index, int worker);
 

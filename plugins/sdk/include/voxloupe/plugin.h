@@ -13,7 +13,10 @@ typedef enum vlp_port_flag {
     /* An input that may be absent, or an output made only when vlp_host.wanted says so. */
     VLP_OPTIONAL = 1 << 0,
     /* An output with one item for each view of the operation's first VLP_VIEWS input. */
-    VLP_PER_VIEW = 1 << 1
+    VLP_PER_VIEW = 1 << 1,
+    /* An input with a kind besides VLP_IMAGE that takes volumes. A short last axis in its file is
+     * then not taken for channels. */
+    VLP_VOLUME = 1 << 2
 } vlp_port_flag;
 
 /* Required inputs are positional on the command line and the first output is -o.

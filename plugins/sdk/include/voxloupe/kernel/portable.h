@@ -1,5 +1,6 @@
 /* Lets one source compile as C11, OpenCL C 1.2 and CUDA. Such code keeps to scalars, arrays and
- * structs of 32-bit fields, which all three lay out alike. */
+ * structs of 32-bit fields, which all three lay out alike. Bits are counted in 32-bit words, and
+ * zeros only in a word that is not 0. */
 #ifndef VOXLOUPE_KERNEL_PORTABLE_H
 #define VOXLOUPE_KERNEL_PORTABLE_H
 
@@ -13,6 +14,8 @@ typedef int int32_t;
 #define VLP_FUNCTION static inline
 #define VLP_GLOBAL __global
 #define vlp_popcount(bits) popcount((uint)(bits))
+#define vlp_leading_zeros(bits) ((int)clz((uint)(bits)))
+#define vlp_trailing_zeros(bits) (31 - vlp_leading_zeros((bits) & -(bits)))
 #define vlp_exp(x) exp(x)
 #define vlp_sqrt(x) sqrt(x)
 #define vlp_abs(x) fabs(x)
@@ -33,10 +36,14 @@ typedef int int32_t;
 #if defined(__CUDACC__)
 #define VLP_FUNCTION static __device__ __forceinline__
 #define vlp_popcount(bits) __popc(bits)
+#define vlp_leading_zeros(bits) __clz(bits)
+#define vlp_trailing_zeros(bits) __clz(__brev(bits))
 #define vlp_exp(x) __expf(x)
 #else
 #define VLP_FUNCTION static inline __attribute__((always_inline))
 #define vlp_popcount(bits) __builtin_popcount(bits)
+#define vlp_leading_zeros(bits) __builtin_clz(bits)
+#define vlp_trailing_zeros(bits) __builtin_ctz(bits)
 #define vlp_exp(x) expf(x)
 #endif
 

@@ -1,0 +1,15 @@
+/* The passes in AVX2, for narrow squares and a last axis that is contiguous. */
+#ifndef EDT_AVX2_KERNELS_H
+#define EDT_AVX2_KERNELS_H
+
+#include "../pipeline.h"
+
+extern const edt_kernels EDT_AVX2;
+
+/* `lifted[j]` is square(j) + weight j^2, and is readable for a segment past the line's end. The
+ * results are written in whole segments, and `winners` may be NULL. `bounds` is working memory,
+ * one longer than the number of segments. */
+void edt_avx2_envelope(const int32_t *lifted, int length, int32_t weight, int32_t *bounds,
+                       int32_t *squares, int32_t *winners);
+
+#endif

@@ -1,0 +1,15 @@
+/* Chooses the kernels. This file is built without AVX2, so it may run on any processor. */
+#include "pipeline.h"
+
+#ifdef __x86_64__
+#include "avx2/kernels.h"
+#endif
+
+const edt_kernels *edt_best_kernels(const edt_work *work) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && !work->wide && work->sweep.stride > 1)
+        return &EDT_AVX2;
+#endif
+    (void)work;
+    return &EDT_REFERENCE;
+}

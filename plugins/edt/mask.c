@@ -1,0 +1,61 @@
+#include "mask.h"
+
+#include <math.h>
+
+enum { TASK_ELEMENTS = 1 << 18 };
+
+typedef struct mask_job {
+    const vlp_array *array;
+    double threshold;
+    size_t count;
+    uint8_t *mask;
+} mask_job;
+
+static double sample(const vlp_array *array, size_t index) {
+    switch (array->shape.type) {
+    case VLP_U8:
+        return ((const uint8_t *)array->data)[index];
+    case VLP_U16:
+        return ((const uint16_t *)array->data)[index];
+    case VLP_U32:
+        return ((const uint32_t *)array->data)[index];
+    case VLP_U64:
+        return (double)((const uint64_t *)array->data)[index];
+    case VLP_I8:
+        return ((const int8_t *)array->data)[index];
+    case VLP_I16:
+        return ((const int16_t *)array->data)[index];
+    case VLP_I32:
+        return ((const int32_t *)array->data)[index];
+    case VLP_I64:
+        return (double)((const int64_t *)array->data)[index];
+    case VLP_F32:
+        return ((const float *)array->data)[index];
+    default:
+        return ((const double *)array->data)[index];
+    }
+}
+
+static void convert(const void *context, int task, int worker) {
+    (void)worker;
+    const mask_job *job = context;
+    const vlp_array array = *job->array;
+    const size_t channels = (size_t)array.shape.channels;
+    const bool has_alpha = channels == 2 || channels == 4;
+    const size_t start = (size_t)task * TASK_ELEMENTS;
+    const size_t end = start + TASK_ELEMENTS < job->count ? start + TASK_ELEMENTS : job->count;
+    for (size_t element = start; element < end; element++) {
+        bool black = true; /* NaN is not zero, as in SciPy */
+        for (size_t channel = 0; channel < channels - has_alpha; channel++)
+            black &= fabs(sample(&array, element * channels + channel)) <= job->threshold;
+        job->mask[element] =
+            !black && !(has_alpha && sample(&array, (element + 1) * channels - 1) == 0);
+    }
+}
+
+bool edt_mask_of(const vlp_array *array, double threshold, const vlp_team *team, vlp_stage stage,
+                 uint8_t *mask) {
+    const size_t count = vlp_shape_count(&array->shape) / (size_t)array->shape.channels;
+    const mask_job job = {array, threshold, count, mask};
+    return vlp_parallel_for(team, stage, (int)((count - 1) / TASK_ELEMENTS + 1), convert, &job);
+}

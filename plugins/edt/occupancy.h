@@ -1,0 +1,35 @@
+/* Paints the blocks of a scene into a mask of cubic voxels, in which 0 is occupied. */
+#ifndef EDT_OCCUPANCY_H
+#define EDT_OCCUPANCY_H
+
+#include <voxloupe/kernel/tree.h>
+#include <voxloupe/parallel.h>
+
+/* Its fields run x, y, z, and the mask's axes z, y, x. */
+typedef struct edt_grid {
+    double origin[3]; /* the least corner, in world units */
+    double cell_size;
+    int64_t cells[3];
+    uint8_t *mask;
+} edt_grid;
+
+typedef struct edt_block {
+    const vlp_block *geometry;
+    const vlp_tree *trees;
+    const float *alpha;
+    /* A leaf is occupied if it stops a ray along its edge with more than this probability. */
+    double occupancy;
+    /* Each cell's weight of observations. If given, a leaf with none is occupied too. */
+    const uint16_t *weights;
+    size_t weight_stride;
+} edt_block;
+
+bool edt_grid_meets(const edt_grid *grid, const vlp_block *block);
+/* Marks as free the voxels whose centres lie in the block. */
+void edt_grid_clear(const edt_grid *grid, const vlp_block *block);
+/* Marks each voxel that an occupied leaf overlaps, so that no wall is too thin for the grid. False
+ * if it was cancelled. */
+bool edt_grid_paint(const edt_grid *grid, const edt_block *block, const vlp_team *team,
+                    vlp_stage stage);
+
+#endif
