@@ -1,10 +1,11 @@
-"""Measures stereo and render on each backend that works here, with OpenCV's SGBM beside them."""
+"""Measures the operations on each backend that works here, with their peers beside them."""
 
 import argparse
 import os
 import tempfile
 from pathlib import Path
 
+import distance
 import inputs
 import render
 import stereo_accuracy
@@ -15,6 +16,7 @@ REPORTS = {
     "speed": stereo_speed.report,
     "accuracy": stereo_accuracy.report,
     "render": render.report,
+    "edt": distance.report,
 }
 
 

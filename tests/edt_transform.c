@@ -97,7 +97,7 @@ TEST(working_memory_is_at_most_8_bytes_an_element_whatever_the_shape) {
                 {work.sweep.extent, work.middle.extent, work.last.extent}, 3, 1, VLP_U8}));
         const size_t bytes =
             edt_scratch_bytes(&work) + edt_cpu_bytes(&work, edt_best_kernels(&work), 64);
-        AT_MOST((double)bytes / (double)work.count, index % 2 ? 8 : 4);
+        AT_MOST((double)bytes / (double)work.count, work.wide && work.middle.extent > 1 ? 8 : 4);
     }
 }
 

@@ -7,6 +7,8 @@
 #include <voxloupe/cuda.h>
 #endif
 
+#include <strings.h>
+
 enum { MAX_CHANNELS = 4 };
 
 static bool refuse_given(vlp_run *run, const char *const *keys, const char *what) {
@@ -42,6 +44,14 @@ static vlp_status read_spacing(vlp_run *run, const char *name, edt_input *input)
     return VLP_OK;
 }
 
+static void warn_of_jpeg(vlp_run *run, const char *name) {
+    const char *extension = strrchr(name, '.');
+    if (extension && strncasecmp(extension, ".jp", 3) == 0 &&
+        isnan(run->host->number(run, "threshold")))
+        run->host->report(run, VLP_WARNING,
+                          "JPEG does not keep a mask's zeros exact; try --threshold 127");
+}
+
 static vlp_status open_array(vlp_run *run, edt_input *input) {
     if (refuse_given(run, (const char *[]){"box", "cell-size", "occupancy", "unobserved", NULL},
                      "scenes"))
@@ -58,6 +68,7 @@ static vlp_status open_array(vlp_run *run, edt_input *input) {
     for (int axis = 0; axis < shape.rank; axis++)
         if (shape.extent[axis] > EDT_MAX_SIDE)
             return vlp_fail(run, "%s: edt takes at most 2^30 elements a side", value->name);
+    warn_of_jpeg(run, value->name);
     input->is_mask = !thresholded && shape.channels == 1 && vlp_type_bytes(shape.type) == 1;
     input->shape = shape;
     input->shape.channels = 1;

@@ -4,7 +4,7 @@
 
 enum { BOX_NUMBERS = 6, UNOBSERVED_IS_OCCUPIED = 1 };
 
-static const double USUAL_VOXELS = 0x1p27, MAX_VOXELS = 0x1p48;
+static const double USUAL_VOXELS = 0x1p27, MAX_VOXELS = 0x1p36;
 static const double USUAL_OCCUPANCY = 0.3;
 static const double ROUNDING = 1e-6; /* of a voxel */
 

@@ -6,7 +6,7 @@
 
 extern const edt_kernels EDT_AVX2;
 
-/* `lifted[j]` is square(j) + weight j^2, and is readable for a segment past the line's end. The
+/* `lifted[j]` is square(j) + weight j^2, and INT32_MAX for a vector past the line's end. The
  * results are written in whole segments, and `winners` may be NULL. `bounds` is working memory,
  * one longer than the number of segments. */
 void edt_avx2_envelope(const int32_t *lifted, int length, int32_t weight, int32_t *bounds,

@@ -35,7 +35,7 @@ VLP_FUNCTION __m256i squares_from_words(const edt_work *work, int64_t word, int 
     const __m256i bits = load(work->bits + word), zero = _mm256_setzero_si256();
     const __m256i behind = _mm256_and_si256(bits, all((1U << place) - 1));
     const __m256i ahead = _mm256_srlv_epi32(bits, all(place));
-    /* With no bit set, the first looks farther than any in a word, and the second is negative. */
+    /* With no bit ahead, its place is negative, and so loses the unsigned minimum. */
     const __m256i back = _mm256_blendv_epi8(_mm256_sub_epi32(all(place), highest_bit(behind)),
                                             _mm256_sub_epi32(all(at), load(work->before + word)),
                                             _mm256_cmpeq_epi32(behind, zero));

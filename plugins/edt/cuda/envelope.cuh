@@ -7,7 +7,7 @@
 
 #include "../work.h"
 
-constexpr int WARP = 32, LEAST_GROUP = 8;
+constexpr int WARP = 32;
 constexpr int QUAD = 4; /* candidates in one load, and the padding after a line's segments */
 constexpr unsigned ALL_LANES = 0xFFFFFFFFU;
 static_assert(EDT_SEGMENT == WARP, "a warp solves a segment");
