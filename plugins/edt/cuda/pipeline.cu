@@ -4,16 +4,12 @@
 #include "words.cuh"
 
 #include <algorithm>
-#include <stdlib.h>
 
 namespace {
 
 constexpr int MAX_THREADS = 1024, MAX_SHIFT = 6, SECTOR_LINES_SHIFT = 3;
 constexpr int64_t MAX_SPILLING_BLOCKS = 256, SPILL_BYTES_AN_ELEMENT = 2;
-int tune(const char *name, int usual) {
-    const char *v = getenv(name);
-    return v ? atoi(v) : usual;
-}
+constexpr int TILE_ELEMENTS = 2048, THREAD_ELEMENTS = 16; /* the quickest on an H200 */
 
 struct Layout {
     int shift, segments, pitch, threads;
@@ -34,13 +30,13 @@ Layout lay_out(const edt_work &work, const edt_pass &pass, size_t shared_limit) 
     layout.pitch = layout.segments * EDT_SEGMENT + QUAD;
     const int64_t length = layout.segments * EDT_SEGMENT;
     layout.shift = pass.along.stride == 1 ? 0 : SECTOR_LINES_SHIFT;
-    while (layout.shift < MAX_SHIFT && length << (layout.shift + 1) <= tune("EDT_TILE", 4096))
+    while (layout.shift < MAX_SHIFT && length << (layout.shift + 1) <= TILE_ELEMENTS)
         layout.shift++;
     while (layout.shift > 0 && tile_bytes(work, layout) > shared_limit)
         layout.shift--;
     layout.threads = 2 * WARP;
-    while (layout.threads < MAX_THREADS &&
-           layout.threads * tune("EDT_PER", 16) < length << layout.shift)
+    while (layout.threads < MAX_THREADS && layout.threads * THREAD_ELEMENTS < length
+                                                                                  << layout.shift)
         layout.threads *= 2;
     layout.bytes = tile_bytes(work, layout);
     layout.spills = layout.bytes > shared_limit;
