@@ -77,6 +77,13 @@ TEST(a_box_of_coarse_voxels_loses_no_thin_wall) {
         assert_int_equal(((float *)found.data)[voxel] == 0, ((bool *)holds)[voxel]);
 }
 
+TEST(a_region_with_no_surface_is_warned_of) {
+    g_free(write_scene());
+    const char *gap = "edt model -o d.npy --box 499999,499999.1,-1.4,500000,499999.5,-1.1";
+    program_says(0, "no space in this region is occupied", "%s", gap);
+    program_says(0, "no space in this region is free", "%s --unobserved occupied", gap);
+}
+
 TEST(bad_regions_are_refused_by_name) {
     g_free(write_scene());
     program_says(2, "least corner first", "edt model -o d.npy --box 1,0,0,0,1,1");
@@ -90,6 +97,7 @@ TEST(bad_regions_are_refused_by_name) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {IN_WORKSPACE(distances_are_signed_and_in_world_units),
                                        IN_WORKSPACE(a_box_of_coarse_voxels_loses_no_thin_wall),
+                                       IN_WORKSPACE(a_region_with_no_surface_is_warned_of),
                                        IN_WORKSPACE(bad_regions_are_refused_by_name)};
     backend = count > 1 ? arguments[1] : "cpu";
     return backend_works("edt", backend) ? cmocka_run_group_tests(tests, NULL, NULL)

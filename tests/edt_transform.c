@@ -75,6 +75,7 @@ TEST(the_greatest_narrow_squares_do_not_overflow) {
         assert_true(edt_work_plan(&problem.work, &problem.shape, problem.spacing));
         assert_true(!problem.work.wide && problem.work.beyond > 1000000000);
         const size_t count = (size_t)problem.work.count;
+        REQUIRE(count > 0, "the shape is empty");
         problem.mask = memset(g_malloc(count), 1, count);
         problem.mask[seed / 2 == 0 ? 0 : count - 1] = seed / 2 == 2;
         check_tuned(&problem);

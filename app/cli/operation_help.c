@@ -29,7 +29,7 @@ static void print_parameter(const vlp_parameter *parameter) {
     if (parameter->unit)
         g_string_append_printf(text, "%s; ", parameter->unit);
     if (vlp_parameter_is_bounded(parameter))
-        g_string_append_printf(text, "%.15g to %.15g; ", parameter->minimum, parameter->maximum);
+        g_string_append_printf(text, "%.10g to %.10g; ", parameter->minimum, parameter->maximum);
     g_string_append_printf(text, "default: %s]", parameter->initial);
     vlp_print_row(label, text->str);
 }

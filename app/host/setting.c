@@ -48,7 +48,7 @@ static char *describe_allowed(const vlp_parameter *parameter, GStrv words) {
                                                       : "a comma list of up to 16 numbers";
     if (!vlp_parameter_is_bounded(parameter))
         return g_strdup(noun);
-    return g_strdup_printf("%s from %.15g to %.15g", noun, parameter->minimum, parameter->maximum);
+    return g_strdup_printf("%s from %.10g to %.10g", noun, parameter->minimum, parameter->maximum);
 }
 
 bool vlp_setting_parse(const vlp_parameter *parameter, const char *text, vlp_setting *setting,

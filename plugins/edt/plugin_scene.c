@@ -119,6 +119,13 @@ static vlp_status paint_block(vlp_run *run, const edt_grid *grid, int64_t item,
     return done ? VLP_OK : VLP_CANCELLED;
 }
 
+static void warn_if_uniform(vlp_run *run, const uint8_t *mask, size_t voxels) {
+    if (!memchr(mask, !mask[0], voxels))
+        run->host->report(run, VLP_WARNING,
+                          mask[0] ? "no space in this region is occupied; see --occupancy"
+                                  : "no space in this region is free; see --unobserved");
+}
+
 vlp_status edt_scene_paint(vlp_run *run, const edt_grid *grid, vlp_stage stage) {
     const int64_t blocks = run->host->input(run, "input")->count;
     const bool cautious = run->host->number(run, "unobserved") == UNOBSERVED_IS_OCCUPIED;
@@ -127,7 +134,8 @@ vlp_status edt_scene_paint(vlp_run *run, const edt_grid *grid, vlp_stage stage) 
         run->host->report(run, VLP_WARNING,
                           "the scene holds no counts of observations, so only the space outside "
                           "its blocks is unobserved");
-    memset(grid->mask, !cautious, (size_t)(grid->cells[0] * grid->cells[1] * grid->cells[2]));
+    const size_t voxels = (size_t)(grid->cells[0] * grid->cells[1] * grid->cells[2]);
+    memset(grid->mask, !cautious, voxels);
     for (int64_t item = 0; cautious && item < blocks; item++)
         edt_grid_clear(grid, run->host->block(run, "input", item));
     vlp_status status = VLP_OK;
@@ -136,5 +144,7 @@ vlp_status edt_scene_paint(vlp_run *run, const edt_grid *grid, vlp_stage stage) 
             status = paint_block(run, grid, item, weights_part,
                                  vlp_stage_part(stage, (double)item / (double)blocks,
                                                 (double)(item + 1) / (double)blocks));
+    if (status == VLP_OK)
+        warn_if_uniform(run, grid->mask, voxels);
     return status;
 }

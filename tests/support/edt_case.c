@@ -80,6 +80,7 @@ void edt_solution_clear(edt_solution *solution) {
 void edt_solution_equals_reference(const edt_case *problem, const edt_solution *found) {
     g_auto(edt_solution) expected = edt_case_solve(problem, &EDT_REFERENCE, 1);
     const int64_t count = problem->work.count;
+    REQUIRE(found->distance && expected.distance, "case %d is empty", problem->seed);
     for (int64_t index = 0; index < count; index++)
         REQUIRE(found->distance[index] == expected.distance[index],
                 "case %d: the distance at %ld is %.9g, not %.9g", problem->seed, index,
