@@ -75,6 +75,7 @@ TEST(the_greatest_narrow_squares_do_not_overflow) {
         assert_true(edt_work_plan(&problem.work, &problem.shape, problem.spacing));
         assert_true(!problem.work.wide && problem.work.beyond > 1000000000);
         const size_t count = (size_t)problem.work.count;
+        REQUIRE(count > 0, "the shape is empty");
         problem.mask = memset(g_malloc(count), 1, count);
         problem.mask[seed / 2 == 0 ? 0 : count - 1] = seed / 2 == 2;
         check_tuned(&problem);
@@ -97,7 +98,7 @@ TEST(working_memory_is_at_most_8_bytes_an_element_whatever_the_shape) {
                 {work.sweep.extent, work.middle.extent, work.last.extent}, 3, 1, VLP_U8}));
         const size_t bytes =
             edt_scratch_bytes(&work) + edt_cpu_bytes(&work, edt_best_kernels(&work), 64);
-        AT_MOST((double)bytes / (double)work.count, index % 2 ? 8 : 4);
+        AT_MOST((double)bytes / (double)work.count, work.wide && work.middle.extent > 1 ? 8 : 4);
     }
 }
 
