@@ -2,9 +2,9 @@ pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka spng)
 
 add_library(test_support STATIC
   support/edt_case.c support/program.c support/random_scene.c support/stereo_case.c
-  support/workspace.c)
-target_link_libraries(test_support PUBLIC voxloupe_host edt_transform matcher PkgConfig::JANSSON
-                                          PkgConfig::TESTING)
+  support/superpixel_case.c support/workspace.c)
+target_link_libraries(test_support PUBLIC voxloupe_host edt_transform matcher segmenter
+                                          PkgConfig::JANSSON PkgConfig::TESTING)
 target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
@@ -62,6 +62,9 @@ add_suite(stereo_cuda)
 add_suite(stereo_refinement)
 add_suite(stereo_survey cpu cuda)
 add_suite(stereo_volumes)
+add_suite(superpixels cpu cuda)
+add_suite(superpixels_cuda)
+add_suite(superpixels_segmenter)
 add_suite(window)
 # Its clicks are paced by the clock, so it gets the machine to itself.
 set_tests_properties(window PROPERTIES RUN_SERIAL ON)

@@ -3,35 +3,23 @@
 
 #ifdef VLP_WITH_CUDA
 #include "plugins/edt/cuda/pipeline.h"
-
-static void *allocate(size_t bytes) {
-    void *memory = NULL;
-    REQUIRE(!bytes || (cudaMalloc(&memory, bytes) == cudaSuccess &&
-                       cudaMemset(memory, 0xA5, bytes) == cudaSuccess),
-            "%zu bytes", bytes);
-    return memory;
-}
-
-static void copy(void *to, const void *from, size_t bytes) {
-    assert_int_equal(bytes ? cudaMemcpy(to, from, bytes, cudaMemcpyDefault) : cudaSuccess,
-                     cudaSuccess);
-}
+#include "tests/support/cuda_memory.h"
 
 static void check_with_limit(const edt_case *problem, size_t limit) {
     edt_work work = problem->work;
     const size_t count = (size_t)work.count;
-    uint8_t *mask = allocate(count);
-    float *distance = allocate(count * sizeof *distance);
-    int32_t *nearest = allocate(edt_nearest_bytes(problem));
-    void *scratch = allocate(edt_scratch_bytes(&work));
-    void *memory = allocate(edt_cuda_bytes(&work, limit));
-    copy(mask, problem->mask, count);
+    uint8_t *mask = device_allocate(count);
+    float *distance = device_allocate(count * sizeof *distance);
+    int32_t *nearest = device_allocate(edt_nearest_bytes(problem));
+    void *scratch = device_allocate(edt_scratch_bytes(&work));
+    void *memory = device_allocate(edt_cuda_bytes(&work, limit));
+    device_copy(mask, problem->mask, count);
     edt_work_bind(&work, mask, distance, nearest, scratch);
     for (int half = 0; half <= problem->is_signed; half++, work = edt_work_inside(&work))
         assert_int_equal(edt_run_cuda(&work, limit, memory, NULL), cudaSuccess);
     g_auto(edt_solution) found = edt_solution_new(problem);
-    copy(found.distance, distance, count * sizeof *distance);
-    copy(found.nearest, nearest, edt_nearest_bytes(problem));
+    device_copy(found.distance, distance, count * sizeof *distance);
+    device_copy(found.nearest, nearest, edt_nearest_bytes(problem));
     void *blocks[] = {mask, distance, nearest, scratch, memory};
     for (size_t block = 0; block < G_N_ELEMENTS(blocks); block++)
         cudaFree(blocks[block]);

@@ -2,8 +2,8 @@
 add_library(segmenter STATIC choose.c dispatch.c pipeline.c reference.c work.c)
 target_link_libraries(segmenter PUBLIC Voxloupe::sdk voxloupe_cuda)
 # A fused multiply-add rounds once instead of twice, and the backends would then disagree.
-target_compile_options(segmenter PUBLIC $<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>
-                                        $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
+target_compile_options(segmenter PRIVATE $<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>
+                                         $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   set(avx2_sources avx2/kernels.c avx2/relabel.c)
   target_sources(segmenter PRIVATE ${avx2_sources})

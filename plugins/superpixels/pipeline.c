@@ -105,14 +105,14 @@ static void split(runner *run, int most) {
     run->state.count += splits;
 }
 
-static void merge(runner *run) {
+static void merge(runner *run, int target) {
     const sp_work *work = run->work;
-    for (int merges = 1; merges > 0 && run->state.count > work->settings.count;) {
+    for (int merges = 1; merges > 0 && run->state.count > target;) {
         each_superpixel(run, sp_forget_partner);
         each_row(run, run->kernels->find_contacts);
         each_item(run, 1 << work->contact_bits, sp_price_contact);
         each_superpixel(run, sp_offer_merge);
-        merges = choose(run, sp_merge_quota(work, &run->state));
+        merges = choose(run, sp_merge_quota(run->state.count - target));
         each_superpixel(run, sp_merge_sums);
         each_row(run, sp_merge_labels);
         sp_end_merge_round(&run->state, merges);
@@ -150,7 +150,7 @@ static void take_step(runner *run, int index) {
         split(run, step.amount);
         break;
     case SP_MERGE:
-        merge(run);
+        merge(run, step.amount);
         break;
     case SP_DESCEND:
         run->state.level = run->work->levels[run->state.level.shift - 1];

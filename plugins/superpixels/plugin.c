@@ -195,10 +195,10 @@ static const vlp_parameter PARAMETERS[] = {
     {"colour-scale", "The spread of colours within one; auto follows the picture's contrast",
      "8-bit levels", "auto", NULL, 0.1, 1000, VLP_REAL, VLP_ADVANCED},
     {"depth-step",
-     "The spread of disparities within one, or of depths as a share of the depth; auto is 1 or "
-     "0.02",
+     "The spread of disparities within one, or of depths as a share of the depth; auto is 0.5 or "
+     "0.01",
      NULL, "auto", NULL, 0.001, 1000, VLP_REAL, VLP_ADVANCED},
-    {"iterations", "Rounds of fitting and relabelling at each resolution", NULL, "4", NULL, 1, 100,
+    {"iterations", "Rounds of fitting and relabelling at each resolution", NULL, "3", NULL, 1, 100,
      VLP_INTEGER, VLP_ADVANCED},
     {0}};
 

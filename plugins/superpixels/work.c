@@ -8,17 +8,17 @@ enum {
 };
 
 static const float SPATIAL_WEIGHT = 0.2F, POTTS_WEIGHT = 1, LEAST_AREA_SHARE = 0.1F;
-/* The most splits in each round, as a share of the count. */
-static const float SPLIT_SHARES[] = {0.7F, 0.5F};
+/* Shares of the count: the most splits in each round, and the surplus that reaches the pixels. */
+static const float FIRST_SPLITS = 0.7F, SECOND_SPLITS = 0.4F, LAST_SURPLUS = 0.2F;
 
 sp_settings sp_default_settings(int32_t count, sp_guide guide) {
     return (sp_settings){.count = count,
-                         .iterations = 4,
+                         .iterations = 3,
                          .compactness = 1,
                          .smoothness = 1,
                          .adaptivity = 1,
                          .guide = guide,
-                         .depth_step = guide == SP_BY_DEPTH ? 0.02F : 1};
+                         .depth_step = guide == SP_BY_DEPTH ? 0.01F : 0.5F};
 }
 
 static size_t elements_in(const sp_level *level) {
@@ -48,42 +48,45 @@ static int seed_rows(const sp_work *work) {
 }
 
 static void add_step(sp_work *work, sp_action action, int amount) {
-    work->steps[work->step_count++] = (sp_step){action, amount};
+    if (amount > 0)
+        work->steps[work->step_count++] = (sp_step){action, amount};
 }
 
-/* Superpixels move to where they are needed on the two coarsest levels, where that is cheap. Each
- * round splits more than it needs, lets the parts settle, and merges back to the count. */
+static int share_of_count(const sp_work *work, float share) {
+    return (int)(vlp_minf(share * work->settings.adaptivity, 1) * (float)work->settings.count);
+}
+
+/* Superpixels move to where they are needed on the two coarsest levels, where that is cheap: too
+ * many are split, the parts settle, and the most alike are merged. The last merges wait for the
+ * pixels, since only those show which superpixels were just mixed blocks. */
 static void plan_steps(sp_work *work) {
-    const sp_settings *settings = &work->settings;
-    const int settling = (settings->iterations + 1) / 2;
-    int level = work->top;
-    for (size_t round = 0; round < sizeof SPLIT_SHARES / sizeof *SPLIT_SHARES; round++) {
-        if (round > 0 && level > 0) {
-            add_step(work, SP_DESCEND, 0);
-            level--;
-        }
+    const int count = work->settings.count, iterations = work->settings.iterations;
+    const int settling = (2 * iterations + 2) / 3;
+    work->capacity = count + share_of_count(work, FIRST_SPLITS);
+    add_step(work, SP_REFINE, settling);
+    add_step(work, SP_SPLIT, share_of_count(work, FIRST_SPLITS));
+    add_step(work, SP_REFINE, settling);
+    if (work->top > 0) {
+        add_step(work, SP_DESCEND, 1);
         add_step(work, SP_REFINE, settling);
-        const float share = vlp_minf(SPLIT_SHARES[round] * settings->adaptivity, 1);
-        const int splits = (int)(share * (float)settings->count);
-        if (splits == 0)
-            continue;
-        work->capacity = vlp_max(work->capacity, settings->count + splits);
-        add_step(work, SP_SPLIT, splits);
-        add_step(work, SP_REFINE, settling);
-        add_step(work, SP_MERGE, 0);
     }
-    add_step(work, SP_REFINE, level > 0 ? (settling + 1) / 2 : settings->iterations);
-    for (; level > 0; level--) {
-        add_step(work, SP_DESCEND, 0);
-        add_step(work, SP_REFINE, settings->iterations);
+    add_step(work, SP_MERGE, count);
+    add_step(work, SP_SPLIT, share_of_count(work, SECOND_SPLITS));
+    add_step(work, SP_REFINE, settling);
+    add_step(work, SP_MERGE, count + share_of_count(work, LAST_SURPLUS));
+    for (int level = work->top - 1; level > 0; level--) {
+        add_step(work, SP_DESCEND, 1);
+        add_step(work, SP_REFINE, iterations);
     }
+    add_step(work, SP_MERGE, count);
+    add_step(work, SP_REFINE, (iterations + 2) / 3);
 }
 
 void sp_work_plan(sp_work *work, const vlp_shape *shape, const sp_settings *settings) {
     const float area = (float)(shape->extent[0] * shape->extent[1]) / (float)settings->count;
     *work = (sp_work){.settings = *settings,
                       .shape = *shape,
-                      .capacity = settings->count,
+
                       .mean_area = area,
                       .least_area = LEAST_AREA_SHARE * area,
                       .spatial_weight = SPATIAL_WEIGHT * settings->compactness,
@@ -128,8 +131,7 @@ static size_t lay_out(sp_work *work, void *scratch) {
         work->sums[copy] = take(&from, capacity, sizeof(sp_sums));
     sp_model *models = take(&from, capacity + 1, sizeof *models);
     work->models = models ? models - SP_OUTSIDE : NULL;
-    work->may_shrink = take(&from, capacity, sizeof *work->may_shrink);
-    work->cuts = take(&from, (size_t)work->settings.count, sizeof *work->cuts);
+    work->cuts = take(&from, capacity, sizeof *work->cuts);
     work->partners = take(&from, capacity, sizeof *work->partners);
     work->offers = take(&from, capacity, sizeof *work->offers);
     work->chosen_before = take(&from, capacity + 1, sizeof *work->chosen_before);

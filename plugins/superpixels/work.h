@@ -117,7 +117,7 @@ typedef enum sp_action { SP_REFINE, SP_SPLIT, SP_MERGE, SP_DESCEND } sp_action;
 
 typedef struct sp_step {
     sp_action action;
-    int32_t amount; /* of iterations, or the most splits */
+    int32_t amount; /* of iterations; the most splits; or the count to merge down to */
 } sp_step;
 
 typedef struct sp_work {
@@ -127,7 +127,8 @@ typedef struct sp_work {
     int32_t seed_rows;
     int32_t capacity;     /* the most superpixels at any time */
     int32_t contact_bits; /* the table has 2^this slots */
-    float mean_area, least_area;
+    float mean_area;
+    float least_area; /* one that is no larger is a scrap */
     float spatial_weight, potts_weight;
     int32_t step_count;
     sp_step steps[SP_MAX_STEPS];
@@ -143,7 +144,6 @@ typedef struct sp_work {
     /* The rest have an entry for each superpixel. */
     sp_sums *sums[2];
     sp_model *models; /* SP_OUTSIDE has one too, which may be read but never counts */
-    uint8_t *may_shrink;
     sp_cuts *cuts;
     uint64_t *partners;     /* the cheapest merge, as an offer that names the other side */
     uint64_t *offers;       /* to split, or to be absorbed */

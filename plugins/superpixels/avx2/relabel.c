@@ -142,7 +142,7 @@ VLP_FUNCTION void relabel_word(const sp_work *work, const sp_state *state, const
         const uint32_t cheaper =
             allowed &
             (uint32_t)_mm_movemask_ps(_mm_cmplt_ps(side_costs, _mm256_extractf128_ps(costs, 1)));
-        if ((cheaper & -(allowed >> OWN_LANE & 1)) && work->may_shrink[*at])
+        if (cheaper & -(allowed >> OWN_LANE & 1))
             move_to_cheapest(work, state, x, y, _mm256_castsi256_si128(labels), side_costs,
                              cheaper);
     }

@@ -94,15 +94,15 @@ __device__ void split(const sp_work &work, sp_state &state, int most) {
     state.count += splits;
 }
 
-__device__ void merge(const sp_work &work, sp_state &state) {
-    for (int merges = 1; merges > 0 && state.count > work.settings.count;) {
+__device__ void merge(const sp_work &work, sp_state &state, int target) {
+    for (int merges = 1; merges > 0 && state.count > target;) {
         each_superpixel<sp_forget_partner>(work, state);
         each_span<sp_find_contacts>(work, state);
         wait_for_grid();
         each_item<sp_price_contact>(work, state, 1 << work.contact_bits);
         wait_for_grid();
         each_superpixel<sp_offer_merge>(work, state);
-        merges = choose(work, state, sp_merge_quota(&work, &state));
+        merges = choose(work, state, sp_merge_quota(state.count - target));
         each_superpixel<sp_merge_sums>(work, state);
         each_span<sp_merge_labels>(work, state);
         wait_for_grid();
@@ -166,7 +166,7 @@ __global__ void __launch_bounds__(THREADS, 1) segment(const sp_work work, sp_sta
             split(work, state, step.amount);
             break;
         case SP_MERGE:
-            merge(work, state);
+            merge(work, state, step.amount);
             break;
         case SP_DESCEND:
             /* The fit that follows reads no labels, and ends with a barrier. */

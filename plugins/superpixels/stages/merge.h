@@ -10,9 +10,12 @@
 #include "model.h"
 #include "offers.h"
 
+/* Scraps go first. Most are what is left of blocks that lay across a sharp edge. */
+#define SP_SCRAP_DISCOUNT 1e-4F
+
 /* The dearest pairs wait, since the next round usually has cheaper ones. */
-VLP_FUNCTION sp_quota sp_merge_quota(const sp_work *work, const sp_state *state) {
-    const sp_quota quota = {state->count - work->settings.count, 3};
+VLP_FUNCTION sp_quota sp_merge_quota(int surplus) {
+    const sp_quota quota = {surplus, 3};
     return quota;
 }
 
@@ -64,11 +67,15 @@ VLP_FUNCTION void sp_price_contact(const sp_work *work, const sp_state *state, i
     if (contact.ends != 2)
         return;
     const int32_t low = (int32_t)(contact.pair >> 32), high = (int32_t)(contact.pair & UINT32_MAX);
-    const sp_evidence evidence = sp_evidence_for_two(work, &state->sums[low], &state->sums[high]);
-    /* Up to 1% of noise. With equal prices, all would choose in one direction and few would pair.
+    const sp_sums *a = &state->sums[low], *b = &state->sums[high];
+    const sp_evidence evidence = sp_evidence_for_two(work, a, b);
+    const bool is_scrap =
+        (float)vlp_min((int)a->of[SP_AREA], (int)b->of[SP_AREA]) <= work->least_area;
+    const float loss =
+        (evidence.appearance + evidence.position) * (is_scrap ? SP_SCRAP_DISCOUNT : 1);
+    /* With equal prices all would choose in one direction and few would pair, so add 1% of noise.
      */
-    const uint32_t price =
-        sp_bits_of(evidence.appearance + evidence.position) + (sp_hash(contact.pair) >> 16);
+    const uint32_t price = sp_bits_of(loss) + (sp_hash(contact.pair) >> 16);
     sp_atomic_lower(&work->partners[low], sp_offer(price, high));
     sp_atomic_lower(&work->partners[high], sp_offer(price, low));
 }

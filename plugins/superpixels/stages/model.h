@@ -41,7 +41,6 @@ VLP_FUNCTION void sp_fit(const sp_work *work, const sp_state *state, int label) 
          (float)((xx + xy) * spatial), (float)(-xy * spatial),
          work->spatial_weight * sp_log((float)determinant)}};
     work->models[label] = model;
-    work->may_shrink[label] = area > work->least_area;
 }
 
 /* How much less two sets of pixels cost with a Gaussian each than with one between them. */

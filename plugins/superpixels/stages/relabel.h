@@ -97,7 +97,6 @@ VLP_FUNCTION void sp_relabel(const sp_work *work, const sp_state *state, int x, 
     const uint32_t own_ring = sp_ring_of(neighbours, own);
     if ((own_ring & SP_RING_SIDES) == SP_RING_SIDES || !sp_is_simple(own_ring))
         return;
-    const bool may_leave = work->may_shrink[own];
     const sp_features features = sp_features_at(work, level, x, y);
     const float unit = sp_potts_unit(work, level);
     float least = sp_misfit(&features, &work->models[own]) - unit * (float)sp_agreement(own_ring);
@@ -120,7 +119,7 @@ VLP_FUNCTION void sp_relabel(const sp_work *work, const sp_state *state, int x, 
             best = label;
         }
     }
-    if (best != own && may_leave)
+    if (best != own)
         sp_move(work, state, x, y, best);
 }
 
