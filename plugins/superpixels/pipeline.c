@@ -7,7 +7,7 @@
 #include "stages/split.h"
 
 /* What one thread takes at a time. */
-enum { TASK_ELEMENTS = 1 << 12, TASK_ITEMS = 1 << 9 };
+enum { TASK_ELEMENTS = 1 << 10, TASK_ITEMS = 1 << 8 };
 
 typedef void (*item_stage)(const sp_work *work, const sp_state *state, int item);
 
