@@ -7,8 +7,8 @@
 
 const edt_kernels *edt_best_kernels(const edt_work *work) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && !work->wide && work->sweep.stride > 1)
-        return &EDT_AVX2;
+    if (__builtin_cpu_supports("avx2"))
+        return !work->wide && work->sweep.stride > 1 ? &EDT_AVX2 : &EDT_AVX2_WIDE;
 #endif
     (void)work;
     return &EDT_REFERENCE;

@@ -1,7 +1,6 @@
 /* The plain pass: a stack of parabolas, as in Meijster, Roerdink and Hesselink, "A general
  * algorithm for computing distance transforms in linear time", 2000. It takes any work. */
-#include "element.h"
-#include "pipeline.h"
+#include "lines.h"
 
 /* The candidate `at` is the lowest from `start` up to the next parabola's start. */
 typedef struct parabola {
@@ -37,55 +36,21 @@ static int stack_parabolas(const int64_t *squares, const edt_axis *axis, int64_t
     return count;
 }
 
-/* Replaces the squares by their envelope. */
 static void solve_line(const edt_axis *axis, int64_t beyond, int64_t *squares, int32_t *winners,
-                       parabola *stack) {
-    int top = stack_parabolas(squares, axis, beyond, stack) - 1;
-    if (top < 0) {
-        memset(winners, 0, (size_t)axis->extent * sizeof *winners);
-        return;
-    }
-    for (int x = axis->extent - 1; x >= 0; x--) {
-        squares[x] = height(&stack[top], axis->weight, x);
-        winners[x] = stack[top].at;
-        top -= x == stack[top].start;
-    }
-}
-
-static size_t tile_bytes(const edt_pass *pass) {
-    const size_t lines = (size_t)edt_tile_lines(pass);
-    return (size_t)pass->along.extent *
-           (sizeof(parabola) + lines * (sizeof(int64_t) + sizeof(int32_t)));
-}
-
-static void solve_tile(const edt_work *shared_work, const edt_pass *shared_pass, int64_t first,
-                       int count, void *memory) {
-    /* No store can alias these copies, so their fields stay in registers. */
-    const edt_work work = *shared_work;
-    const edt_pass pass = *shared_pass;
-    const int length = pass.along.extent;
+                       void *memory) {
     parabola *stack = memory;
-    int64_t *squares = (int64_t *)(stack + length);
-    int32_t *winners = (int32_t *)(squares + (size_t)count * (size_t)length);
-    edt_line lines[EDT_TILE];
-    for (int line = 0; line < count; line++)
-        lines[line] = edt_line_numbered(&work, &pass, first + line);
-    for (int x = 0; x < length; x++)
-        for (int line = 0; line < count; line++)
-            squares[(int64_t)line * length + x] = edt_load(&work, &pass, &lines[line], x);
-    for (int64_t line = 0; line < count; line++)
-        solve_line(&pass.along, work.beyond, squares + line * length, winners + line * length,
-                   stack);
-    for (int x = 0; x < length; x++)
-        for (int line = 0; line < count; line++)
-            edt_store(&work, &pass, &lines[line], x, squares[(int64_t)line * length + x]);
-    for (int64_t line = 0; work.sweep.nearest && line < count; line++) {
-        const int64_t start = line * length;
-        for (int x = 0; x < length; x++)
-            edt_store_winner(&work, &pass, &lines[line], x, squares[start + x], winners[start + x]);
-        for (int x = 0; pass.last && x < length; x++)
-            edt_finish_site(&work, &pass, &lines[line], x, squares[start + x], winners[start + x]);
+    int top = stack_parabolas(squares, axis, beyond, stack) - 1;
+    for (int x = axis->extent - 1; x >= 0; x--) {
+        squares[x] = top < 0 ? beyond : height(&stack[top], axis->weight, x);
+        if (winners)
+            winners[x] = top < 0 ? x : stack[top].at;
+        top -= top >= 0 && x == stack[top].start;
     }
 }
 
-const edt_kernels EDT_REFERENCE = {tile_bytes, solve_tile};
+static void solve_tile(const edt_work *work, const edt_pass *pass, int64_t first, int count,
+                       void *memory) {
+    edt_lines_solve(work, pass, first, count, memory, solve_line);
+}
+
+const edt_kernels EDT_REFERENCE = {edt_lines_bytes, solve_tile};

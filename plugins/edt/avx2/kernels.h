@@ -1,10 +1,11 @@
-/* The passes in AVX2, for narrow squares and a last axis that is contiguous. */
+/* The passes in AVX2. */
 #ifndef EDT_AVX2_KERNELS_H
 #define EDT_AVX2_KERNELS_H
 
 #include "../pipeline.h"
 
-extern const edt_kernels EDT_AVX2;
+/* For narrow squares and a last axis that is contiguous; and for any work. */
+extern const edt_kernels EDT_AVX2, EDT_AVX2_WIDE;
 
 /* `lifted[j]` is square(j) + weight j^2, and INT32_MAX for a vector past the line's end. The
  * results are written in whole segments, and `winners` may be NULL. `bounds` is working memory,

@@ -1,0 +1,91 @@
+/* The method of envelope.c, for squares of 64 bits. */
+#include "../lines.h"
+#include "kernels.h"
+
+#include <voxloupe/kernel/portable.h>
+
+#include <immintrin.h>
+
+enum { LANES = 4, VECTORS = EDT_SEGMENT / LANES };
+
+/* AVX2 has no minimum of 64-bit integers, but positive ones are ordered as the doubles with the
+ * same bits. This offset keeps them from being denormal. */
+static const int64_t NORMAL = INT64_C(1) << 52;
+
+static __m256i least(__m256i a, __m256i b) {
+    return _mm256_castpd_si256(_mm256_min_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b)));
+}
+
+static int find_winner(const int64_t *lifted, int64_t weight, int x, int low, int high) {
+    const int reach = (int)sqrt((double)(lifted[x] - weight * x * x) / (double)weight) + 1;
+    const int last = x + vlp_min(high - x, reach);
+    int64_t best = INT64_MAX;
+    int winner = 0;
+    for (int at = x - vlp_min(x - low, reach); at <= last; at++) {
+        const int64_t cost = lifted[at] - 2 * weight * x * at;
+        winner = cost < best ? at : winner;
+        best = cost < best ? cost : best;
+    }
+    return winner;
+}
+
+VLP_FUNCTION void solve_segment(const int64_t *lifted, int64_t weight, int start, int low, int high,
+                                int64_t *squares, int32_t *winners) {
+    __m256i slope[VECTORS], best[VECTORS], winner[VECTORS];
+    const __m256i ramp = _mm256_setr_epi64x(0, 2 * weight, 4 * weight, 6 * weight);
+    for (int vector = 0; vector < VECTORS; vector++) {
+        slope[vector] =
+            _mm256_add_epi64(ramp, _mm256_set1_epi64x(2 * weight * (start + vector * LANES)));
+        best[vector] = _mm256_set1_epi64x(lifted[low] + NORMAL);
+        winner[vector] = _mm256_set1_epi64x(low);
+    }
+    for (int at = low + 1; at <= high; at++) {
+        const __m256i candidate = _mm256_set1_epi64x(lifted[at] + NORMAL);
+        for (int vector = 0; vector < VECTORS; vector++) {
+            const __m256i held = _mm256_add_epi64(best[vector], slope[vector]);
+            best[vector] = least(held, candidate);
+            if (winners)
+                winner[vector] = _mm256_blendv_epi8(winner[vector], _mm256_set1_epi64x(at),
+                                                    _mm256_cmpgt_epi64(held, candidate));
+        }
+    }
+    for (int vector = 0; vector < VECTORS; vector++)
+        for (int lane = 0; lane < LANES; lane++) {
+            const int64_t x = start + vector * LANES + lane;
+            squares[x] = best[vector][lane] - NORMAL + weight * x * (x - 2 * (int64_t)high);
+            if (winners)
+                winners[x] = (int32_t)winner[vector][lane];
+        }
+}
+
+static void solve_line(const edt_axis *axis, int64_t beyond, int64_t *squares, int32_t *winners,
+                       void *memory) {
+    (void)beyond;
+    const int length = axis->extent, segments = (length + EDT_SEGMENT - 1) / EDT_SEGMENT;
+    const int64_t weight = axis->weight;
+    int64_t *lifted = memory;
+    int32_t *bounds = (int32_t *)(lifted + length);
+    for (int x = 0; x < length; x++)
+        lifted[x] = squares[x] + weight * x * x;
+    bounds[0] = 0;
+    bounds[segments] = length - 1;
+    for (int step = 1 << (31 - vlp_leading_zeros((uint32_t)segments)); step > 0; step /= 2)
+        for (int segment = step; segment < segments; segment += 2 * step)
+            bounds[segment] =
+                find_winner(lifted, weight, segment * EDT_SEGMENT, bounds[segment - step],
+                            bounds[vlp_min(segment + step, segments)]);
+    for (int segment = 0; segment < segments; segment++) {
+        const int start = segment * EDT_SEGMENT, low = bounds[segment], high = bounds[segment + 1];
+        if (winners)
+            solve_segment(lifted, weight, start, low, high, squares, winners);
+        else
+            solve_segment(lifted, weight, start, low, high, squares, NULL);
+    }
+}
+
+static void solve_tile(const edt_work *work, const edt_pass *pass, int64_t first, int count,
+                       void *memory) {
+    edt_lines_solve(work, pass, first, count, memory, solve_line);
+}
+
+const edt_kernels EDT_AVX2_WIDE = {edt_lines_bytes, solve_tile};
