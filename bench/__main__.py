@@ -10,6 +10,7 @@ import inputs
 import render
 import stereo_accuracy
 import stereo_speed
+import superpixels
 from program import Program
 
 REPORTS = {
@@ -17,6 +18,7 @@ REPORTS = {
     "accuracy": stereo_accuracy.report,
     "render": render.report,
     "edt": distance.report,
+    "superpixels": superpixels.report,
 }
 
 

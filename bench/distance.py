@@ -3,8 +3,6 @@
 import importlib
 import importlib.util
 import os
-import statistics
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -12,6 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from clock import median_ms
 from inputs import Inputs
 from program import Program, Timing
 
@@ -43,15 +42,6 @@ def balls(shape: Shape) -> Mask:
 def masks(shape: Shape) -> Iterator[Mask]:
     yield from (scattered(shape, density) for density in DENSITIES.values())
     yield balls(shape)
-
-
-def median_ms(call: Callable[[], object]) -> float:
-    times = []
-    for _ in range(4):
-        start = time.perf_counter()
-        call()
-        times.append(1000 * (time.perf_counter() - start))
-    return statistics.median(times[1:])
 
 
 def opencv_ms(mask: Mask, threads: int) -> float:

@@ -26,6 +26,8 @@ class Inputs:
     scene: Path
     camera: Path
     focal_at_1280: float
+    photographs: list[Path]
+    """Each may have human segmentations beside it, named NAME_gt*.png."""
 
 
 def kitti_pair(folder: Path) -> Pair:
@@ -66,7 +68,10 @@ def real(data: Path) -> Inputs:
     timed = kitti_pair(data / "stereo/kitti/2015_000010")
     town = data / "scenes/town"
     camera = town / "ref/cam0.txt"
-    return Inputs("KITTI 2015 frame 10", timed, sets, "BOXM2 town", town / "model", camera, 3360)
+    photographs = sorted(data.glob("bsds/*.jpg"))
+    return Inputs(
+        "KITTI 2015 frame 10", timed, sets, "BOXM2 town", town / "model", camera, 3360, photographs
+    )
 
 
 def demo(program: Program) -> Inputs:
@@ -75,4 +80,6 @@ def demo(program: Program) -> Inputs:
     stereo = folder / "stereo"
     pair = Pair(stereo / "left.png", stereo / "right.png", stereo / "true-disparity.pfm", 128)
     camera = folder / "visit1/views/00.txt"
-    return Inputs("the demo", pair, {"Demo": [pair]}, "the demo", folder / "scene", camera, 1500)
+    return Inputs(
+        "the demo", pair, {"Demo": [pair]}, "the demo", folder / "scene", camera, 1500, [pair.left]
+    )

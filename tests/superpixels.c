@@ -40,12 +40,13 @@ static vlp_array segment(const char *arguments, int count) {
 /* The pixels that lie outside their superpixel's main object. */
 static int count_strays(const char *arguments, int count) {
     g_auto(vlp_array) labels = segment(arguments, count);
-    g_autofree int *overlaps = g_new0(int, 3 * count);
+    int *overlaps = g_new0(int, 3 * count);
     for (int pixel = 0; pixel < PIXELS; pixel++)
         overlaps[3 * ((const int32_t *)labels.data)[pixel] + object_at(pixel)]++;
     int strays = PIXELS;
     for (const int *overlap = overlaps; overlap < overlaps + 3 * count; overlap += 3)
         strays -= vlp_max(overlap[0], vlp_max(overlap[1], overlap[2]));
+    g_free(overlaps);
     return strays;
 }
 
@@ -117,6 +118,7 @@ TEST(any_size_suits_any_shape) {
         write_array("noise.ppm", &noise, VLP_IMAGE);
         g_autofree char *arguments = g_strdup_printf("noise.ppm --size %d", cases[index].size);
         g_auto(vlp_array) labels = segment(arguments, cases[index].count);
+        assert_int_equal(labels.shape.extent[1], cases[index].width);
     }
 }
 

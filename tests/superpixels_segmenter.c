@@ -106,7 +106,7 @@ static void check_sums(const superpixel_case *problem) {
     g_auto(superpixel_solution) found = superpixel_case_solve(problem, &SP_REFERENCE, 1);
     const sp_level *level = &found.work.levels[0];
     const size_t count = (size_t)problem->work.settings.count;
-    g_autofree sp_sums *expected = g_new0(sp_sums, count);
+    sp_sums *expected = g_new0(sp_sums, count);
     for (int pixel = 0; pixel < level->width * level->height; pixel++) {
         const int64_t x = pixel % level->width, y = pixel / level->width;
         const sp_block block = sp_block_at(level, pixel);
@@ -122,6 +122,7 @@ static void check_sums(const superpixel_case *problem) {
         for (int copy = 0; copy < 2; copy++)
             equal[copy] &=
                 !memcmp(found.work.sums[copy][label].of, expected[label].of, sizeof expected->of);
+    g_free(expected);
     REQUIRE(equal[0] || equal[1], "seed %d", problem->seed);
 }
 

@@ -22,36 +22,43 @@ typedef struct runner {
 
 typedef struct loop {
     const runner *run;
+    int count, task_size;
+    item_stage on_item;
     sp_span_stage on_row;
-    item_stage on_item; /* if there is no `on_row` */
-    int first, stride, count, task_size;
+    int first_row, row_stride;
 } loop;
 
-static void run_task(const void *context, int task, int worker) {
+static void take_rows(const void *context, int task, int worker) {
     (void)worker;
     const loop *job = context;
     const sp_state *state = &job->run->state;
     const int end = vlp_min((task + 1) * job->task_size, job->count);
     for (int index = task * job->task_size; index < end; index++)
-        if (job->on_row)
-            job->on_row(job->run->work, state, job->first + index * job->stride, 0,
-                        state->level.width);
-        else
-            job->on_item(job->run->work, state, index);
+        job->on_row(job->run->work, state, job->first_row + index * job->row_stride, 0,
+                    state->level.width);
 }
 
-static void run_loop(runner *run, const loop *job) {
+static void take_items(const void *context, int task, int worker) {
+    (void)worker;
+    const loop *job = context;
+    const int end = vlp_min((task + 1) * job->task_size, job->count);
+    for (int index = task * job->task_size; index < end; index++)
+        job->on_item(job->run->work, &job->run->state, index);
+}
+
+static void run_loop(runner *run, vlp_loop_body body, const loop *job) {
     const int tasks = (job->count + job->task_size - 1) / job->task_size;
     vlp_team team = *run->team;
     /* All or one, since OpenMP ends the threads that a smaller team leaves out. */
     team.threads = tasks > 1 ? team.threads : 1;
-    run->going = run->going && vlp_parallel_for(&team, run->stage, tasks, run_task, job);
+    run->going = run->going && vlp_parallel_for(&team, run->stage, tasks, body, job);
 }
 
 static void each_row_from(runner *run, int first, int stride, sp_span_stage stage) {
     const sp_level *level = &run->state.level;
     const int rows = (level->height - first + stride - 1) / stride;
-    run_loop(run, &(loop){run, stage, NULL, first, stride, rows, TASK_ELEMENTS / level->width + 1});
+    run_loop(run, take_rows,
+             &(loop){run, rows, TASK_ELEMENTS / level->width + 1, NULL, stage, first, stride});
 }
 
 static void each_row(runner *run, sp_span_stage stage) {
@@ -59,7 +66,7 @@ static void each_row(runner *run, sp_span_stage stage) {
 }
 
 static void each_item(runner *run, int count, item_stage stage) {
-    run_loop(run, &(loop){run, NULL, stage, 0, 1, count, TASK_ITEMS});
+    run_loop(run, take_items, &(loop){run, count, TASK_ITEMS, .on_item = stage});
 }
 
 static void each_superpixel(runner *run, item_stage stage) {

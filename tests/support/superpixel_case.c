@@ -134,7 +134,7 @@ static int root_of(int *parents, int pixel) {
 }
 
 static int count_pieces(const int32_t *label, int width, int pixels) {
-    g_autofree int *parents = g_new(int, (unsigned)pixels);
+    int *parents = g_new(int, (unsigned)pixels);
     int pieces = pixels;
     for (int pixel = 0; pixel < pixels; pixel++) {
         parents[pixel] = pixel;
@@ -146,6 +146,7 @@ static int count_pieces(const int32_t *label, int width, int pixels) {
                 parents[b] = a;
             }
     }
+    g_free(parents);
     return pieces;
 }
 
@@ -154,7 +155,7 @@ void assert_superpixels(const vlp_array *labels, int count) {
     const int width = (int)labels->shape.extent[1], pixels = (int)vlp_shape_count(&labels->shape);
     const int32_t *label = labels->data;
     /* Pixels, less adjacent pairs, plus full 2x2 squares, are pieces less holes. */
-    g_autofree int *euler = g_new0(int, count);
+    int *euler = g_new0(int, count);
     for (int pixel = 0; pixel < pixels; pixel++) {
         const int32_t own = label[pixel];
         REQUIRE(own >= 0 && own < count, "label %d of %d", own, count);
@@ -164,5 +165,6 @@ void assert_superpixels(const vlp_array *labels, int count) {
     }
     for (int own = 0; own < count; own++)
         REQUIRE(euler[own] == 1, "label %d of %d has Euler number %d", own, count, euler[own]);
+    g_free(euler);
     assert_int_equal(count_pieces(label, width, pixels), count);
 }

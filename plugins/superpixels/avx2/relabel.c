@@ -110,7 +110,7 @@ static __attribute__((noinline)) void move_to_cheapest(const sp_work *work, cons
     _mm_storeu_ps(cost, costs);
     int best = vlp_trailing_zeros(cheaper);
     for (int side = 1; side < 4; side++)
-        best = (cheaper >> side & 1) & (cost[side] < cost[best]) ? side : best;
+        best = ((cheaper >> side & 1) & (cost[side] < cost[best])) ? side : best;
     sp_move(work, state, x, y, label[best]);
 }
 

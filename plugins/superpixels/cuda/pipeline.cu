@@ -16,8 +16,11 @@ namespace {
 /* For the stages that add runs of a label to its sums, and so gain from longer spans. */
 constexpr int SHORT_RUN = 2, LONG_RUN = 8;
 
+/* Devices before Pascal have no such barrier, and refuse the launch. */
 __device__ void wait_for_grid() {
+#if __CUDA_ARCH__ >= 600
     cooperative_groups::this_grid().sync();
+#endif
 }
 
 /* Consecutive warps lie in different blocks, so that a little work still uses every processor. */

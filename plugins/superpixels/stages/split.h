@@ -92,8 +92,8 @@ VLP_FUNCTION void sp_split_labels(const sp_work *work, const sp_state *state, in
         const int32_t label = row[x];
         const sp_cuts *cuts = &work->cuts[label];
         const bool before = cuts->axis ? y < cuts->at[1] : x < cuts->at[0];
-        row[x] =
-            before & sp_is_chosen(work, label) ? state->count + work->chosen_before[label] : label;
+        const bool moves = before & sp_is_chosen(work, label);
+        row[x] = moves ? state->count + work->chosen_before[label] : label;
     }
 }
 
