@@ -186,12 +186,15 @@ static bool listen_for_a_while(void *context, double fraction, G_GNUC_UNUSED con
 static void check_cancelling(const superpixel_case *problem) {
     g_auto(superpixel_solution) found = superpixel_case_solve(problem, sp_best_kernels(), 1);
     listener heard = {INT_MAX, 0};
-    const vlp_team team = {1, listen_for_a_while, &heard};
+    vlp_team team = {1, listen_for_a_while, &heard};
     assert_true(sp_run_cpu(&found.work, sp_best_kernels(), &team));
     AT_LEAST(heard.fraction, 0.7);
     heard = (listener){(INT_MAX - heard.calls_left) * (problem->seed % 20) / 20, 0};
     assert_false(sp_run_cpu(&found.work, sp_best_kernels(), &team));
     assert_int_equal(heard.calls_left, -1);
+    heard = (listener){problem->seed, 0};
+    team.threads = 3;
+    assert_true(sp_run_cpu(&found.work, sp_best_kernels(), &team) == (heard.calls_left >= 0));
 }
 
 TEST(progress_rises_and_a_run_stops_when_it_is_told_to) {

@@ -1,6 +1,7 @@
 #include "pipeline.h"
 
 #include "choose.h"
+#include "crew.h"
 #include "stages/merge.h"
 #include "stages/outputs.h"
 #include "stages/seed.h"
@@ -14,10 +15,8 @@ typedef void (*item_stage)(const sp_work *work, const sp_state *state, int item)
 typedef struct runner {
     const sp_work *work;
     const sp_kernels *kernels;
-    const vlp_team *team;
     sp_state state;
-    vlp_stage stage;
-    bool going; /* once it is false, the loops do nothing */
+    sp_crew *crew;
 } runner;
 
 typedef struct loop {
@@ -28,8 +27,7 @@ typedef struct loop {
     int first_row, row_stride;
 } loop;
 
-static void take_rows(const void *context, int task, int worker) {
-    (void)worker;
+static void take_rows(const void *context, int task) {
     const loop *job = context;
     const sp_state *state = &job->run->state;
     const int end = vlp_min((task + 1) * job->task_size, job->count);
@@ -38,20 +36,15 @@ static void take_rows(const void *context, int task, int worker) {
                     state->level.width);
 }
 
-static void take_items(const void *context, int task, int worker) {
-    (void)worker;
+static void take_items(const void *context, int task) {
     const loop *job = context;
     const int end = vlp_min((task + 1) * job->task_size, job->count);
     for (int index = task * job->task_size; index < end; index++)
         job->on_item(job->run->work, &job->run->state, index);
 }
 
-static void run_loop(runner *run, vlp_loop_body body, const loop *job) {
-    const int tasks = (job->count + job->task_size - 1) / job->task_size;
-    vlp_team team = *run->team;
-    /* All or one, since OpenMP ends the threads that a smaller team leaves out. */
-    team.threads = tasks > 1 ? team.threads : 1;
-    run->going = run->going && vlp_parallel_for(&team, run->stage, tasks, body, job);
+static void run_loop(runner *run, sp_task task, const loop *job) {
+    sp_crew_for(run->crew, (job->count + job->task_size - 1) / job->task_size, task, job);
 }
 
 static void each_row_from(runner *run, int first, int stride, sp_span_stage stage) {
@@ -75,7 +68,9 @@ static void each_superpixel(runner *run, item_stage stage) {
 
 static int choose(const runner *run, sp_quota quota) {
     const sp_work *work = run->work;
-    return run->going ? sp_choose(work->offers, run->state.count, quota, work->chosen_before) : 0;
+    if (sp_crew_is_cancelled(run->crew))
+        return 0;
+    return sp_choose(work->offers, run->state.count, quota, work->chosen_before);
 }
 
 static void start(runner *run) {
@@ -137,10 +132,9 @@ static void finish(runner *run) {
     each_row(run, sp_paint_means);
 }
 
-/* A loop is too short to move the bar itself, so that moves between them. */
-static void announce(runner *run, const char *name, double steps_done) {
-    const double fraction = (1 + steps_done) / (run->work->step_count + 2);
-    run->stage = (vlp_stage){name, fraction, fraction};
+/* The start and the finish count as a step each. */
+static void announce(runner *run, const char *stage, double steps_done) {
+    sp_crew_announce(run->crew, (1 + steps_done) / (run->work->step_count + 2), stage);
 }
 
 static void take_step(runner *run, int index) {
@@ -166,12 +160,17 @@ static void take_step(runner *run, int index) {
     }
 }
 
+static void lead(sp_crew *crew, void *context) {
+    runner *run = context;
+    run->crew = crew;
+    announce(run, "Reading colours", -1);
+    start(run);
+    for (int index = 0; index < run->work->step_count; index++)
+        take_step(run, index);
+    announce(run, "Writing", run->work->step_count);
+    finish(run);
+}
+
 bool sp_run_cpu(const sp_work *work, const sp_kernels *kernels, const vlp_team *team) {
-    runner run = {work, kernels, team, sp_state_at(work, 0), {"Reading colours", 0, 0}, true};
-    start(&run);
-    for (int index = 0; index < work->step_count; index++)
-        take_step(&run, index);
-    announce(&run, "Writing", work->step_count);
-    finish(&run);
-    return run.going;
+    return sp_crew_run(team, lead, &(runner){work, kernels, sp_state_at(work, 0), NULL});
 }
