@@ -18,16 +18,17 @@ if(WITH_OPENCL)
 endif()
 
 add_library(voxloupe_demo STATIC
-  demo/demo.c demo/photograph.c demo/solid.c demo/texture.c demo/town.c demo/voxelise.c
-  demo/world.c)
+  demo/demo.c demo/photograph.c demo/plan.c demo/solid.c demo/texture.c demo/town.c
+  demo/voxelise.c demo/world.c)
 target_link_libraries(voxloupe_demo PUBLIC voxloupe_scene PRIVATE PkgConfig::CGLM)
 
 add_library(voxloupe_viewer STATIC
   ui/frame.cpp ui/theme.cpp ui/widgets.cpp
-  viewer/files.c viewer/frusta.c viewer/image_view.c viewer/keys.c viewer/layer.c
-  viewer/layer_panel.c viewer/notices.c viewer/operation_panel.c viewer/operations.c
-  viewer/orbit.c viewer/pages.c viewer/scene_view.c viewer/selection.c viewer/status_bar.c
-  viewer/tasks.c viewer/viewer.c)
+  viewer/files.c viewer/frusta.c viewer/grid.c viewer/image_view.c viewer/inputs.c viewer/keys.c
+  viewer/layer.c viewer/layer_panel.c viewer/levels.c viewer/notices.c viewer/offers.c
+  viewer/operation_panel.c viewer/operations.c viewer/orbit.c viewer/pages.c viewer/properties.c
+  viewer/readout.c viewer/scene_view.c viewer/selection.c viewer/status_bar.c viewer/tasks.c
+  viewer/upload.c viewer/viewer.c)
 target_link_libraries(voxloupe_viewer PRIVATE PkgConfig::IMGUI PUBLIC voxloupe_host voxloupe_render)
 find_path(VOXLOUPE_FONTS Inter-Regular.otf PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter
           REQUIRED DOC "The folder of the font Inter")
@@ -41,4 +42,4 @@ target_sources(voxloupe PRIVATE
   cli/batch.c cli/claims.c cli/pairing.c cli/report.c cli/request.c cli/timing.c)
 target_link_libraries(voxloupe PRIVATE voxloupe_demo voxloupe_viewer PkgConfig::JANSSON)
 set_target_properties(voxloupe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-add_dependencies(voxloupe compare raycast stereo)
+add_dependencies(voxloupe compare edt raycast stereo)

@@ -1,10 +1,11 @@
 pkg_check_modules(WINDOWING REQUIRED IMPORTED_TARGET sdl2 glew)
 
 add_library(voxloupe_render STATIC
-  colour_map.c interop.c painter.c program.c sampler.c texture.c window.c)
+  colour_map.c interop.c paint.c painter.c program.c range.c sampler.c texture.c window.c)
 target_link_libraries(voxloupe_render PUBLIC voxloupe_scene PkgConfig::WINDOWING
                                       PRIVATE voxloupe_cuda voxloupe_opencl)
-foreach(shader extremes.comp layer.frag line.frag line.vert quad.vert sample.comp scene.frag)
+foreach(shader extremes.comp labels.frag line.frag line.vert mapped.frag picture.frag quad.vert
+               regions.glsl sample.comp scene.frag sites.frag texels.glsl)
   string(MAKE_C_IDENTIFIER "vlp_${shader}" symbol)
   voxloupe_embed(voxloupe_render ${symbol} "${PROJECT_SOURCE_DIR}/shaders/${shader}")
 endforeach()

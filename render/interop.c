@@ -43,6 +43,15 @@ static bool share_with_cuda(bridge *link) {
     return created == cudaSuccess;
 }
 
+static cudaError_t queue_cuda_copy(void *target, const vlp_device_span *span, cudaStream_t stream) {
+    const vlp_runs *runs = &span->runs;
+    const char *first = (const char *)span->data + runs->offset;
+    if (runs->count == 1)
+        return cudaMemcpyAsync(target, first, runs->bytes, cudaMemcpyDeviceToDevice, stream);
+    return cudaMemcpy2DAsync(target, runs->bytes, first, runs->pitch, runs->bytes, runs->count,
+                             cudaMemcpyDeviceToDevice, stream);
+}
+
 static bool copy_from_cuda(bridge *link, const vlp_device_span *span) {
     if (!link->shared && !share_with_cuda(link))
         return false;
@@ -53,8 +62,7 @@ static bool copy_from_cuda(bridge *link, const vlp_device_span *span) {
     size_t size = 0;
     const bool queued =
         cudaGraphicsResourceGetMappedPointer(&target, &size, resource) == cudaSuccess &&
-        cudaMemcpyAsync(target, (char *)span->data + span->offset, span->bytes,
-                        cudaMemcpyDeviceToDevice, link->stream) == cudaSuccess;
+        queue_cuda_copy(target, span, link->stream) == cudaSuccess;
     return cudaGraphicsUnmapResources(1, &resource, link->stream) == cudaSuccess &&
            cudaStreamSynchronize(link->stream) == cudaSuccess && queued;
 }
@@ -77,8 +85,11 @@ static bool copy_from_opencl(bridge *link, const vlp_device_span *span) {
     cl_mem target = link->shared;
     if (!target || clEnqueueAcquireGLObjects(span->queue, 1, &target, 0, NULL, NULL) != CL_SUCCESS)
         return false;
-    const cl_int queued = clEnqueueCopyBuffer(span->queue, span->data, target, span->offset, 0,
-                                              span->bytes, 0, NULL, NULL);
+    const vlp_runs *runs = &span->runs;
+    const size_t from[3] = {runs->offset, 0, 0}, to[3] = {0},
+                 region[3] = {runs->bytes, runs->count, 1};
+    const cl_int queued = clEnqueueCopyBufferRect(span->queue, span->data, target, from, to, region,
+                                                  runs->pitch, 0, runs->bytes, 0, 0, NULL, NULL);
     return clEnqueueReleaseGLObjects(span->queue, 1, &target, 0, NULL, NULL) == CL_SUCCESS &&
            clFinish(span->queue) == CL_SUCCESS && queued == CL_SUCCESS;
 }
@@ -120,12 +131,13 @@ unsigned vlp_interop_fetch(vlp_interop *interop, const vlp_device_span *span) {
     const bridge_kind *kind = &KINDS[span->backend];
     if (!kind->copy || link->broken || (span->backend == VLP_OPENCL && !span->queue))
         return 0;
-    if (span->bytes > link->capacity) {
+    const size_t bytes = span->runs.count * span->runs.bytes;
+    if (bytes > link->capacity) {
         dismantle(link, kind);
-        link->capacity = span->bytes;
+        link->capacity = bytes;
         glGenBuffers(1, &link->buffer);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, link->buffer);
-        glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)span->bytes, NULL, GL_STREAM_COPY);
+        glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL, GL_STREAM_COPY);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     }
     link->broken = !kind->copy(link, span);

@@ -1,37 +1,25 @@
-/* Draws layers, rendered scenes and lines on the canvas, a rectangle of the window. */
+/* Draws on the canvas, a rectangle of the window: rendered scenes and lines here, and layers
+ * through render/paint.h. */
 #ifndef VLP_RENDER_PAINTER_H
 #define VLP_RENDER_PAINTER_H
 
-#include "render/colour_map.h"
-#include "render/sampler.h"
+#include "render/texture.h"
 #include "render/window.h"
 
 typedef struct vlp_painter {
-    unsigned layer_program, scene_program, line_program, vertex_array, line_buffer;
+    unsigned picture_program, mapped_program, labels_program, sites_program;
+    unsigned scene_program, line_program, vertex_array, line_buffer;
     vlp_rect canvas;
+    float line_width; /* of the thinnest line that suits the display, in its pixels */
 } vlp_painter;
-
-typedef enum vlp_paint_mode {
-    VLP_AS_PICTURE,
-    VLP_AS_MAPPED,
-    VLP_AS_LABELS,
-    VLP_AS_MASK
-} vlp_paint_mode;
-
-typedef struct vlp_paint {
-    vlp_paint_mode mode;
-    int colour_map;
-    vlp_range range;
-    float opacity;
-} vlp_paint;
 
 /* It lasts as long as the GL context. */
 bool vlp_painter_init(vlp_painter *painter, GError **error);
 /* Clears the window. Rectangles here are in its units. */
 void vlp_painter_begin(vlp_painter *painter, const vlp_window *window, vlp_rect canvas);
+/* Runs the program in use over the rectangle. A negative height turns it upside down. */
+void vlp_painter_quad(const vlp_painter *painter, unsigned program, vlp_rect place);
 
-void vlp_painter_layer(const vlp_painter *painter, const vlp_texture *texture, vlp_rect place,
-                       const vlp_paint *paint);
 /* Fills the canvas. The image was rendered on black. */
 void vlp_painter_scene(const vlp_painter *painter, const vlp_texture *image,
                        const vlp_texture *visibility);

@@ -2,10 +2,21 @@
 
 enum { LOG_BYTES = 2048 };
 
+extern const char vlp_texels_glsl[], vlp_regions_glsl[];
+
+/* GLSL has no #include of its own. */
+static char *resolve_includes(const char *source) {
+    GString *text = g_string_new(source);
+    g_string_replace(text, "#include \"texels.glsl\"", vlp_texels_glsl, 1);
+    g_string_replace(text, "#include \"regions.glsl\"", vlp_regions_glsl, 1);
+    return g_string_free(text, FALSE);
+}
+
 static bool attach(GLuint program, GLenum stage, const char *source, char log[LOG_BYTES]) {
     const GLuint shader = glCreateShader(stage);
     GLint compiled = GL_FALSE;
-    glShaderSource(shader, 1, &source, NULL);
+    g_autofree char *whole = resolve_includes(source);
+    glShaderSource(shader, 1, (const char *[]){whole}, NULL);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     glGetShaderInfoLog(shader, LOG_BYTES, NULL, log);

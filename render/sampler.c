@@ -2,9 +2,7 @@
 
 #include "render/program.h"
 
-#include <math.h>
-
-enum { GRID = 64, SAMPLES = GRID * GRID, FEWEST_SAMPLES = 20 };
+enum { GRID = 64, SAMPLES = GRID * GRID };
 enum { EXTREMES_GROUP = 8 }; /* the local size in extremes.comp */
 
 extern const char vlp_sample_comp[], vlp_extremes_comp[];
@@ -17,73 +15,64 @@ bool vlp_sampler_init(vlp_sampler *sampler, GError **error) {
            vlp_program_build(vlp_extremes_comp, NULL, &sampler->extremes_program, error);
 }
 
-/* Runs the program in use, which leaves four numbers in each of `count` places. */
-static void gather(const vlp_sampler *sampler, const vlp_texture *texture, GLuint groups_a_side,
-                   size_t count, float *numbers) {
-    glBindTexture(GL_TEXTURE_2D, texture->name);
+/* As the shaders leave it: integers only where sample.comp read them. */
+typedef union texel {
+    float reals[4];
+    int32_t integers[4];
+} texel;
+
+/* Runs the program in use, which leaves `count` texels. */
+static void gather(const vlp_sampler *sampler, GLuint groups_a_side, size_t count, texel *texels) {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, sampler->buffer);
     glDispatchCompute(groups_a_side, groups_a_side, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)(count * sizeof(float[4])),
-                       numbers);
-    for (size_t index = 0; texture->type != VLP_F32 && index < 4 * count; index++)
-        numbers[index] = roundf(numbers[index] * vlp_texture_full_scale(texture));
+    glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)(count * sizeof *texels), texels);
 }
 
 static void read_grid(const vlp_sampler *sampler, const vlp_texture *texture, const GLint region[4],
-                      GLuint side, float *numbers) {
-    glUseProgram(sampler->grid_program);
+                      GLuint side, texel *texels) {
+    vlp_texture_bind(texture, sampler->grid_program);
     glUniform4iv(glGetUniformLocation(sampler->grid_program, "region"), 1, region);
-    gather(sampler, texture, side, (size_t)side * side, numbers);
+    gather(sampler, side, (size_t)side * side, texels);
+}
+
+static double number_in(const vlp_texture *texture, const texel *read, int channel) {
+    return texture->type == VLP_I32 ? (double)read->integers[channel] : read->reals[channel];
 }
 
 void vlp_sampler_pixel(const vlp_sampler *sampler, const vlp_texture *texture, int x, int y,
-                       float numbers[4]) {
-    read_grid(sampler, texture, (GLint[]){x, y, 1, 1}, 1, numbers);
+                       double numbers[4]) {
+    texel read = {{0}};
+    read_grid(sampler, texture, (GLint[]){x, y, 1, 1}, 1, &read);
+    for (int channel = 0; channel < 4; channel++)
+        numbers[channel] = number_in(texture, &read, channel);
+}
+
+static int colours_of(const vlp_texture *texture) {
+    return texture->channels < 3 ? 1 : 3;
 }
 
 vlp_range vlp_sampler_extremes(const vlp_sampler *sampler, const vlp_texture *texture) {
-    g_autofree float *cells = g_new0(float, 4 * (size_t)SAMPLES);
-    glUseProgram(sampler->extremes_program);
-    glUniform1i(glGetUniformLocation(sampler->extremes_program, "colours"),
-                texture->channels < 3 ? 1 : 3);
-    gather(sampler, texture, GRID / EXTREMES_GROUP, SAMPLES, cells);
-    vlp_range found = {INFINITY, -INFINITY};
+    texel *cells = g_new0(texel, SAMPLES);
+    vlp_texture_bind(texture, sampler->extremes_program);
+    glUniform1i(glGetUniformLocation(sampler->extremes_program, "colours"), colours_of(texture));
+    gather(sampler, GRID / EXTREMES_GROUP, SAMPLES, cells);
+    vlp_range found = VLP_EMPTY_RANGE;
     for (size_t cell = 0; cell < SAMPLES; cell++)
-        found =
-            (vlp_range){fminf(found.low, cells[4 * cell]), fmaxf(found.high, cells[4 * cell + 1])};
-    return found.low <= found.high ? found : (vlp_range){0, 0};
+        found = vlp_range_join(found, (vlp_range){cells[cell].reals[0], cells[cell].reals[1]});
+    g_free(cells);
+    return found;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
-static vlp_range without_outliers(float *numbers, size_t count) {
-    qsort(numbers, count, sizeof *numbers, compare_floats);
-    const float *last = numbers + count - 1;
-    const float low_tenth = numbers[count / 10], high_tenth = *(last - count / 10);
-    const float fence = high_tenth > low_tenth ? (high_tenth - low_tenth) / 2 : INFINITY;
-    return (vlp_range){fmaxf(numbers[count / 100], low_tenth - fence),
-                       fminf(*(last - count / 100), high_tenth + fence)};
-}
-
-vlp_range vlp_sampler_range(const vlp_sampler *sampler, const vlp_texture *texture) {
-    g_autofree float *numbers = g_new0(float, 4 * (size_t)SAMPLES);
-    read_grid(sampler, texture, (GLint[]){0, 0, texture->width, texture->height}, GRID, numbers);
-    size_t known = 0;
+void vlp_sampler_collect(const vlp_sampler *sampler, const vlp_texture *texture, GArray *sample) {
+    texel *texels = g_new0(texel, SAMPLES);
+    read_grid(sampler, texture, (GLint[]){0, 0, texture->width, texture->height}, GRID, texels);
     for (size_t index = 0; index < SAMPLES; index++) {
-        const float *texel = numbers + 4 * index;
-        const float number =
-            texture->channels < 3 ? *texel : fmaxf(*texel, fmaxf(texel[1], texel[2]));
+        float number = NAN;
+        for (int channel = 0; channel < colours_of(texture); channel++)
+            number = fmaxf(number, (float)number_in(texture, &texels[index], channel));
         if (isfinite(number))
-            numbers[known++] = number;
+            g_array_append_val(sample, number);
     }
-    vlp_range range = known < FEWEST_SAMPLES ? (vlp_range){0, 0} : without_outliers(numbers, known);
-    /* In a sparse or nearly flat array, the outliers are what there is to see. */
-    if (range.high <= range.low)
-        range = vlp_sampler_extremes(sampler, texture);
-    if (range.high <= range.low)
-        range.high = range.low + fmaxf(1, fabsf(range.low));
-    return range;
+    g_free(texels);
 }

@@ -12,8 +12,9 @@ static const texel_format *format_of(vlp_type type) {
     static const texel_format formats[] = {
         {GL_UNSIGNED_BYTE, {GL_R8, GL_RG8, GL_RGB8, GL_RGBA8}, UINT8_MAX},
         {GL_UNSIGNED_SHORT, {GL_R16, GL_RG16, GL_RGB16, GL_RGBA16}, UINT16_MAX},
-        {GL_FLOAT, {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F}, 1}};
-    return &formats[vlp_type_bytes(type) / 2];
+        {GL_FLOAT, {GL_R32F, GL_RG32F, GL_RGB32F, GL_RGBA32F}, 1},
+        {GL_INT, {GL_R32I, GL_RG32I, GL_RGB32I, GL_RGBA32I}, 1}};
+    return &formats[vlp_type_bytes(type) / 2 + (type == VLP_I32)];
 }
 
 static void set_filter(vlp_filter filter) {
@@ -29,8 +30,11 @@ static void set_filter(vlp_filter filter) {
 
 bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer,
                       vlp_filter filter, GError **error) {
-    static const GLenum layouts[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
+    static const GLenum layouts[2][4] = {
+        {GL_RED, GL_RG, GL_RGB, GL_RGBA},
+        {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER}};
     const vlp_shape *shape = &array->shape;
+    const bool whole = shape->type == VLP_I32;
     GLint largest = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
     if (shape->extent[0] > largest || shape->extent[1] > largest)
@@ -44,10 +48,11 @@ bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buf
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTexImage2D(GL_TEXTURE_2D, 0, format->stored[shape->channels - 1], texture->width,
-                 texture->height, 0, layouts[shape->channels - 1], format->sample,
+                 texture->height, 0, layouts[whole][shape->channels - 1], format->sample,
                  buffer ? NULL : array->data);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    set_filter(filter);
+    /* GL cannot mix integers. */
+    set_filter(whole ? VLP_NEAREST : filter);
     if (glGetError() != GL_OUT_OF_MEMORY)
         return true;
     vlp_texture_clear(texture);
@@ -57,6 +62,17 @@ bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buf
 void vlp_texture_clear(vlp_texture *texture) {
     glDeleteTextures(1, &texture->name);
     *texture = (vlp_texture){0};
+}
+
+void vlp_texture_bind(const vlp_texture *texture, unsigned program) {
+    const bool whole = texture->type == VLP_I32;
+    glUseProgram(program);
+    glUniform1i(glGetUniformLocation(program, "whole"), whole);
+    glUniform1f(glGetUniformLocation(program, "full_scale"), vlp_texture_full_scale(texture));
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, whole ? texture->name : 0);
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, whole ? 0 : texture->name);
 }
 
 float vlp_texture_full_scale(const vlp_texture *texture) {

@@ -4,7 +4,7 @@
 
 #include "scene/array.h"
 
-enum { VLP_TEXTURE_TYPES = VLP_U8 | VLP_U16 | VLP_F32 };
+enum { VLP_TEXTURE_TYPES = VLP_U8 | VLP_U16 | VLP_I32 | VLP_F32 };
 
 typedef enum vlp_filter {
     VLP_NEAREST,  /* for numbers, which must not be mixed */
@@ -22,6 +22,8 @@ typedef struct vlp_texture {
 bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer,
                       vlp_filter filter, GError **error);
 void vlp_texture_clear(vlp_texture *texture);
+/* Puts the program in use, with the texture where shaders/texels.glsl reads it. */
+void vlp_texture_bind(const vlp_texture *texture, unsigned program);
 /* The stored number that a shader reads as 1. */
 float vlp_texture_full_scale(const vlp_texture *texture);
 

@@ -20,37 +20,64 @@ void vlp_demo_help(void) {
     vlp_common_help(FLAGS);
 }
 
-static bool take_picture(const vlp_registry *registry, vlp_viewer_request request,
-                         const char *folder, const char *name, GError **error) {
-    g_autofree char *path = g_build_filename(folder, "pictures", name, NULL);
-    request.screenshot = path;
-    if (!vlp_viewer_run(registry, &request, &(vlp_viewer_report){0}, error))
-        return false;
-    vlp_say("There is no display, so here is a picture of the viewer: %s", path);
-    return true;
+enum { MOST_FILES = 5 };
+
+/* Some of the demo's files in the viewer, after the first operation whose result is of a kind. */
+typedef struct picture {
+    const char *name;
+    const char *files[MOST_FILES + 1];
+    vlp_kind result; /* 0 for no operation */
+} picture;
+
+/* The first is also what a display shows. */
+static const picture PICTURES[] = {
+    {"scene.png",
+     .files = {"scene", "visit1/views", "stereo/left.png", "stereo/right.png", "plan.png"}},
+    {"pair.png", {"stereo/left.png", "stereo/right.png"}, .result = VLP_DISPARITY},
+    {"regions.png", {"stereo/left.png"}, .result = VLP_LABELS},
+    {"plan-distance.png", {"plan.png"}, .result = VLP_DISTANCE},
+    {"scene-distance.png", {"scene"}, .result = VLP_DISTANCE}};
+
+static const vlp_declaration *find_maker(const vlp_registry *registry, vlp_kind kind, int backend) {
+    for (size_t index = 0; index < registry->operations->len; index++) {
+        const vlp_declaration *operation = vlp_registry_at(registry, index);
+        if (operation->output_count && operation->outputs[0].kinds == kind &&
+            operation->run[MAX(backend, VLP_CPU)])
+            return operation;
+    }
+    return NULL;
+}
+
+/* `screenshot` is NULL for the window itself. */
+static bool open_viewer(const vlp_registry *registry, const char *folder, const vlp_common *common,
+                        const picture *subject, const vlp_declaration *run, const char *screenshot,
+                        GError **error) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(MOST_FILES, g_free, TRUE);
+    for (const char *const *file = subject->files; *file; file++)
+        g_ptr_array_add(paths, g_build_filename(folder, *file, NULL));
+    const vlp_viewer_request request = {.paths = (const char *const *)paths->pdata,
+                                        .run = run,
+                                        .screenshot = screenshot,
+                                        .backend = common->backend,
+                                        .threads = common->threads};
+    return vlp_viewer_run(registry, &request, &(vlp_viewer_report){0}, error);
 }
 
 static bool show(const vlp_registry *registry, const char *folder, const vlp_common *common,
                  GError **error) {
-    g_autofree char *scene = g_build_filename(folder, "scene", NULL);
-    g_autofree char *views = g_build_filename(folder, "visit1", "views", NULL);
-    g_autofree char *left = g_build_filename(folder, "stereo", "left.png", NULL);
-    g_autofree char *right = g_build_filename(folder, "stereo", "right.png", NULL);
-    const char *const paths[] = {scene, views, left, right, NULL};
-    vlp_viewer_request request = {
-        .paths = paths, .backend = common->backend, .threads = common->threads};
     if (vlp_viewer_has_display())
-        return vlp_viewer_run(registry, &request, &(vlp_viewer_report){0}, error);
-    if (!take_picture(registry, request, folder, "scene.png", error))
-        return false;
-    /* Shows the first operation that takes a pair, whichever plugin has it. */
-    for (size_t index = registry->operations->len; index-- > 0;) {
-        const vlp_declaration *operation = vlp_registry_at(registry, index);
-        if (vlp_input_find(operation, "right") >= 0 &&
-            operation->run[MAX(common->backend, VLP_CPU)])
-            request.run = operation;
+        return open_viewer(registry, folder, common, PICTURES, NULL, NULL, error);
+    for (const picture *subject = PICTURES; subject < PICTURES + G_N_ELEMENTS(PICTURES);
+         subject++) {
+        const vlp_declaration *run = find_maker(registry, subject->result, common->backend);
+        if (subject->result && !run)
+            continue;
+        g_autofree char *path = g_build_filename(folder, "pictures", subject->name, NULL);
+        if (!open_viewer(registry, folder, common, subject, run, path, error))
+            return false;
+        vlp_say("There is no display, so here is a picture of the viewer: %s", path);
     }
-    return !request.run || take_picture(registry, request, folder, "pair.png", error);
+    return true;
 }
 
 bool vlp_demo_command(const vlp_registry *registry, char **words, GError **error) {

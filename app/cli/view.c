@@ -9,20 +9,58 @@ enum { FLAGS = VLP_FLAG_JSON | VLP_FLAG_COMPUTE | VLP_FLAG_MEMORY | VLP_FLAG_FIL
 void vlp_view_help(void) {
     printf("Usage: voxloupe [view] [FILE...] [FLAGS]\n\n"
            "Opens scenes, sets of views, images and other arrays as layers in the viewer.\n\n");
-    vlp_print_row("--run OPERATION", "Run it on the files, with its default settings");
+    vlp_print_row("--run OPERATION", "Run it on the files; its parameters may follow as flags");
+    vlp_print_row("--show OUTPUT", "Make that output of the operation too, and select it");
+    vlp_print_row("--slice AXIS[=INDEX]",
+                  "Cut a volume across x, y or z [default: z, in the middle]");
     vlp_print_row("--screenshot PNG",
                   "Save the window once it is at rest, and exit. This needs no display.");
     vlp_common_help(FLAGS);
 }
 
 static bool read_operation(const vlp_registry *registry, vlp_arguments *arguments,
-                           const vlp_declaration **operation, GError **error) {
+                           vlp_viewer_request *request, vlp_settings *settings, GError **error) {
     const char *name;
     if (!vlp_arguments_value(arguments, &name, error))
         return false;
-    *operation = vlp_registry_find(registry, name);
-    return *operation ||
-           VLP_MISUSE(error, "'%s' is no operation; 'voxloupe plugins' lists them", name);
+    request->run = vlp_registry_find(registry, name);
+    if (!request->run)
+        return VLP_MISUSE(error, "'%s' is no operation; 'voxloupe plugins' lists them", name);
+    vlp_settings_reset(settings, request->run);
+    request->settings = settings;
+    return true;
+}
+
+static bool read_slice(vlp_arguments *arguments, vlp_slice_request *slice, GError **error) {
+    const char *text;
+    if (!vlp_arguments_value(arguments, &text, error))
+        return false;
+    *slice = (vlp_slice_request){text[0], -1};
+    if (text[0] && strchr("xyz", text[0]) &&
+        (!text[1] || (text[1] == '=' &&
+                      g_ascii_string_to_signed(text + 2, 10, 0, INT64_MAX, &slice->index, NULL))))
+        return true;
+    return VLP_MISUSE(
+        error, "--slice takes x, y or z, with or without an index as in z=12, not '%s'", text);
+}
+
+static bool read_parameter_or_common(vlp_arguments *arguments, const vlp_declaration *operation,
+                                     vlp_settings *settings, vlp_common *common, GError **error) {
+    for (int index = 0; operation && index < operation->parameter_count; index++)
+        if (vlp_arguments_names(arguments, &operation->parameters[index]))
+            return vlp_arguments_setting(arguments, &operation->parameters[index],
+                                         &settings->of[index], error);
+    return vlp_common_read(common, arguments, error);
+}
+
+static bool check_show(const vlp_viewer_request *request, GError **error) {
+    if (!request->show)
+        return true;
+    if (!request->run)
+        return VLP_MISUSE(error, "--show names an output of the operation, so it needs --run");
+    return vlp_output_find(request->run, request->show) >= 0 ||
+           VLP_MISUSE(error, "%s has no output '%s'; 'voxloupe %s --help' lists them",
+                      request->run->name, request->show, request->run->name);
 }
 
 static bool check_screenshot(const char *screenshot, const char *const *paths, GError **error) {
@@ -47,20 +85,25 @@ static void print_report(const vlp_viewer_report *report, const char *screenshot
 bool vlp_view_command(const vlp_registry *registry, char **words, GError **error) {
     vlp_common common = vlp_common_defaults(FLAGS);
     vlp_viewer_request request = {0};
+    vlp_settings settings = {0};
     g_autoptr(GPtrArray) named = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     bool read = true;
     for (vlp_arguments arguments = {.rest = words}; read && vlp_arguments_next(&arguments);) {
         if (!arguments.flag[0])
             g_ptr_array_add(named, (char *)arguments.word);
         else if (vlp_arguments_is(&arguments, "run"))
-            read = read_operation(registry, &arguments, &request.run, error);
+            read = read_operation(registry, &arguments, &request, &settings, error);
+        else if (vlp_arguments_is(&arguments, "show"))
+            read = vlp_arguments_value(&arguments, &request.show, error);
+        else if (vlp_arguments_is(&arguments, "slice"))
+            read = read_slice(&arguments, &request.slice, error);
         else if (vlp_arguments_is(&arguments, "screenshot"))
             read = vlp_arguments_value(&arguments, &request.screenshot, error);
         else
-            read = vlp_common_read(&common, &arguments, error);
+            read = read_parameter_or_common(&arguments, request.run, &settings, &common, error);
     }
     request.paths = (const char *const *)named->pdata;
-    if (!read ||
+    if (!read || !check_show(&request, error) ||
         (request.screenshot && !check_screenshot(request.screenshot, request.paths, error)))
         return false;
     request.backend = common.backend;

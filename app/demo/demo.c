@@ -1,6 +1,7 @@
 #include "app/demo/demo.h"
 
 #include "app/demo/photograph.h"
+#include "app/demo/plan.h"
 #include "app/demo/voxelise.h"
 #include "scene/camera.h"
 #include "scene/io/array_file.h"
@@ -8,6 +9,7 @@
 #include "scene/io/text.h"
 
 enum { FIRST_VIEWS = 12, SECOND_VIEWS = 4, PAIR_STEPS = 2, SCENE_STEPS = 3 };
+enum { PLAN_SIDE = 960 };
 enum { STEPS = FIRST_VIEWS + SECOND_VIEWS + 2 * PAIR_STEPS + SCENE_STEPS };
 
 static const double BASELINE = 1.8;
@@ -16,10 +18,18 @@ static const char CONTENTS[] =
     "The town is synthetic, so its truth is exact. Units are metres and z is up.\n\n"
     "stereo/          a rectified pair, its calibration and the left view's true disparity\n"
     "scene/           the first visit as a colour BOXM2 scene\n"
+    "plan.png         a mask of its 48 m square from above: black where something stands\n"
     "visit1/views/    photographs, each with its camera\n"
     "visit1/depth/    their true depth\n"
     "visit2/          the same after a car and a tree have gone, and a car and a stall have come\n"
-    "visit2/change/   masks of those four\n";
+    "visit2/change/   masks of those four\n"
+    "pictures/        the viewer at work, if the demo found no display\n\n"
+    "To try, from this folder:\n\n"
+    "voxloupe stereo/left.png stereo/right.png --run stereo\n"
+    "voxloupe stereo/left.png --run superpixels\n"
+    "voxloupe plan.png --run edt --signed\n"
+    "voxloupe plan.png --run edt --show nearest\n"
+    "voxloupe scene --run edt --slice y\n";
 
 typedef struct demo_writer {
     const char *folder;
@@ -123,10 +133,16 @@ static bool write_scene(demo_writer *demo, const vlp_world *world, GError **erro
     return scene ? vlp_boxm2_scene_write(demo->staging, path, scene, error) : cancelled(error);
 }
 
+static bool write_plan(const demo_writer *demo, const vlp_world *world, GError **error) {
+    g_auto(vlp_array) plan = vlp_plan_draw(world, (int)lround(PLAN_SIDE * demo->scale));
+    return save_array(demo, "plan.png", &plan, VLP_MASK, error);
+}
+
 static bool write_town(demo_writer *demo, GError **error) {
     g_autoptr(vlp_world) first = vlp_world_new(VLP_FIRST_VISIT);
     g_autoptr(vlp_world) second = vlp_world_new(VLP_SECOND_VISIT);
-    bool written = write_pair(demo, first, error) && write_scene(demo, first, error);
+    bool written = write_pair(demo, first, error) && write_scene(demo, first, error) &&
+                   write_plan(demo, first, error);
     for (int view = 0; written && view < FIRST_VIEWS; view++)
         written = write_view(demo, first, NULL, view, error);
     for (int view = 0; written && view < SECOND_VIEWS; view++)

@@ -9,8 +9,9 @@ namespace theme {
 namespace {
 
 void add_font(const char *bytes, int size, float height) {
-    /* Latin, Greek, Cyrillic, punctuation and arrows. */
-    static const ImWchar ranges[] = {0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2026, 0x2190, 0x2193, 0};
+    /* Latin, Greek, Cyrillic, punctuation, arrows and infinity. */
+    static const ImWchar ranges[] = {0x20,   0x24F,  0x370,  0x4FF,  0x2010, 0x2026,
+                                     0x2190, 0x2193, 0x221E, 0x221E, 0};
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     config.RasterizerMultiply = 1.15F;

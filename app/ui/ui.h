@@ -57,16 +57,23 @@ void vlp_ui_text_at_right(vlp_tone tone, const char *text);
 void vlp_ui_label(const char *text, const char *help);
 /* A heading that hides what follows until it is opened. */
 bool vlp_ui_fold(const char *text);
-void vlp_ui_legend(const uint32_t *colours, int count, const char *low, const char *high);
+void vlp_ui_legend(const uint32_t *colours, int count, const char *low, const char *middle,
+                   const char *high);
 void vlp_ui_progress(float fraction, const char *text);
 
 /* Each of these is true when the user acted. */
 bool vlp_ui_button(const char *text);
 bool vlp_ui_main_button(const char *text, bool enabled);
+/* A small button that continues the line, and is left out if the line is full. */
+bool vlp_ui_chip(const char *text);
 bool vlp_ui_checkbox(const char *id, bool *checked);
 bool vlp_ui_choice(const char *id, const char *const *options, int count, int *chosen);
+/* A choice among a few short options, side by side. */
+bool vlp_ui_segments(const char *id, const char *const *options, int count, int *chosen);
 bool vlp_ui_slider(const char *id, double *number, double least, double most, bool whole);
 bool vlp_ui_range(const char *id, float *low, float *high);
+/* A number above zero, shown through a format with one %g. It fills the line. */
+bool vlp_ui_positive(const char *id, const char *format, float *number);
 bool vlp_ui_field(const char *id, char *text, size_t capacity);
 /* Whether the last widget is being edited. */
 bool vlp_ui_is_active(void);

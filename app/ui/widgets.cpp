@@ -82,7 +82,8 @@ bool vlp_ui_fold(const char *text) {
                                        ImGuiTreeNodeFlags_SpanAvailWidth);
 }
 
-void vlp_ui_legend(const uint32_t *colours, int count, const char *low, const char *high) {
+void vlp_ui_legend(const uint32_t *colours, int count, const char *low, const char *middle,
+                   const char *high) {
     const ImVec2 at = ImGui::GetCursorScreenPos(),
                  size = {width_left(), 0.7F * ImGui::GetFontSize()};
     const float step = size.x / static_cast<float>(count - 1);
@@ -93,6 +94,11 @@ void vlp_ui_legend(const uint32_t *colours, int count, const char *low, const ch
             {left, at.y}, {left + step, at.y + size.y}, from, to, to, from);
     }
     ImGui::Dummy(size);
+    const float middle_width = ImGui::CalcTextSize(middle).x;
+    if (middle_width + 2 * ImGui::CalcTextSize(high).x + ImGui::GetFontSize() < size.x)
+        draw_clipped(
+            {std::floor(at.x + (size.x - middle_width) / 2), ImGui::GetCursorScreenPos().y},
+            middle_width + 1, theme::DIM, middle);
     vlp_ui_text(VLP_DIM, low);
     vlp_ui_text_at_right(VLP_DIM, high);
 }
@@ -117,6 +123,16 @@ bool vlp_ui_main_button(const char *text, bool enabled) {
     ImGui::PopStyleColor(2);
     ImGui::EndDisabled();
     return pressed;
+}
+
+bool vlp_ui_chip(const char *text) {
+    const ImGuiStyle &style = ImGui::GetStyle();
+    const float start = ImGui::GetItemRectMax().x + style.ItemSpacing.x;
+    if (start + ImGui::CalcTextSize(text).x + 2 * style.FramePadding.x >
+        ImGui::GetCursorScreenPos().x + width_left())
+        return false;
+    ImGui::SameLine();
+    return ImGui::SmallButton(text);
 }
 
 bool vlp_ui_checkbox(const char *id, bool *checked) {
@@ -144,6 +160,27 @@ bool vlp_ui_choice(const char *id, const char *const *options, int count, int *c
     return *chosen != before;
 }
 
+bool vlp_ui_segments(const char *id, const char *const *options, int count, int *chosen) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x / 2;
+    const float width = (width_left() + gap) / static_cast<float>(count) - gap;
+    const int before = *chosen;
+    ImGui::PushID(id);
+    for (int index = 0; index < count; index++) {
+        if (index > 0)
+            ImGui::SameLine(0, gap);
+        const int recoloured = index == before ? 2 : 0;
+        if (recoloured) {
+            ImGui::PushStyleColor(ImGuiCol_Button, theme::ACCENT);
+            ImGui::PushStyleColor(ImGuiCol_ButtonHovered, theme::ACCENT);
+        }
+        if (ImGui::Button(options[index], {width, 0}))
+            *chosen = index;
+        ImGui::PopStyleColor(recoloured);
+    }
+    ImGui::PopID();
+    return *chosen != before;
+}
+
 bool vlp_ui_slider(const char *id, double *number, double least, double most, bool whole) {
     const bool moved =
         ImGui::SliderScalar(hidden(id).c_str(), ImGuiDataType_Double, number, &least, &most,
@@ -157,6 +194,17 @@ bool vlp_ui_range(const char *id, float *low, float *high) {
     const float speed = std::max(*high - *low, FLT_MIN) / 200;
     return ImGui::DragFloatRange2(hidden(id).c_str(), low, high, speed, 0, 0, "%.4g", nullptr,
                                   ImGuiSliderFlags_NoRoundToFormat);
+}
+
+bool vlp_ui_positive(const char *id, const char *format, float *number) {
+    float edited = *number;
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (!ImGui::DragFloat(hidden(id).c_str(), &edited, *number / 100, 0, 0, format,
+                          ImGuiSliderFlags_NoRoundToFormat) ||
+        !std::isnormal(edited) || edited < 0)
+        return false;
+    *number = edited;
+    return true;
 }
 
 bool vlp_ui_field(const char *id, char *text, size_t capacity) {

@@ -31,60 +31,67 @@ static void steer(vlp_image_view *view, vlp_rect canvas, const vlp_pointer *poin
     view->centre_y = CLAMP(view->centre_y, 0, height);
 }
 
-static void append_numbers(const vlp_viewer *viewer, const vlp_layer *layer, int x, int y,
-                           GString *text) {
-    const vlp_texture *texture = &layer->texture;
-    float numbers[4];
-    if (x >= texture->width || y >= texture->height)
-        return;
-    vlp_sampler_pixel(&viewer->sampler, texture, x, y, numbers);
-    g_string_append_printf(text, "     %s:", layer->name);
-    for (int channel = 0; channel < texture->channels; channel++) {
-        g_autofree char *number = vlp_number_text(numbers[channel]);
-        g_string_append_printf(text, " %s", number);
-    }
+/* The selected overlay lies above the rest, and boundaries, which hide nothing, above that. */
+enum { ORDINARY, SELECTED, LINES, TIERS };
+
+static int tier_of(const vlp_viewer *viewer, const vlp_layer *layer) {
+    if (layer->base && layer->paint.mode == VLP_AS_BOUNDARIES)
+        return LINES;
+    return layer->base && layer->id == viewer->selected ? SELECTED : ORDINARY;
 }
 
-static bool is_drawn_on(vlp_layer *layer, const vlp_layer *base) {
-    return layer == base || (layer->base == base && layer->visible);
+/* `column` is negative if the pointer is elsewhere. */
+static void paint_layer(const vlp_viewer *viewer, const vlp_layer *layer, vlp_rect place,
+                        int column, int row) {
+    double numbers[4];
+    int32_t region[VLP_MAX_PLANES] = {0};
+    bool picking = column >= 0 && vlp_paint_has_regions(&layer->paint) &&
+                   vlp_viewer_probe(viewer, layer, column, row, numbers);
+    for (int plane = 0; picking && plane < layer->page.plane_count; plane++) {
+        picking = fabs(numbers[plane]) <= INT32_MAX;
+        region[plane] = picking ? (int32_t)lround(numbers[plane]) : 0;
+    }
+    vlp_paint_page(&viewer->painter, &layer->paint, &layer->page, place, picking ? region : NULL);
+}
+
+/* Where the page lies in the window. Its height is negative if its first row is at the bottom. */
+static vlp_rect place_page(const vlp_image_view *view, vlp_rect canvas, bool upwards) {
+    const float across = fmaxf(view->zoom, THINNEST / (float)view->width),
+                down = fmaxf(view->zoom, THINNEST / (float)view->height);
+    const float top = canvas.y + canvas.height / 2 - view->centre_y * down,
+                height = (float)view->height * down;
+    return (vlp_rect){canvas.x + canvas.width / 2 - view->centre_x * across,
+                      upwards ? top + height : top, (float)view->width * across,
+                      upwards ? -height : height};
 }
 
 void vlp_image_view_draw(vlp_viewer *viewer, vlp_layer *base, const vlp_pointer *pointer) {
     const vlp_layers *layers = &viewer->layers;
     for (guint index = 0; index < layers->list->len; index++)
-        if (is_drawn_on(vlp_layers_at(layers, index), base))
+        if (vlp_layer_is_drawn_on(vlp_layers_at(layers, index), base))
             vlp_viewer_show_page(viewer, vlp_layers_at(layers, index));
-    if (!base->texture.name)
+    const vlp_texture *texture = base->page.planes;
+    if (!texture->name)
         return;
     vlp_image_view *view = &viewer->image_view;
-    const vlp_rect canvas = viewer->painter.canvas;
-    if (view->width != base->texture.width || view->height != base->texture.height)
-        *view = (vlp_image_view){.width = base->texture.width, .height = base->texture.height};
-    steer(view, canvas, pointer);
-    const float across = fmaxf(view->zoom, THINNEST / (float)view->width),
-                down = fmaxf(view->zoom, THINNEST / (float)view->height);
-    const vlp_rect place = {canvas.x + canvas.width / 2 - view->centre_x * across,
-                            canvas.y + canvas.height / 2 - view->centre_y * down,
-                            (float)view->width * across, (float)view->height * down};
-    const float x = (pointer->x - place.x) / across, y = (pointer->y - place.y) / down;
+    if (view->width != texture->width || view->height != texture->height)
+        *view = (vlp_image_view){.width = texture->width, .height = texture->height};
+    steer(view, viewer->painter.canvas, pointer);
+    const vlp_rect place = place_page(view, viewer->painter.canvas, base->in_world);
+    const float x = (pointer->x - place.x) / place.width * (float)view->width,
+                y = (pointer->y - place.y) / place.height * (float)view->height;
     const bool pointed =
         pointer->over && x >= 0 && y >= 0 && x < (float)view->width && y < (float)view->height;
-    g_autoptr(GString) readout = g_string_new("Drag to pan, scroll to zoom, F to fit");
+    const int column = pointed ? (int)x : -1, row = pointed ? (int)y : -1;
+    for (int tier = 0; tier < TIERS; tier++)
+        for (guint index = 0; index < layers->list->len; index++) {
+            const vlp_layer *layer = vlp_layers_at(layers, index);
+            if (vlp_layer_is_drawn_on(layer, base) && layer->page.planes->name &&
+                tier_of(viewer, layer) == tier)
+                paint_layer(viewer, layer, place, column, row);
+        }
     if (pointed)
-        g_string_printf(readout, "x %d, y %d", (int)x, (int)y);
-    const vlp_layer *topmost = NULL;
-    for (guint index = 0; index < layers->list->len; index++) {
-        vlp_layer *layer = vlp_layers_at(layers, index);
-        if (!is_drawn_on(layer, base) || !layer->texture.name)
-            continue;
-        if (layer->base && layer->id == viewer->selected)
-            topmost = layer;
-        else
-            vlp_painter_layer(&viewer->painter, &layer->texture, place, &layer->paint);
-        if (pointed)
-            append_numbers(viewer, layer, (int)x, (int)y, readout);
-    }
-    if (topmost)
-        vlp_painter_layer(&viewer->painter, &topmost->texture, place, &topmost->paint);
-    g_strlcpy(viewer->status.readout, readout->str, sizeof viewer->status.readout);
+        vlp_readout_describe(viewer, base, column, row);
+    else
+        vlp_readout_hint(viewer, base);
 }

@@ -1,6 +1,8 @@
 /* The keyboard shortcuts. */
 #include "app/viewer/state.h"
 
+enum { LONG_STEP = 10 };
+
 static void press_with_control(vlp_viewer *viewer, SDL_Keycode key) {
     if (key == SDLK_o)
         viewer->path_wants_keyboard = true;
@@ -12,6 +14,7 @@ static void press_with_control(vlp_viewer *viewer, SDL_Keycode key) {
 
 static void press_on_layer(vlp_viewer *viewer, vlp_layer *selected, SDL_Keycode key) {
     vlp_layer *base = vlp_layer_root(selected);
+    const int64_t page = vlp_layer_slice(base).index;
     switch (key) {
     case SDLK_UP:
     case SDLK_DOWN:
@@ -19,7 +22,21 @@ static void press_on_layer(vlp_viewer *viewer, vlp_layer *selected, SDL_Keycode 
         break;
     case SDLK_LEFT:
     case SDLK_RIGHT:
-        base->page = MAX(MIN(base->page + (key == SDLK_LEFT ? -1 : 1), base->page_count - 1), 0);
+        vlp_layer_turn_to(base, page + (key == SDLK_LEFT ? -1 : 1));
+        break;
+    case SDLK_PAGEDOWN:
+    case SDLK_PAGEUP:
+        vlp_layer_turn_to(base, page + (key == SDLK_PAGEDOWN ? -LONG_STEP : LONG_STEP));
+        break;
+    case SDLK_HOME:
+    case SDLK_END:
+        vlp_layer_turn_to(base, key == SDLK_HOME ? 0 : INT64_MAX);
+        break;
+    case SDLK_x:
+    case SDLK_y:
+    case SDLK_z:
+        if (vlp_layer_is_volume(base))
+            base->axis = vlp_axis_of_letter(key);
         break;
     case SDLK_SPACE:
         selected->visible = !selected->visible;

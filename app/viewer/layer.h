@@ -4,12 +4,19 @@
 
 #include "app/host/declaration.h"
 #include "app/host/value.h"
+#include "app/viewer/grid.h"
 #include "app/viewer/orbit.h"
-#include "render/painter.h"
+#include "render/paint.h"
 
 enum { VLP_NO_PAGE = -1 };
 
 typedef struct vlp_layer vlp_layer;
+
+/* What is known of a layer's numbers: of the page shown, or of a volume's slices so far. */
+typedef struct vlp_survey {
+    bool done;
+    vlp_range usual, extremes; /* without and with the outliers */
+} vlp_survey;
 
 struct vlp_layer {
     int id; /* above 0, and never used again */
@@ -17,16 +24,22 @@ struct vlp_layer {
     vlp_value *value;
     vlp_layer *base;        /* NULL for a base layer */
     const vlp_port *origin; /* the output that it came from; NULL for a file */
+    int source;             /* the id of the layer that it was made from; 0 for a file */
     bool visible;
-    vlp_paint paint;
-    bool range_is_set; /* by the user */
+    bool two_levels; /* a file that is probably a mask */
+    bool in_world;   /* its axes are a scene's, and so point up the screen */
 
-    /* A page is one view of a set, or one slice of a volume. Overlays follow their base's. */
-    vlp_shape page_shape; /* of the first; rank 0 for scenes and sets of views */
-    int64_t page_count, page;
-    int64_t page_asked; /* what the texture holds or is about to, or VLP_NO_PAGE */
-    vlp_texture texture;
-    const char *transfer; /* how the texture's pixels got there */
+    vlp_paint paint;
+    bool range_is_set, colours_are_set, interval_is_set; /* by the user */
+    vlp_survey survey;
+
+    /* A page is a picture, a slice of a volume or a view of a set. Views lie along z, and the rest
+     * of their grid is the first one's. What has no pages has a grid of zeros. */
+    vlp_grid grid;
+    int axis;                   /* that the page lies across; overlays follow their base's */
+    int64_t position[VLP_AXES]; /* of the page across each axis; likewise */
+    vlp_slice asked;            /* what `page` holds or is about to; its index may be VLP_NO_PAGE */
+    vlp_page page;
 
     vlp_orbit orbit; /* for a scene */
 };
@@ -36,24 +49,25 @@ typedef struct vlp_layers {
     int last_id;
 } vlp_layers;
 
-/* The shape of one page of an array, and how many there are. */
-vlp_shape vlp_page_shape(const vlp_shape *shape, int64_t *count);
-
 void vlp_layers_init(vlp_layers *layers);
 void vlp_layers_clear(vlp_layers *layers);
-/* The new layer lies on `base` if that is given and has its size. There it takes the place of an
- * earlier result from the same origin. */
-vlp_layer *vlp_layers_add(vlp_layers *layers, vlp_value *value, const vlp_port *origin,
-                          vlp_layer *base);
+/* It lies on the first picture of its size, unless it is a picture too. */
+vlp_layer *vlp_layers_add_file(vlp_layers *layers, vlp_value *value);
+/* It lies on `base` if that is given and has its size. It takes the place of the same output's
+ * earlier result on that base or, with no base, from that source. */
+vlp_layer *vlp_layers_add_result(vlp_layers *layers, vlp_value *value, const vlp_port *origin,
+                                 int source, vlp_layer *base);
 /* Its overlays go with it. */
 void vlp_layers_remove(vlp_layers *layers, vlp_layer *layer);
 /* NULL if it has gone. */
 vlp_layer *vlp_layers_find(const vlp_layers *layers, int id);
-/* The first picture that a file's numbers could lie on, or NULL. */
-vlp_layer *vlp_layers_find_base(const vlp_layers *layers, vlp_value *value);
 
+/* Whether the value has the size to lie on the layer. */
+bool vlp_layer_fits(const vlp_layer *base, vlp_value *value);
 /* Shows the whole of a scene. */
 void vlp_layer_reset_orbit(vlp_layer *layer);
+/* Goes to the page of that index across the current axis, or to the nearest. */
+void vlp_layer_turn_to(vlp_layer *layer, int64_t index);
 
 static inline vlp_layer *vlp_layers_at(const vlp_layers *layers, guint index) {
     return layers->list->pdata[index];
@@ -61,6 +75,24 @@ static inline vlp_layer *vlp_layers_at(const vlp_layers *layers, guint index) {
 
 static inline vlp_layer *vlp_layer_root(vlp_layer *layer) {
     return layer->base ? layer->base : layer;
+}
+
+static inline bool vlp_layer_has_pages(const vlp_layer *layer) {
+    return layer->grid.extent[VLP_Z] > 0;
+}
+
+static inline bool vlp_layer_is_volume(const vlp_layer *layer) {
+    return layer->value->count == 1 && layer->grid.extent[VLP_Z] > 1;
+}
+
+static inline bool vlp_layer_is_drawn_on(const vlp_layer *layer, const vlp_layer *base) {
+    return layer == base || (layer->base == base && layer->visible);
+}
+
+/* The page to show. */
+static inline vlp_slice vlp_layer_slice(const vlp_layer *layer) {
+    const vlp_layer *root = layer->base ? layer->base : layer;
+    return (vlp_slice){root->axis, root->position[root->axis]};
 }
 
 #endif

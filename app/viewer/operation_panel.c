@@ -151,6 +151,21 @@ static void draw_form(vlp_viewer *viewer, vlp_form *form) {
     draw_metrics(form->metrics);
 }
 
+static void draw_alternatives(vlp_viewer *viewer) {
+    bool first = true;
+    for (int form = 0; viewer->forms[form].operation; form++) {
+        if (form == viewer->form || !vlp_form_suits_focus(viewer, &viewer->forms[form]))
+            continue;
+        if (first)
+            vlp_ui_text(VLP_DIM, "Or try");
+        first = false;
+        if (vlp_ui_chip(viewer->forms[form].operation->name)) {
+            viewer->form = form;
+            viewer->form_is_chosen = true;
+        }
+    }
+}
+
 void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area) {
     const guint count = viewer->registry->operations->len;
     const char **names = g_new(const char *, count + 1);
@@ -160,6 +175,7 @@ void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area) {
     vlp_ui_heading("Operation");
     if (count) {
         viewer->form_is_chosen |= vlp_ui_choice("operation", names, (int)count, &viewer->form);
+        draw_alternatives(viewer);
         vlp_ui_scope_begin(viewer->form);
         draw_form(viewer, &viewer->forms[viewer->form]);
         vlp_ui_scope_end();

@@ -6,6 +6,7 @@ typedef struct running {
     vlp_job *job;
     vlp_form *form;
     int first_input, views_input; /* layers' ids */
+    int shown_output;             /* the port whose layer to select, or -1 */
 } running;
 
 void vlp_viewer_make_forms(vlp_viewer *viewer) {
@@ -26,50 +27,32 @@ void vlp_viewer_free_forms(vlp_viewer *viewer) {
     g_free(viewer->forms);
 }
 
-/* Lower is likelier to be meant. Any file passes for an image or a field, so those come after the
- * kinds that say more. Files come before results, and a run's own last output comes last. */
-static int unlikeliness(const vlp_declaration *operation, const vlp_layer *layer) {
-    for (int port = 0; port < operation->output_count; port++)
-        if (layer->origin == &operation->outputs[port])
-            return G_MAXINT;
-    const vlp_kind kind = layer->value->kind;
-    return 2 * (kind == VLP_IMAGE ? 2 : kind == VLP_FIELD) + (layer->origin != NULL);
-}
-
-static vlp_layer *likeliest_unused(const vlp_layers *layers, const vlp_declaration *operation,
-                                   const vlp_port *port, vlp_layer *const inputs[VLP_MAX_PORTS]) {
-    vlp_layer *found = NULL;
-    for (guint index = 0; index < layers->list->len; index++) {
-        vlp_layer *layer = vlp_layers_at(layers, index);
-        bool used = false;
-        for (int other = 0; other < VLP_MAX_PORTS; other++)
-            used |= inputs[other] == layer;
-        if (!used && vlp_port_accepts(port, layer->value) &&
-            (!found || unlikeliness(operation, layer) < unlikeliness(operation, found)))
-            found = layer;
-    }
-    return found;
-}
-
-bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,
-                     vlp_layer *inputs[VLP_MAX_PORTS]) {
-    for (int port = 0; port < VLP_MAX_PORTS; port++)
-        inputs[port] = vlp_layers_find(&viewer->layers, form->inputs[port]);
-    bool complete = true;
-    for (int port = 0; port < form->operation->input_count; port++) {
-        const vlp_port *declared = &form->operation->inputs[port];
-        if (declared->kinds == VLP_CALIBRATION && form->inputs[port] == VLP_AUTOMATIC_INPUT)
-            inputs[port] = likeliest_unused(&viewer->layers, form->operation, declared, inputs);
-        if (inputs[port] || declared->flags & VLP_OPTIONAL)
-            continue;
-        inputs[port] = likeliest_unused(&viewer->layers, form->operation, declared, inputs);
-        complete &= inputs[port] != NULL;
-    }
-    return complete;
-}
-
 static void run_job(vlp_task *task) {
     vlp_job_run(((running *)task)->job, &task->error);
+}
+
+/* Gives the layer to select, or NULL if there is none. */
+static const vlp_layer *add_results(vlp_viewer *viewer, const running *run, const vlp_job *job) {
+    vlp_layer *first = NULL, *chosen = NULL;
+    for (int port = 0; port < job->operation->output_count; port++) {
+        const vlp_port *output = &job->operation->outputs[port];
+        if (!job->outputs[port])
+            continue;
+        const int source = output->flags & VLP_PER_VIEW ? run->views_input : run->first_input;
+        vlp_layer *input = vlp_layers_find(&viewer->layers, source);
+        vlp_layer *base = input && !job->rectified ? vlp_layer_root(input) : NULL;
+        /* Results that fit no input, such as a scene's volumes, still belong together. */
+        if (first && !first->base && !(base && vlp_layer_fits(base, job->outputs[port])))
+            base = first;
+        vlp_layer *layer =
+            vlp_layers_add_result(&viewer->layers, job->outputs[port], output, source, base);
+        if (layer->id == viewer->selected || port == run->shown_output)
+            chosen = layer;
+        /* Later outputs would cover the first, so they wait to be ticked. */
+        layer->visible = !first || !layer->base || layer == chosen;
+        first = first ? first : layer;
+    }
+    return chosen ? chosen : first;
 }
 
 static void show_results(vlp_task *task, vlp_viewer *viewer) {
@@ -83,24 +66,12 @@ static void show_results(vlp_task *task, vlp_viewer *viewer) {
     }
     vlp_status_note_job(viewer, job);
     run->form->metrics = g_array_ref(job->metrics);
-    const vlp_layer *first = NULL;
-    for (int port = 0; port < job->operation->output_count; port++) {
-        const vlp_port *output = &job->operation->outputs[port];
-        if (!job->outputs[port])
-            continue;
-        vlp_layer *input = vlp_layers_find(
-            &viewer->layers, output->flags & VLP_PER_VIEW ? run->views_input : run->first_input);
-        vlp_layer *layer = vlp_layers_add(&viewer->layers, job->outputs[port], output,
-                                          input && !job->rectified ? vlp_layer_root(input) : NULL);
-        /* Later outputs would cover the first, so they wait to be ticked. */
-        layer->visible = !first || !layer->base || layer->id == viewer->selected;
-        first = !first || layer->id == viewer->selected ? layer : first;
-    }
-    if (first)
-        viewer->selected = first->id;
+    const vlp_layer *shown = add_results(viewer, run, job);
+    if (shown)
+        viewer->selected = shown->id;
 }
 
-void vlp_viewer_start_job(vlp_viewer *viewer) {
+static void start_job(vlp_viewer *viewer, int shown_output) {
     vlp_form *form = &viewer->forms[viewer->form];
     if (viewer->job || !form->operation)
         return;
@@ -120,16 +91,28 @@ void vlp_viewer_start_job(vlp_viewer *viewer) {
                      job,
                      form,
                      inputs[0] ? inputs[0]->id : 0,
-                     views >= 0 && inputs[views] ? inputs[views]->id : 0};
+                     views >= 0 && inputs[views] ? inputs[views]->id : 0,
+                     shown_output};
     vlp_tasks_start(viewer->tasks, &run->task);
+}
+
+void vlp_viewer_start_job(vlp_viewer *viewer) {
+    start_job(viewer, -1);
 }
 
 void vlp_viewer_start_queued(vlp_viewer *viewer) {
     if (!viewer->queued || vlp_tasks_pending(viewer->tasks, VLP_FILE_LANE))
         return;
+    const vlp_viewer_request *request = viewer->request;
+    const int shown = request->show ? vlp_output_find(viewer->queued, request->show) : -1;
     viewer->form = (int)(viewer->queued - vlp_registry_at(viewer->registry, 0));
     viewer->form_is_chosen = true;
     viewer->queued = NULL;
+    vlp_form *form = &viewer->forms[viewer->form];
+    if (request->settings)
+        form->settings = *request->settings;
+    if (shown >= 0)
+        form->wanted[shown] = true;
     if (!viewer->failure)
-        vlp_viewer_start_job(viewer);
+        start_job(viewer, shown);
 }

@@ -1,82 +1,48 @@
-/* From a value's arrays to textures, by the shortest way that the drivers allow. */
+/* Keeps each layer's textures at the page that is to be shown. */
 #include "app/viewer/state.h"
 
 typedef struct page_reading {
     vlp_task task;
     int layer;
     vlp_value *value;
-    int64_t page;
+    int64_t view;
     vlp_buffer *buffer;
 } page_reading;
 
-static unsigned fetch_on_device(vlp_viewer *viewer, vlp_buffer *buffer, size_t offset,
-                                size_t bytes) {
-    const vlp_backend home = vlp_buffer_home(buffer);
-    const vlp_device *device = vlp_runtime_device(viewer->runtime, home, NULL);
-    vlp_array array;
-    if (!(vlp_buffer_shape(buffer)->type & VLP_TEXTURE_TYPES) ||
-        !vlp_buffer_view(buffer, home, &array, NULL))
-        return 0;
-    const vlp_device_span span = {home, device->shares_gl ? device->queue : NULL, array.data,
-                                  offset, bytes};
-    return vlp_interop_fetch(viewer->interop, &span);
-}
-
-const char *vlp_viewer_upload(vlp_viewer *viewer, vlp_buffer *buffer, int64_t slice,
-                              vlp_filter filter, vlp_texture *texture, GError **error) {
-    int64_t slices;
-    vlp_array page = {NULL, vlp_page_shape(vlp_buffer_shape(buffer), &slices)}, whole;
-    const size_t bytes = vlp_shape_bytes(&page.shape), offset = (size_t)slice * bytes;
-    const unsigned shared = fetch_on_device(viewer, buffer, offset, bytes);
-    if (shared) {
-        const char *transfer = vlp_buffer_home(buffer) == VLP_CUDA ? "cuda-gl" : "opencl-gl";
-        return vlp_texture_load(texture, &page, shared, filter, error) ? transfer : NULL;
-    }
-    if (!vlp_buffer_view(buffer, VLP_CPU, &whole, error))
-        return NULL;
-    page.data = (char *)whole.data + offset;
-    g_auto(vlp_array) reals = {0};
-    if (!(page.shape.type & VLP_TEXTURE_TYPES) &&
-        !vlp_array_to_f32(&page, vlp_runtime_read_limit(viewer->runtime), &reals, error))
-        return NULL;
-    return vlp_texture_load(texture, reals.data ? &reals : &page, 0, filter, error) ? "copy" : NULL;
-}
-
-/* A picture starts at black. It ends at its type's white, unless it is far from using it. */
-static vlp_range natural_range(const vlp_viewer *viewer, const vlp_layer *layer) {
-    const vlp_texture *texture = &layer->texture;
-    const vlp_range used = vlp_sampler_range(&viewer->sampler, texture);
-    if (layer->paint.mode != VLP_AS_PICTURE)
-        return used;
-    const float white = vlp_texture_full_scale(texture);
-    if (texture->type == VLP_U8) {
-        const bool binary =
-            used.high <= 2 && vlp_sampler_extremes(&viewer->sampler, texture).high <= 1;
-        return (vlp_range){0, binary ? 1 : white};
-    }
-    const bool ordinary = texture->type == VLP_U16 ? used.high > white / 4 : used.high <= 2;
-    return (vlp_range){0, ordinary ? white : used.high};
-}
-
-static void show(vlp_viewer *viewer, vlp_layer *layer, vlp_buffer *buffer, int64_t slice) {
-    g_autoptr(GError) error = NULL;
+static const char *upload_page(vlp_viewer *viewer, vlp_layer *layer, vlp_buffer *buffer,
+                               vlp_slice slice, GError **error) {
+    const vlp_kind kind = layer->value->kind;
     const vlp_filter filter = layer->paint.mode == VLP_AS_PICTURE ? VLP_MIPMAPPED : VLP_NEAREST;
-    layer->transfer = vlp_viewer_upload(viewer, buffer, slice, filter, &layer->texture, &error);
-    if (!layer->transfer) {
-        vlp_texture_clear(&layer->texture);
+    const vlp_grid grid = vlp_grid_of(vlp_buffer_shape(buffer), kind);
+    vlp_page *page = &layer->page;
+    page->plane_count = MAX(grid.site_planes, 1);
+    page->axis = slice.axis;
+    page->slice = slice.index;
+    page->longest = MAX(grid.extent[VLP_Z], MAX(grid.extent[VLP_Y], grid.extent[VLP_X]));
+    const char *transfer = NULL;
+    for (int plane = 0; plane < page->plane_count && (transfer || plane == 0); plane++)
+        transfer = vlp_viewer_upload(viewer, buffer, kind, slice, plane, filter,
+                                     &page->planes[plane], error);
+    return transfer;
+}
+
+static void show(vlp_viewer *viewer, vlp_layer *layer, vlp_buffer *buffer, vlp_slice slice) {
+    g_autoptr(GError) error = NULL;
+    const char *transfer = upload_page(viewer, layer, buffer, slice, &error);
+    if (!transfer) {
+        vlp_page_clear(&layer->page);
         vlp_blame(&error, layer->value->name);
         vlp_viewer_fail(viewer, error);
         return;
     }
     if (layer->origin)
-        viewer->status.report.transfer = layer->transfer;
-    if (!layer->range_is_set)
-        layer->paint.range = natural_range(viewer, layer);
+        viewer->status.report.transfer = transfer;
+    vlp_viewer_fit_levels(viewer, layer, buffer);
 }
 
 static void read_page(vlp_task *task) {
     page_reading *reading = (page_reading *)task;
-    reading->buffer = vlp_value_part(reading->value, reading->page, NULL, &task->error);
+    reading->buffer = vlp_value_part(reading->value, reading->view, NULL, &task->error);
 }
 
 static void show_read_page(vlp_task *task, vlp_viewer *viewer) {
@@ -85,33 +51,34 @@ static void show_read_page(vlp_task *task, vlp_viewer *viewer) {
     vlp_layer *layer = vlp_layers_find(&viewer->layers, reading->layer);
     vlp_value_unref(reading->value);
     if (layer && buffer) {
-        show(viewer, layer, buffer, 0);
+        show(viewer, layer, buffer, VLP_WHOLE_PICTURE);
     } else if (layer) {
-        vlp_texture_clear(&layer->texture);
+        vlp_page_clear(&layer->page);
         vlp_viewer_fail(viewer, task->error);
     }
 }
 
 void vlp_viewer_show_page(vlp_viewer *viewer, vlp_layer *layer) {
     vlp_value *value = layer->value;
-    const int64_t page = vlp_layer_root(layer)->page;
+    const vlp_slice slice = vlp_layer_slice(layer);
+    const bool is_asked = slice.axis == layer->asked.axis && slice.index == layer->asked.index;
     /* One photograph is read at a time, so that dragging through a set skips the rest. */
-    if (page == layer->page_asked || !layer->page_count ||
+    if (is_asked || !vlp_layer_has_pages(layer) ||
         (value->views && vlp_tasks_pending(viewer->tasks, VLP_FILE_LANE)))
         return;
-    layer->page_asked = page;
+    layer->asked = slice;
     if (value->views) {
         page_reading *reading = g_new(page_reading, 1);
         *reading = (page_reading){{read_page, show_read_page, NULL, VLP_FILE_LANE},
                                   layer->id,
                                   vlp_value_ref(value),
-                                  page,
+                                  slice.index,
                                   NULL};
         vlp_tasks_start(viewer->tasks, &reading->task);
         return;
     }
     const bool by_item = value->count > 1;
-    g_autoptr(vlp_buffer) buffer = vlp_value_part(value, by_item ? page : 0, NULL, NULL);
+    g_autoptr(vlp_buffer) buffer = vlp_value_part(value, by_item ? slice.index : 0, NULL, NULL);
     if (buffer)
-        show(viewer, layer, buffer, by_item ? 0 : page);
+        show(viewer, layer, buffer, by_item ? VLP_WHOLE_PICTURE : slice);
 }

@@ -41,7 +41,9 @@ static const char *upload_output(vlp_viewer *viewer, const vlp_job *job, const c
                                  vlp_filter filter, vlp_texture *texture, GError **error) {
     g_autoptr(vlp_buffer) buffer =
         vlp_value_part(job->outputs[vlp_output_find(job->operation, key)], 0, NULL, error);
-    return buffer ? vlp_viewer_upload(viewer, buffer, 0, filter, texture, error) : NULL;
+    return buffer ? vlp_viewer_upload(viewer, buffer, VLP_IMAGE, VLP_WHOLE_PICTURE, 0, filter,
+                                      texture, error)
+                  : NULL;
 }
 
 static void show_frame(vlp_task *task, vlp_viewer *viewer) {

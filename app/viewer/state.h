@@ -7,7 +7,7 @@
 #include "app/viewer/layer.h"
 #include "app/viewer/tasks.h"
 #include "app/viewer/viewer.h"
-#include "render/interop.h"
+#include "render/sampler.h"
 
 enum { VLP_AUTOMATIC_INPUT = 0, VLP_NO_INPUT = -1, VLP_PATH_BYTES = 4096, VLP_LINE_BYTES = 512 };
 
@@ -76,6 +76,7 @@ struct vlp_viewer {
     bool form_is_chosen;           /* by the user */
     int backend;                   /* a vlp_backend or VLP_AUTO_BACKEND */
     const vlp_declaration *queued; /* to run once the files are open */
+    bool slice_is_due;             /* that of the request */
     vlp_job *job;                  /* the user's, while it runs */
 
     char path[VLP_PATH_BYTES];
@@ -97,19 +98,42 @@ void vlp_viewer_select(vlp_viewer *viewer, const vlp_layer *layer);
 void vlp_viewer_select_next(vlp_viewer *viewer, int step);
 void vlp_viewer_remove(vlp_viewer *viewer, vlp_layer *layer);
 
+/* offers.c */
+/* Turns to the operation that suits the selection best, unless the user's choice takes it. */
+void vlp_viewer_offer(vlp_viewer *viewer);
+bool vlp_form_suits_focus(const vlp_viewer *viewer, const vlp_form *form);
+
+/* inputs.c */
+int vlp_required_input_count(const vlp_declaration *operation);
+/* The layer for each input, or NULL. False if a required one has none. */
+bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,
+                     vlp_layer *inputs[VLP_MAX_PORTS]);
+
+/* upload.c */
+/* Gives the transfer's name, or NULL on failure. `plane` is 0 for all but sites. */
+const char *vlp_viewer_upload(vlp_viewer *viewer, vlp_buffer *buffer, vlp_kind kind,
+                              vlp_slice slice, int plane, vlp_filter filter, vlp_texture *texture,
+                              GError **error);
+
 /* pages.c */
-/* Gives the transfer's name, or NULL on failure. */
-const char *vlp_viewer_upload(vlp_viewer *viewer, vlp_buffer *buffer, int64_t slice,
-                              vlp_filter filter, vlp_texture *texture, GError **error);
-/* Brings the layer's texture up to date, at once or through a task. */
+/* Brings the layer's page up to date, at once or through a task. */
 void vlp_viewer_show_page(vlp_viewer *viewer, vlp_layer *layer);
+
+/* levels.c */
+/* The layer's page has just come from `buffer`. */
+void vlp_viewer_fit_levels(vlp_viewer *viewer, vlp_layer *layer, vlp_buffer *buffer);
+
+/* readout.c */
+/* Gives how many numbers the layer's page has there: its channels, or a site's indices. */
+int vlp_viewer_probe(const vlp_viewer *viewer, const vlp_layer *layer, int column, int row,
+                     double numbers[4]);
+void vlp_readout_describe(vlp_viewer *viewer, const vlp_layer *base, int column, int row);
+/* For when the pointer is elsewhere. */
+void vlp_readout_hint(vlp_viewer *viewer, const vlp_layer *base);
 
 /* operations.c */
 void vlp_viewer_make_forms(vlp_viewer *viewer);
 void vlp_viewer_free_forms(vlp_viewer *viewer);
-/* The layer for each input, or NULL. False if a required one has none. */
-bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,
-                     vlp_layer *inputs[VLP_MAX_PORTS]);
 void vlp_viewer_start_job(vlp_viewer *viewer);
 void vlp_viewer_start_queued(vlp_viewer *viewer);
 
@@ -129,6 +153,7 @@ void vlp_status_bar_draw(vlp_viewer *viewer, vlp_rect area);
 
 /* Each in the file of its name. */
 void vlp_layer_panel_draw(vlp_viewer *viewer, vlp_rect area);
+void vlp_properties_draw(vlp_layer *layer);
 void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area);
 void vlp_image_view_draw(vlp_viewer *viewer, vlp_layer *base, const vlp_pointer *pointer);
 void vlp_scene_view_draw(vlp_viewer *viewer, vlp_layer *scene, const vlp_pointer *pointer);

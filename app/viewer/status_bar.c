@@ -6,6 +6,8 @@
 char *vlp_number_text(double number) {
     if (isnan(number))
         return g_strdup("unknown");
+    if (isinf(number))
+        return g_strdup(number > 0 ? "∞" : "-∞");
     return g_strdup_printf("%.*g", number == floor(number) ? 15 : 6, number);
 }
 

@@ -2,6 +2,8 @@
 #include "app/viewer/state.h"
 #include "scene/io/array_file.h"
 
+#include <inttypes.h>
+
 enum { SIDEBAR_WIDTH = 290, STATUS_HEIGHT = 30 };
 /* ImGui takes a few frames to answer an event in full. */
 enum { FRAMES_TO_SETTLE = 3, BUSY_PERIOD_MS = 100, IDLE_PERIOD_MS = 60000 };
@@ -69,6 +71,30 @@ static bool take_events(vlp_viewer *viewer, int wait_ms) {
     return any;
 }
 
+static bool go_to_slice(vlp_layer *volume, vlp_slice_request slice, GError **error) {
+    if (!volume || !vlp_layer_is_volume(volume))
+        return VLP_REFUSE(error, "--slice needs a volume, and %s is none",
+                          volume ? volume->name : "what is open");
+    const int axis = vlp_axis_of_letter(slice.axis);
+    if (slice.index >= volume->grid.extent[axis])
+        return VLP_REFUSE(error, "--slice: in %s, %c runs from 0 to %" PRId64, volume->name,
+                          slice.axis, volume->grid.extent[axis] - 1);
+    volume->axis = axis;
+    if (slice.index >= 0)
+        vlp_layer_turn_to(volume, slice.index);
+    return true;
+}
+
+static void cut_requested_slice(vlp_viewer *viewer) {
+    if (!viewer->slice_is_due || viewer->queued || viewer->job ||
+        vlp_tasks_pending(viewer->tasks, VLP_FILE_LANE))
+        return;
+    viewer->slice_is_due = false;
+    g_autoptr(GError) error = NULL;
+    if (!viewer->failure && !go_to_slice(vlp_viewer_focus(viewer), viewer->request->slice, &error))
+        vlp_viewer_fail(viewer, error);
+}
+
 static bool is_busy(const vlp_viewer *viewer) {
     return viewer->queued || !vlp_tasks_idle(viewer->tasks) || vlp_scene_view_is_refining(viewer);
 }
@@ -90,6 +116,7 @@ static bool run_events(vlp_viewer *viewer, GError **error) {
                                                                   : MAX(frames_due - 1, 0);
         vlp_tasks_collect(viewer->tasks, viewer, false);
         vlp_viewer_start_queued(viewer);
+        cut_requested_slice(viewer);
         draw(viewer);
         if (for_screenshot && viewer->failure) {
             g_propagate_error(error, g_steal_pointer(&viewer->failure));
@@ -111,6 +138,7 @@ static void start(vlp_viewer *viewer) {
     viewer->tasks = vlp_tasks_new();
     viewer->backend = request->backend;
     viewer->queued = request->run;
+    viewer->slice_is_due = request->slice.axis != 0;
     viewer->status.report.transfer = "copy";
     vlp_layers_init(&viewer->layers);
     vlp_viewer_make_forms(viewer);
@@ -148,7 +176,7 @@ bool vlp_viewer_run(const vlp_registry *registry, const vlp_viewer_request *requ
         return VLP_REFUSE(
             error,
             "there is no display; --screenshot FILE.png saves a picture of the viewer instead");
-    g_autofree vlp_viewer *viewer = g_new0(vlp_viewer, 1);
+    g_autofree vlp_viewer *viewer = g_malloc0(sizeof *viewer);
     viewer->registry = registry;
     viewer->request = request;
     bool done = vlp_window_open(&viewer->window, error) &&

@@ -5,11 +5,20 @@
 #include "app/host/job.h"
 #include "app/host/registry.h"
 
+/* Where to cut the volume that is shown once the files are open and the run is over. */
+typedef struct vlp_slice_request {
+    char axis;     /* 'x', 'y' or 'z'; 0 for no request */
+    int64_t index; /* negative for the middle */
+} vlp_slice_request;
+
 typedef struct vlp_viewer_request {
-    const char *const *paths;   /* ends with NULL */
-    const vlp_declaration *run; /* once the paths are open; or NULL */
-    const char *screenshot;     /* save the window once it is at rest, and return; or NULL */
-    int backend;                /* a vlp_backend or VLP_AUTO_BACKEND */
+    const char *const *paths;     /* ends with NULL */
+    const vlp_declaration *run;   /* once the paths are open; or NULL */
+    const vlp_settings *settings; /* for `run`; NULL for its defaults */
+    const char *show;             /* an output of `run` to make and select; or NULL */
+    vlp_slice_request slice;
+    const char *screenshot; /* save the window once it is at rest, and return; or NULL */
+    int backend;            /* a vlp_backend or VLP_AUTO_BACKEND */
     int threads;
     size_t max_memory;
     vlp_view_filter filter;

@@ -1,0 +1,76 @@
+/* Which operations suit the selected layer, and the one that is offered first. */
+#include "app/viewer/state.h"
+
+/* What makes an operation suit a layer, the weightiest first. More is better. */
+enum { TAKES_IT, IS_READY, EARLINESS, INPUTS_FILLED, LIKES_MASKS, NARROWNESS, MERITS };
+
+typedef struct merit {
+    int of[MERITS];
+} merit;
+
+/* The first required input that accepts the value, or -1. */
+static int port_for(const vlp_declaration *operation, const vlp_value *value) {
+    for (int port = 0; port < operation->input_count; port++)
+        if (!(operation->inputs[port].flags & VLP_OPTIONAL) &&
+            vlp_port_accepts(&operation->inputs[port], value))
+            return port;
+    return -1;
+}
+
+/* Whether Run would take the layer, along with arrays of its size only. */
+static bool is_ready_for(const vlp_viewer *viewer, const vlp_form *form, const vlp_layer *layer) {
+    if (vlp_required_input_count(form->operation) == 1)
+        return true;
+    vlp_layer *inputs[VLP_MAX_PORTS];
+    bool ready = vlp_form_inputs(viewer, form, inputs), taken = false;
+    for (int port = 0; port < form->operation->input_count; port++) {
+        const vlp_layer *input = inputs[port];
+        taken |= input == layer;
+        if (input && input->value->kind & VLP_ARRAY_KINDS && layer->value->kind & VLP_ARRAY_KINDS)
+            ready &= vlp_grid_extents_equal(&input->grid, &layer->grid);
+    }
+    return ready && taken;
+}
+
+static merit judge(const vlp_viewer *viewer, const vlp_form *form, const vlp_layer *layer) {
+    const int port = port_for(form->operation, layer->value);
+    if (port < 0)
+        return (merit){{0}};
+    const uint32_t kinds = form->operation->inputs[port].kinds;
+    return (merit){{[TAKES_IT] = 1,
+                    [IS_READY] = is_ready_for(viewer, form, layer),
+                    /* An operation is about its first input. */
+                    [EARLINESS] = -port,
+                    [INPUTS_FILLED] = vlp_required_input_count(form->operation),
+                    [LIKES_MASKS] = layer->two_levels && kinds & VLP_MASK,
+                    [NARROWNESS] = -__builtin_popcount(kinds)}};
+}
+
+static bool is_better(merit a, merit b) {
+    for (int index = 0; index < MERITS; index++)
+        if (a.of[index] != b.of[index])
+            return a.of[index] > b.of[index];
+    return false;
+}
+
+bool vlp_form_suits_focus(const vlp_viewer *viewer, const vlp_form *form) {
+    const vlp_layer *focus = vlp_viewer_focus(viewer);
+    return focus && judge(viewer, form, focus).of[IS_READY];
+}
+
+void vlp_viewer_offer(vlp_viewer *viewer) {
+    const vlp_layer *focus = vlp_viewer_focus(viewer);
+    if (!focus || !viewer->forms[0].operation)
+        return;
+    merit best = judge(viewer, &viewer->forms[viewer->form], focus);
+    if (viewer->form_is_chosen && best.of[TAKES_IT])
+        return;
+    for (int form = 0; viewer->forms[form].operation; form++) {
+        const merit found = judge(viewer, &viewer->forms[form], focus);
+        if (is_better(found, best)) {
+            best = found;
+            viewer->form = form;
+            viewer->form_is_chosen = false;
+        }
+    }
+}

@@ -1,0 +1,52 @@
+/* The ways to draw an array's page on the canvas. */
+#ifndef VLP_RENDER_PAINT_H
+#define VLP_RENDER_PAINT_H
+
+#include "render/colour_map.h"
+#include "render/painter.h"
+#include "render/range.h"
+
+enum { VLP_MAX_PLANES = 3 };
+
+typedef enum vlp_paint_mode {
+    VLP_AS_PICTURE,
+    VLP_AS_MAPPED,
+    VLP_AS_MASK,
+    VLP_AS_BOUNDARIES,
+    VLP_AS_LABELS,
+    VLP_AS_SITES
+} vlp_paint_mode;
+
+typedef struct vlp_paint {
+    vlp_paint_mode mode;
+    int colour_map;
+    vlp_range range;
+    float opacity;
+    bool contours, hatches_infinity; /* for a map; else infinity is transparent, as if unknown */
+    float interval;                  /* between contours */
+} vlp_paint;
+
+/* A picture, or a slice of a volume, on the GPU that draws. */
+typedef struct vlp_page {
+    /* Sites have one for each axis of their grid, in int32. All else has one. */
+    vlp_texture planes[VLP_MAX_PLANES];
+    int plane_count;
+    int axis; /* that the slice is across: 0 for z, as in a picture, 1 for y or 2 for x */
+    int64_t slice;
+    int64_t longest; /* of the grid's extents */
+} vlp_page;
+
+void vlp_page_clear(vlp_page *page);
+
+/* Whether it draws regions, one of which can be highlighted. */
+static inline bool vlp_paint_has_regions(const vlp_paint *paint) {
+    return paint->mode >= VLP_AS_BOUNDARIES;
+}
+
+/* The number that takes the colour map's middle. */
+float vlp_paint_middle(const vlp_paint *paint);
+/* `picked` is NULL, or the label or site to highlight, with a number from each plane. */
+void vlp_paint_page(const vlp_painter *painter, const vlp_paint *paint, const vlp_page *page,
+                    vlp_rect place, const int32_t *picked);
+
+#endif

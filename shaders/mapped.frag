@@ -1,0 +1,82 @@
+#version 430 core
+// Numbers through a colour map, with contour lines. The output is premultiplied.
+#include "texels.glsl"
+const int STOPS = 9;
+
+uniform bool mask, hatches_infinity;
+uniform vec3 range; // the numbers at the map's start, middle and end
+uniform vec3 stops[STOPS];
+uniform float opacity;    // of the colours; lines keep their strength
+uniform float interval;   // between contours, or 0 for none
+uniform float line_width; // in pixels
+in vec2 place;
+out vec4 colour;
+
+vec3 mapped(float number) {
+    float side = number < range.y ? range.y - range.x : range.z - range.y;
+    float along = clamp(0.5 + 0.5 * (number - range.y) / side, 0, 1) * (STOPS - 1);
+    if (mask)
+        along = 0.8 * (STOPS - 1);
+    int stop = min(int(along), STOPS - 2);
+    return mix(stops[stop], stops[stop + 1], along - stop);
+}
+
+// The bilinear value within a cell, and its change over one line's width.
+vec2 interpolate(vec4 corners, vec2 within, vec2 cells_a_line) {
+    vec2 sides = mix(corners.xy, corners.zw, within.y), ends = mix(corners.xz, corners.yw, within.x);
+    vec2 gradient = vec2(sides.y - sides.x, ends.y - ends.x);
+    return vec2(mix(sides.x, sides.y, within.x), length(gradient * cells_a_line));
+}
+
+// How much of this pixel a line covers whose level is `offset` away.
+float coverage(float offset, float slope, float width) {
+    return slope > 0 ? clamp((width / 2 - abs(offset) / slope) * line_width + 0.5, 0, 1) : 0;
+}
+
+// The coverage by ordinary contours, and by the one at zero.
+vec2 contours(vec2 at, vec2 texels_a_line) {
+    // A cell is never much smaller than a line, which would then fall between the pixels.
+    ivec2 stride = max(ivec2(texels_a_line + 0.5), 1);
+    vec2 lattice = (at - 0.5) / stride, within = fract(lattice);
+    ivec2 from = clamped(ivec2(floor(lattice)) * stride);
+    ivec2 to = clamped((ivec2(floor(lattice)) + 1) * stride);
+    vec4 corners = vec4(numbers_at(from).r, numbers_at(ivec2(to.x, from.y)).r,
+                        numbers_at(ivec2(from.x, to.y)).r, numbers_at(to).r);
+    if (!is_known(dot(corners, vec4(0.25))))
+        return vec2(0);
+    vec2 field = interpolate(corners, within, texels_a_line / stride);
+    float level = round(field.x / interval) * interval;
+    // Lines that crowd together, as at a cliff, fade out.
+    float room = smoothstep(2, 5, interval / max(field.y, 1e-30));
+    float ordinary = level == 0 ? 0 : room * coverage(field.x - level, field.y, 1.1);
+    // Where the numbers only reach zero, the line goes round the zeros.
+    if (any(equal(corners, vec4(0))) && all(greaterThanEqual(corners, vec4(0))))
+        field = interpolate(sign(corners) - 0.5, within, texels_a_line / stride);
+    else if (level != 0 && abs(dot(sign(corners), vec4(1))) == 4)
+        return vec2(ordinary, 0);
+    return vec2(ordinary, coverage(field.x, field.y, 2.2));
+}
+
+// Grey stripes, which no colour map has. They lean the other way for minus infinity.
+vec3 hatching(float infinity) {
+    float along = (gl_FragCoord.x - sign(infinity) * gl_FragCoord.y) / (12 * line_width);
+    return fract(along) < 0.2 ? vec3(0.42, 0.44, 0.48) : vec3(0.24, 0.26, 0.3);
+}
+
+void main() {
+    vec2 at = place * texture_size(), texels_a_line = fwidth(at) * line_width;
+    float number = numbers_at(clamped(ivec2(at))).r;
+    if (hatches_infinity && !mask && isinf(number)) {
+        colour = vec4(hatching(number), 1) * opacity;
+        return;
+    }
+    if (mask ? isnan(number) || number == 0 : !is_known(number))
+        discard;
+    vec3 fill = mapped(number);
+    colour = vec4(fill, 1) * opacity;
+    if (interval > 0) {
+        vec2 covered = contours(at, texels_a_line);
+        bool dark = dot(fill, vec3(0.3, 0.59, 0.11)) < 0.3;
+        colour = mix(colour, vec4(vec3(dark ? 1 : 0.04), 1), max(0.55 * covered.x, covered.y));
+    }
+}
