@@ -38,6 +38,10 @@ typedef struct vlp_page {
 
 void vlp_page_clear(vlp_page *page);
 
+static inline bool vlp_paint_has_range(const vlp_paint *paint) {
+    return paint->mode == VLP_AS_PICTURE || paint->mode == VLP_AS_MAPPED;
+}
+
 /* Whether it draws regions, one of which can be highlighted. */
 static inline bool vlp_paint_has_regions(const vlp_paint *paint) {
     return paint->mode >= VLP_AS_BOUNDARIES;

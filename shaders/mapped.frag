@@ -23,7 +23,8 @@ vec3 mapped(float number) {
 
 // The bilinear value within a cell, and its change over one line's width.
 vec2 interpolate(vec4 corners, vec2 within, vec2 cells_a_line) {
-    vec2 sides = mix(corners.xy, corners.zw, within.y), ends = mix(corners.xz, corners.yw, within.x);
+    vec2 sides = mix(corners.xy, corners.zw, within.y);
+    vec2 ends = mix(corners.xz, corners.yw, within.x);
     vec2 gradient = vec2(sides.y - sides.x, ends.y - ends.x);
     return vec2(mix(sides.x, sides.y, within.x), length(gradient * cells_a_line));
 }
@@ -33,8 +34,22 @@ float coverage(float offset, float slope, float width) {
     return slope > 0 ? clamp((width / 2 - abs(offset) / slope) * line_width + 0.5, 0, 1) : 0;
 }
 
-// The coverage by ordinary contours, and by the one at zero.
-vec2 contours(vec2 at, vec2 texels_a_line) {
+// The outline of what is not above zero, blurred. With texels as small as a line is wide, a line
+// that kept to its own cell would show every step of a mask's edge.
+float soft_outline(vec2 lattice, ivec2 stride) {
+    float inside = 0, total = 0;
+    for (int index = 0; index < 16; index++) {
+        ivec2 node = ivec2(floor(lattice)) - 1 + ivec2(index & 3, index >> 2);
+        vec2 offset = node - lattice;
+        float weight = exp(-dot(offset, offset));
+        inside += weight * float(numbers_at(clamped(node * stride)).r <= 0);
+        total += weight;
+    }
+    return smoothstep(0.02, 0.3, min(inside, total - inside) / total);
+}
+
+// The coverage by ordinary contours and by the one at zero, and the nearest one's level.
+vec3 contours(vec2 at, vec2 texels_a_line) {
     // A cell is never much smaller than a line, which would then fall between the pixels.
     ivec2 stride = max(ivec2(texels_a_line + 0.5), 1);
     vec2 lattice = (at - 0.5) / stride, within = fract(lattice);
@@ -43,18 +58,21 @@ vec2 contours(vec2 at, vec2 texels_a_line) {
     vec4 corners = vec4(numbers_at(from).r, numbers_at(ivec2(to.x, from.y)).r,
                         numbers_at(ivec2(from.x, to.y)).r, numbers_at(to).r);
     if (!is_known(dot(corners, vec4(0.25))))
-        return vec2(0);
+        return vec3(0);
     vec2 field = interpolate(corners, within, texels_a_line / stride);
     float level = round(field.x / interval) * interval;
     // Lines that crowd together, as at a cliff, fade out.
     float room = smoothstep(2, 5, interval / max(field.y, 1e-30));
     float ordinary = level == 0 ? 0 : room * coverage(field.x - level, field.y, 1.1);
+    bool near_zero = level == 0 || abs(field.x) <= 4 * field.y;
+    if (texels_a_line.x > 0.6)
+        return vec3(ordinary, near_zero ? soft_outline(lattice, stride) : 0, level);
     // Where the numbers only reach zero, the line goes round the zeros.
     if (any(equal(corners, vec4(0))) && all(greaterThanEqual(corners, vec4(0))))
         field = interpolate(sign(corners) - 0.5, within, texels_a_line / stride);
     else if (level != 0 && abs(dot(sign(corners), vec4(1))) == 4)
-        return vec2(ordinary, 0);
-    return vec2(ordinary, coverage(field.x, field.y, 2.2));
+        return vec3(ordinary, 0, level);
+    return vec3(ordinary, coverage(field.x, field.y, 2.2), level);
 }
 
 // Grey stripes, which no colour map has. They lean the other way for minus infinity.
@@ -72,11 +90,11 @@ void main() {
     }
     if (mask ? isnan(number) || number == 0 : !is_known(number))
         discard;
-    vec3 fill = mapped(number);
-    colour = vec4(fill, 1) * opacity;
+    colour = vec4(mapped(number), 1) * opacity;
     if (interval > 0) {
-        vec2 covered = contours(at, texels_a_line);
-        bool dark = dot(fill, vec3(0.3, 0.59, 0.11)) < 0.3;
-        colour = mix(colour, vec4(vec3(dark ? 1 : 0.04), 1), max(0.55 * covered.x, covered.y));
+        vec3 lines = contours(at, texels_a_line);
+        // The level picks the ink, so that a line has one colour all along.
+        bool dark = dot(mapped(lines.y > 0 ? 0 : lines.z), vec3(0.3, 0.59, 0.11)) < 0.3;
+        colour = mix(colour, vec4(vec3(dark ? 1 : 0.04), 1), max(0.55 * lines.x, lines.y));
     }
 }

@@ -15,7 +15,7 @@ vec3 scatter(ivec3 region) {
 
 // A soft colour; the hue goes round once from 0 to 1.
 vec3 soft_colour(float hue, float lightness) {
-    return lightness + 0.24 * cos(6.2831853 * (hue - vec3(0, 1, 2) / 3));
+    return lightness + 0.2 * cos(6.2831853 * (hue - vec3(0, 1, 2) / 3));
 }
 
 vec4 over(vec4 below, vec3 ink, float share) {

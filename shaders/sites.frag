@@ -20,14 +20,22 @@ ivec3 site_at(ivec2 at) {
 }
 
 ivec3 element_at(ivec2 at) {
-    return axis == 0 ? ivec3(slice, at.yx) : axis == 1 ? ivec3(at.y, slice, at.x) : ivec3(at.yx, slice);
+    if (axis == 1)
+        return ivec3(at.y, slice, at.x);
+    return axis == 0 ? ivec3(slice, at.yx) : ivec3(at.yx, slice);
 }
 
 // Along the edge of a shape every element is a site with a sliver of a cell, and the steps of a
-// slanting edge part them by about the root of their distance. Those get no border.
+// slanting edge part them by about the root of their distance. Those get no strong border.
 bool are_apart(ivec3 site, ivec3 other, float reach, float stride) {
     vec3 gap = vec3(site - other);
     return dot(gap, gap) > 3 * reach + 5 * stride * stride;
+}
+
+// Whether the cells that meet on that side both have the room for a faint one.
+bool are_roomy(vec2 at, vec2 texels_a_line, int side, ivec3 own, ivec3 other) {
+    return site_at(beside(at, 6 * texels_a_line, side)) == other &&
+           site_at(beside(at, -5 * texels_a_line, side)) == own;
 }
 
 void main() {
@@ -41,14 +49,16 @@ void main() {
     float hue = dot(vec3(own), vec3(1.1, 2.9, 1.8)) / longest;
     float reach = length(vec3(own - element_at(ivec2(at))));
     float stride = max(max(texels_a_line.x, texels_a_line.y), 1);
-    colour = vec4(soft_colour(hue + 0.03 * scatter(own).x, 0.64 + 0.07 * scatter(own).y), 1);
-    bool roomy = max(texels_a_line.x, texels_a_line.y) < 0.1;
+    colour = vec4(soft_colour(hue + 0.02 * scatter(own).x, 0.68 + 0.04 * scatter(own).y), 1);
+    float shade = 0;
     for (int side = 0; side < 2; side++)
         if (are_apart(own, around[side], reach, stride))
-            colour.rgb = vec3(0.12);
-        else if (roomy && around[side] != own)
-            colour.rgb *= 0.7;
-    if (reach == 0)
-        colour.rgb *= 0.35;
+            shade = 1;
+        else if (around[side] != own && are_roomy(at, texels_a_line, side, own, around[side]))
+            shade = max(shade, 0.22);
+    // A halo lets a lone site be seen.
+    if (reach <= 1.5 * texels_a_line.x)
+        shade = max(shade, reach == 0 ? 1 : 0.65);
+    colour.rgb = mix(colour.rgb, vec3(0.16, 0.17, 0.2), shade);
     colour = highlight(colour * opacity, own, around);
 }

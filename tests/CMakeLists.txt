@@ -1,8 +1,8 @@
 pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka spng)
 
 add_library(test_support STATIC
-  support/edt_case.c support/program.c support/random_scene.c support/stereo_case.c
-  support/workspace.c)
+  support/edt_case.c support/program.c support/random_scene.c support/screenshot.c
+  support/stereo_case.c support/workspace.c)
 target_link_libraries(test_support PUBLIC voxloupe_host edt_transform matcher PkgConfig::JANSSON
                                           PkgConfig::TESTING)
 target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
@@ -11,6 +11,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
 voxloupe_add_plugin(threshold "${PROJECT_SOURCE_DIR}/plugins/sdk/example/threshold.c")
 voxloupe_add_plugin(two_points plugins/two_points.c)
 voxloupe_add_plugin(endless plugins/endless.c)
+voxloupe_add_plugin(grey_labels plugins/grey_labels.c)
 
 if(VOXLOUPE_SANITIZE)
   target_sources(voxloupe PRIVATE support/keep_libraries.c)
@@ -49,6 +50,7 @@ add_suite(edt_transform)
 add_suite(folders cpu cuda)
 add_suite(geometry cpu cuda)
 add_suite(host cpu cuda opencl)
+add_suite(overlays cpu cuda)
 add_suite(points)
 add_suite(real_calibration)
 add_suite(real_data)

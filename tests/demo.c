@@ -1,5 +1,5 @@
 /* The operations against the demo town's exact truth. The tests share one small town. */
-#include "tests/support/program.h"
+#include "tests/support/screenshot.h"
 
 #define TOWN "town --scale 0.35 --no-view"
 
@@ -59,6 +59,36 @@ TEST(the_change_mask_marks_where_the_second_visits_depth_differs) {
     AT_MOST(differing[false] / pixels[false], 0.05);
 }
 
+TEST(the_plan_and_the_scene_agree_on_where_things_stand) {
+    program_run("edt town/scene -o cut.npy --box=-24,-24,0.7,24,24,0.9 --cell-size 0.2857143");
+    g_auto(vlp_array) cut = read_array("cut.npy");
+    g_auto(vlp_array) plan = read_array("town/plan.png");
+    const size_t side = (size_t)cut.shape.extent[2];
+    assert_int_equal(plan.shape.extent[1], 2 * side);
+    double both = 0, either = 0;
+    for (size_t cell = 0; cell < side * side; cell++) {
+        const size_t row = 2 * (side - 1 - cell / side), column = 2 * (cell % side);
+        const bool drawn = vlp_array_get(&plan, row * 2 * side + column) == 0,
+                   occupied = vlp_array_get(&cut, cell) < 0;
+        both += drawn && occupied;
+        either += drawn || occupied;
+    }
+    AT_LEAST(both / either, 0.8);
+}
+
+/* Whether the colour is from the cool half of the map for signed distances. */
+static bool is_inside(uint32_t colour) {
+    return (colour & 255) > (colour >> 16) + 20;
+}
+
+TEST(the_scenes_distances_stand_upright) {
+    program_run("town/scene --run edt --box=-24,-24,-1,24,24,15 --cell-size 0.25 --slice y "
+                "--screenshot s.png");
+    g_auto(vlp_array) shot = read_array("s.png");
+    assert_true(is_inside(screenshot_colour(&shot, spot_on_page(192, 64, 96.5, 63.5))));
+    assert_false(is_inside(screenshot_colour(&shot, spot_on_page(192, 64, 96.5, 0.5))));
+}
+
 TEST(several_views_need_a_name_in_the_output) {
     program_says(2, "{name}", "render town/scene town/visit1/views -o all.png");
 }
@@ -74,10 +104,15 @@ TEST(the_demo_never_writes_over_other_files) {
 }
 
 TEST(with_no_display_the_demo_saves_pictures) {
-    g_unsetenv("DISPLAY");
-    g_unsetenv("WAYLAND_DISPLAY");
     program_says(0, "town/pictures/pair.png", "demo town --scale 0.35");
-    assert_int_equal(count_files("town/pictures"), 2);
+    assert_int_equal(count_files("town/pictures"), 4);
+    /* The slice goes through the houses, and not through the sky above them. */
+    g_auto(vlp_array) shot = read_array("town/pictures/scene-distance.png");
+    int inside = 0;
+    for (int y = 0; y < 20; y++)
+        for (int x = 0; x < 20; x++)
+            inside += is_inside(screenshot_colour(&shot, spot_on_page(20, 20, x + 0.5, y + 0.5)));
+    assert_in_range(inside, 40, 200);
 }
 
 int main(void) {
@@ -85,8 +120,12 @@ int main(void) {
         cmocka_unit_test(stereo_finds_the_true_disparity),
         cmocka_unit_test(the_scene_renders_as_the_photographs_and_their_depth),
         cmocka_unit_test(the_change_mask_marks_where_the_second_visits_depth_differs),
+        cmocka_unit_test(the_plan_and_the_scene_agree_on_where_things_stand),
+        cmocka_unit_test(the_scenes_distances_stand_upright),
         cmocka_unit_test(several_views_need_a_name_in_the_output),
         cmocka_unit_test(the_demo_never_writes_over_other_files),
         cmocka_unit_test(with_no_display_the_demo_saves_pictures)};
+    g_unsetenv("DISPLAY");
+    g_unsetenv("WAYLAND_DISPLAY");
     return cmocka_run_group_tests(tests, make_town, workspace_leave);
 }

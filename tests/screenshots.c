@@ -1,34 +1,21 @@
 /* What the viewer draws with no display, on the backend that the first argument names. */
-#include "tests/support/program.h"
 #include "tests/support/random_scene.h"
+#include "tests/support/screenshot.h"
 
 static const double CANVAS_MIDDLE = 435.0 / 900; /* of the way down the window */
 
 static const char *backend;
 
 /* The colour at a share of the way across and down the window. */
-static void colour_at(const char *path, double across, double down, int rgb[3]) {
+static uint32_t colour_at(const char *path, double across, double down) {
     g_auto(vlp_array) picture = read_array(path);
-    const int64_t width = picture.shape.extent[1], height = picture.shape.extent[0];
-    const int64_t pixel =
-        (int64_t)(down * (double)height) * width + (int64_t)(across * (double)width);
-    for (int channel = 0; channel < 3; channel++)
-        rgb[channel] = (int)vlp_array_get(&picture, (size_t)(3 * pixel + channel));
+    return screenshot_colour(&picture, (spot){(int)(across * (double)picture.shape.extent[1]),
+                                              (int)(down * (double)picture.shape.extent[0])});
 }
 
 static void assert_colour(const char *path, double across, double down, uint32_t expected) {
-    int rgb[3];
-    colour_at(path, across, down, rgb);
-    for (int channel = 0; channel < 3; channel++)
-        NEAR(rgb[channel], expected >> (16 - 8 * channel) & 255, 2);
-}
-
-/* A result may always be copied. It may come through interop only if it was made on a GPU. */
-static void assert_transfer(const json_t *report) {
-    g_autofree char *shared = g_strconcat(backend, "-gl", NULL);
-    const char *transfer = json_text_at(report, "transfer");
-    assert_string_equal(json_text_at(report, "backend"), backend);
-    assert_true(strcmp(transfer, "copy") == 0 || strcmp(transfer, shared) == 0);
+    const uint32_t found = colour_at(path, across, down);
+    REQUIRE(colour_difference(found, expected) <= 2, "%06X is not %06X", found, expected);
 }
 
 TEST(a_picture_is_drawn_upright_in_its_own_colours_at_any_scale) {
@@ -93,7 +80,7 @@ TEST(a_scene_is_drawn_in_its_colours) {
         }
     random_scene_write(scene, "scene", "boxm2_gauss_grey", 2);
     json_auto_t *report = program_report("view scene --screenshot s.png --backend %s", backend);
-    assert_transfer(report);
+    assert_transfer(report, backend);
     assert_colour("s.png", 0.5, 0.5, 0xB4B4B4);
     assert_colour("s.png", 0.22, 0.001, 0x2B3340);
 }
@@ -105,11 +92,10 @@ TEST(a_result_is_drawn_over_its_input) {
     write_array("a.png", &noise, VLP_IMAGE);
     json_auto_t *report =
         program_report("view a.png a.png --run stereo --screenshot s.png --backend %s", backend);
-    assert_transfer(report);
-    int rgb[3];
-    colour_at("s.png", 0.5, 0.5, rgb);
+    assert_transfer(report, backend);
+    const int colour = (int)colour_at("s.png", 0.5, 0.5);
     /* No disparity takes the low end of the map, which is violet whatever grey lies under it. */
-    NEAR(rgb[2] - rgb[1], 0.75 * (0x6E - 0x20), 2);
+    NEAR((colour & 255) - (colour >> 8 & 255), 0.75 * (0x6E - 0x20), 2);
 }
 
 TEST(a_failure_gives_no_screenshot) {

@@ -1,12 +1,21 @@
 /* Drives the real window with xdotool, on a display of its own, and reads the screen back. */
-#include "tests/support/program.h"
 #include "tests/support/random_scene.h"
+#include "tests/support/screenshot.h"
 
 #include <signal.h>
 #include <sys/wait.h>
 
 enum { SCREEN_WIDTH = 1440, SCREEN_HEIGHT = 900, PATIENCE_S = 30, POLL_US = 50000 };
 enum { LAYER_ROWS_TOP = 80, LAYER_ROW_HEIGHT = 30, CANVAS_X = 720, CANVAS_Y = 435 };
+/* In the panels: the list of operations, the first one also offered, and rows of the properties. */
+enum {
+    OPERATION_X = 1290,
+    OPERATION_Y = 50,
+    OPERATION_ROW_HEIGHT = 22,
+    CHIP_X = 1230,
+    CHIP_Y = 77
+};
+enum { PROPERTIES_X = 205, FIRST_PROPERTY_Y = 202, STATUS_Y = 885 };
 
 static GPid server;
 
@@ -25,6 +34,7 @@ static int start_display(void **state) {
     REQUIRE(fgets(display + 1, sizeof display - 1, announcement), "%s", "Xvfb did not start");
     (void)fclose(announcement);
     g_setenv("DISPLAY", g_strstrip(display), TRUE);
+    g_setenv("VOXLOUPE_PLUGIN_PATH", BUILD_FOLDER "/tests/plugins", TRUE);
     g_setenv("SDL_VIDEODRIVER", "x11", TRUE);
     return entered;
 }
@@ -98,6 +108,16 @@ static void open_by_typing(const char *path) {
     assert_true(xdotool("key ctrl+o sleep 1.5 type '%s'", path) && xdotool("sleep 0.5 key Return"));
 }
 
+/* The viewer lists the operations as `voxloupe plugins` does. */
+static void choose_operation(const char *name) {
+    json_auto_t *operations = program_report("plugins");
+    size_t row = 0;
+    while (strcmp(json_text_at(json_array_get(operations, row), "name"), name) != 0)
+        row++;
+    click(OPERATION_X, OPERATION_Y);
+    click(OPERATION_X, OPERATION_Y + 30 + OPERATION_ROW_HEIGHT * (int)row);
+}
+
 static void quit(process *viewer) {
     assert_true(xdotool("key ctrl+q"));
     assert_int_equal(process_end(viewer), 0);
@@ -135,9 +155,9 @@ TEST(a_parameter_typed_in_the_generated_panel_changes_the_overlay) {
     process viewer = program_start("grey.pgm --run threshold");
     await_title("mask");
     await_colour(CANVAS_X, CANVAS_Y, 0x5A5A5A, true);
-    click(1360, 238);
+    click(1360, 260);
     assert_true(xdotool("type 50"));
-    click(1290, 165);
+    click(1290, 187);
     await_colour(CANVAS_X, CANVAS_Y, 0x5A5A5A, false);
     assert_true(xdotool("key space"));
     await_colour(CANVAS_X, CANVAS_Y, 0x5A5A5A, true);
@@ -192,8 +212,7 @@ TEST(a_disparity_is_compared_with_a_file_and_the_selected_overlay_lies_on_top) {
     write_array("t.npy", &(vlp_array){truth, vlp_image_shape(40, 40, 1, VLP_F32)}, VLP_FIELD);
     process viewer = program_start("a.png a.png t.npy --run stereo");
     await_title("disparity");
-    click(1290, 50);
-    click(1290, 80);
+    choose_operation("compare");
     assert_true(xdotool("key ctrl+r"));
     await_colour(CANVAS_X, CANVAS_Y, 0x24408E, true);
     await_colour(CANVAS_X + 219, CANVAS_Y + 10, 0, true);
@@ -202,13 +221,84 @@ TEST(a_disparity_is_compared_with_a_file_and_the_selected_overlay_lies_on_top) {
     quit(&viewer);
 }
 
-TEST(a_picture_is_offered_the_operation_that_is_about_pictures) {
-    write_text("a.pgm", "P2 2 1 255 90 90");
-    process viewer = program_start("a.pgm a.pgm");
-    await_title("a.pgm");
-    await_colour(CANVAS_X, CANVAS_Y, 0x5A5A5A, true);
+static void run_offer(const char *selected, const char *result) {
+    await_title(selected);
     assert_true(xdotool("key ctrl+r"));
-    await_title("Running endless");
+    await_title(result);
+}
+
+TEST(a_pair_and_a_mask_are_each_offered_their_operation) {
+    g_unsetenv("VOXLOUPE_PLUGIN_PATH");
+    g_auto(vlp_array) noise = random_array(1, vlp_image_shape(40, 40, 1, VLP_U8));
+    write_array("left.png", &noise, VLP_IMAGE);
+    write_array("right.png", &noise, VLP_IMAGE);
+    write_text("mask.pgm", "P2 2 1 255 0 255");
+    process viewer = program_start("left.png right.png mask.pgm");
+    await_title("left.png");
+    click(150, LAYER_ROWS_TOP + 2 * LAYER_ROW_HEIGHT);
+    run_offer("mask.pgm", "distance");
+    click(150, LAYER_ROWS_TOP);
+    run_offer("left.png", "disparity");
+    /* Another operation that suits the picture is one click away. */
+    click(CHIP_X, CHIP_Y);
+    run_offer("disparity", "(distance|labels)");
+    quit(&viewer);
+}
+
+TEST(keys_and_the_panel_move_the_slice_of_a_volume_and_of_its_result) {
+    uint8_t volume[5][5][5];
+    memset(volume, 1, sizeof volume);
+    volume[3][2][2] = 0;
+    write_array("v.npy", &(vlp_array){volume, {{5, 5, 5}, 3, 1, VLP_U8}}, VLP_FIELD);
+    const spot below = spot_on_page(5, 5, 2.5, 3.5);
+    const uint32_t zero = 0x3E0A56, one = 0xFBE628;
+    process viewer = program_start("v.npy --run edt");
+    await_title("distance");
+    assert_true(xdotool("key Right"));
+    await_colour(CANVAS_X, CANVAS_Y, zero, true);
+    assert_true(xdotool("key x"));
+    await_colour(below.x, below.y, zero, true);
+    assert_true(xdotool("key space"));
+    await_colour(CANVAS_X, CANVAS_Y, one, true);
+    await_colour(below.x, below.y, zero, true);
+    assert_true(xdotool("key Home"));
+    await_colour(below.x, below.y, one, true);
+    click(PROPERTIES_X, FIRST_PROPERTY_Y + LAYER_ROW_HEIGHT);
+    await_colour(below.x, below.y, zero, true);
+    click(PROPERTIES_X - 48, FIRST_PROPERTY_Y);
+    await_colour(CANVAS_X, CANVAS_Y, zero, true);
+    quit(&viewer);
+}
+
+/* Where the text at the left of the status bar ends. */
+static int readout_end(void) {
+    int x = SCREEN_WIDTH / 2;
+    const uint32_t ground = screen_colour(x, STATUS_Y);
+    while (x > 0 && screen_colour(x, STATUS_Y) == ground)
+        x--;
+    return x;
+}
+
+TEST(the_region_under_the_pointer_is_lit_and_named_and_regions_can_be_coloured) {
+    write_text("a.pgm", "P2 3 1 255 100 101 100");
+    const spot left = spot_on_page(3, 1, 0.5, 0.5), right = spot_on_page(3, 1, 2.5, 0.5);
+    process viewer = program_start("a.pgm --run grey-labels");
+    await_title("labels");
+    point_at(left.x, left.y);
+    await_colour(right.x, right.y, 0x646464, false);
+    await_colour(CANVAS_X, CANVAS_Y, 0x656565, true);
+    const int with_label = readout_end();
+    assert_true(xdotool("key space"));
+    await_colour(right.x, right.y, 0x646464, true);
+    for (const gint64 deadline = deadline_from_now(); readout_end() > with_label - 100;)
+        REQUIRE(pause_until(deadline), "%s", "the status bar did not lose the label");
+    assert_true(xdotool("key space"));
+    click(PROPERTIES_X, FIRST_PROPERTY_Y);
+    click(PROPERTIES_X, FIRST_PROPERTY_Y + 30 + 4 * OPERATION_ROW_HEIGHT);
+    await_colour(CANVAS_X, CANVAS_Y, 0x656565, false);
+    assert_int_equal(screen_colour(left.x, left.y), screen_colour(right.x, right.y));
+    AT_LEAST(colour_difference(screen_colour(left.x, left.y), screen_colour(CANVAS_X, CANVAS_Y)),
+             20);
     quit(&viewer);
 }
 
@@ -223,9 +313,10 @@ int main(void) {
         ON_DISPLAY(dragging_orbits_a_scene),
         ON_DISPLAY(a_scene_still_orbits_when_only_coarse_frames_fit_in_memory),
         ON_DISPLAY(a_disparity_is_compared_with_a_file_and_the_selected_overlay_lies_on_top),
-        ON_DISPLAY(a_picture_is_offered_the_operation_that_is_about_pictures)};
+        ON_DISPLAY(a_pair_and_a_mask_are_each_offered_their_operation),
+        ON_DISPLAY(keys_and_the_panel_move_the_slice_of_a_volume_and_of_its_result),
+        ON_DISPLAY(the_region_under_the_pointer_is_lit_and_named_and_regions_can_be_coloured)};
     g_autofree char *xvfb = g_find_program_in_path("Xvfb"),
                     *driver = g_find_program_in_path("xdotool");
-    g_setenv("VOXLOUPE_PLUGIN_PATH", BUILD_FOLDER "/tests/plugins", TRUE);
     return xvfb && driver ? cmocka_run_group_tests(tests, NULL, NULL) : STATUS_SKIPPED;
 }

@@ -11,8 +11,7 @@ void vlp_view_help(void) {
            "Opens scenes, sets of views, images and other arrays as layers in the viewer.\n\n");
     vlp_print_row("--run OPERATION", "Run it on the files; its parameters may follow as flags");
     vlp_print_row("--show OUTPUT", "Make that output of the operation too, and select it");
-    vlp_print_row("--slice AXIS[=INDEX]",
-                  "Cut a volume across x, y or z [default: z, in the middle]");
+    vlp_print_row("--slice AXIS[=INDEX]", "Cut a volume across x, y or z, as in --slice y=120");
     vlp_print_row("--screenshot PNG",
                   "Save the window once it is at rest, and exit. This needs no display.");
     vlp_common_help(FLAGS);

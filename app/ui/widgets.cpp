@@ -144,7 +144,7 @@ bool vlp_ui_choice(const char *id, const char *const *options, int count, int *c
     const float room = width_left() - ImGui::GetFrameHeight() - padding.x;
     const int before = *chosen;
     ImGui::SetNextItemWidth(-FLT_MIN);
-    if (ImGui::BeginCombo(hidden(id).c_str(), "")) {
+    if (ImGui::BeginCombo(hidden(id).c_str(), "", ImGuiComboFlags_HeightLarge)) {
         for (int index = 0; index < count; index++) {
             ImGui::PushID(index);
             if (ImGui::Selectable("", index == before))

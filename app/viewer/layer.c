@@ -86,6 +86,7 @@ static char *choose_name(const vlp_layers *layers, const char *path) {
 void vlp_layer_turn_to(vlp_layer *layer, int64_t index) {
     vlp_layer *root = vlp_layer_root(layer);
     root->position[root->axis] = MAX(MIN(index, root->grid.extent[root->axis] - 1), 0);
+    root->was_turned = true;
 }
 
 static void remove_overlays(vlp_layers *layers, const vlp_layer *base) {
@@ -97,6 +98,7 @@ static void remove_overlays(vlp_layers *layers, const vlp_layer *base) {
 /* A volume starts at its middle, since its ends are often empty. */
 static void go_to_first_page(vlp_layer *layer) {
     layer->axis = VLP_Z;
+    layer->was_turned = false;
     for (int axis = 0; axis < VLP_AXES; axis++)
         layer->position[axis] = vlp_layer_is_volume(layer) ? (layer->grid.extent[axis] - 1) / 2 : 0;
 }

@@ -38,6 +38,7 @@ struct vlp_layer {
     vlp_grid grid;
     int axis;                   /* that the page lies across; overlays follow their base's */
     int64_t position[VLP_AXES]; /* of the page across each axis; likewise */
+    bool was_turned;            /* to another page, by the user */
     vlp_slice asked;            /* what `page` holds or is about to; its index may be VLP_NO_PAGE */
     vlp_page page;
 

@@ -9,19 +9,36 @@ static void survey_page(const vlp_viewer *viewer, vlp_layer *layer) {
     layer->survey = (vlp_survey){true, vlp_range_without_outliers(sample), VLP_EMPTY_RANGE};
 }
 
+/* How many of the floats from `first` on have the rarer sign. */
+static guint count_minority(const GArray *sample, guint first) {
+    guint negative = 0;
+    for (guint index = first; index < sample->len; index++)
+        negative += g_array_index(sample, float, index) < 0;
+    return MIN(negative, sample->len - first - negative);
+}
+
 /* A few slices stand for the volume, which may then stay on the GPU that made it. */
-static void survey_volume(vlp_viewer *viewer, vlp_layer *layer, vlp_buffer *buffer) {
+void vlp_viewer_survey_volume(vlp_viewer *viewer, vlp_layer *layer) {
     const int64_t depth = layer->grid.extent[VLP_Z], count = MIN(depth, SURVEYED_SLICES);
+    const vlp_kind kind = layer->value->kind;
+    g_autoptr(vlp_buffer) buffer = vlp_value_part(layer->value, 0, NULL, NULL);
     g_autoptr(GArray) sample = g_array_new(FALSE, FALSE, sizeof(float));
     vlp_range extremes = VLP_EMPTY_RANGE;
     vlp_texture texture = {0};
+    guint most_mixed = 0;
     for (int64_t step = 0; step < count; step++) {
         const vlp_slice slice = {VLP_Z, step * (depth - 1) / (count - 1)};
-        if (!vlp_viewer_upload(viewer, buffer, layer->value->kind, slice, 0, VLP_NEAREST, &texture,
-                               NULL))
+        if (!vlp_viewer_upload(viewer, buffer, kind, slice, 0, VLP_NEAREST, &texture, NULL))
             break;
+        const guint first = sample->len;
         vlp_sampler_collect(&viewer->sampler, &texture, sample);
         extremes = vlp_range_join(extremes, vlp_sampler_extremes(&viewer->sampler, &texture));
+        /* The middle of a scene is mostly sky, so its distances start where they cut the most. */
+        const guint mixed = count_minority(sample, first);
+        if (layer->in_world && !layer->was_turned && mixed > most_mixed) {
+            most_mixed = mixed;
+            layer->position[VLP_Z] = slice.index;
+        }
     }
     vlp_texture_clear(&texture);
     layer->survey = (vlp_survey){true, vlp_range_without_outliers(sample), extremes};
@@ -54,14 +71,12 @@ static vlp_range picture_range(const vlp_viewer *viewer, vlp_layer *layer, vlp_r
     return (vlp_range){0, ordinary ? white : used.high};
 }
 
-void vlp_viewer_fit_levels(vlp_viewer *viewer, vlp_layer *layer, vlp_buffer *buffer) {
+void vlp_viewer_fit_levels(vlp_viewer *viewer, vlp_layer *layer) {
     vlp_paint *paint = &layer->paint;
-    if (paint->mode != VLP_AS_PICTURE && paint->mode != VLP_AS_MAPPED)
+    if (!vlp_paint_has_range(paint))
         return;
     if (!vlp_layer_is_volume(layer))
         survey_page(viewer, layer);
-    else if (!layer->survey.done)
-        survey_volume(viewer, layer, buffer);
     const vlp_range used = used_range(viewer, layer);
     if (!layer->range_is_set)
         paint->range = paint->mode == VLP_AS_PICTURE ? picture_range(viewer, layer, used) : used;

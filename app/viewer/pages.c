@@ -37,7 +37,7 @@ static void show(vlp_viewer *viewer, vlp_layer *layer, vlp_buffer *buffer, vlp_s
     }
     if (layer->origin)
         viewer->status.report.transfer = transfer;
-    vlp_viewer_fit_levels(viewer, layer, buffer);
+    vlp_viewer_fit_levels(viewer, layer);
 }
 
 static void read_page(vlp_task *task) {
@@ -60,6 +60,8 @@ static void show_read_page(vlp_task *task, vlp_viewer *viewer) {
 
 void vlp_viewer_show_page(vlp_viewer *viewer, vlp_layer *layer) {
     vlp_value *value = layer->value;
+    if (vlp_layer_is_volume(layer) && vlp_paint_has_range(&layer->paint) && !layer->survey.done)
+        vlp_viewer_survey_volume(viewer, layer);
     const vlp_slice slice = vlp_layer_slice(layer);
     const bool is_asked = slice.axis == layer->asked.axis && slice.index == layer->asked.index;
     /* One photograph is read at a time, so that dragging through a set skips the rest. */

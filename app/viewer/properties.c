@@ -135,7 +135,7 @@ void vlp_properties_draw(vlp_layer *layer) {
         draw_colour_map(layer);
     if (mode == VLP_AS_MAPPED)
         draw_contours(layer);
-    if (mode == VLP_AS_MAPPED || mode == VLP_AS_PICTURE)
+    if (vlp_paint_has_range(&layer->paint))
         draw_range(layer);
     if (mode == VLP_AS_MAPPED)
         draw_legend(layer);

@@ -120,8 +120,10 @@ const char *vlp_viewer_upload(vlp_viewer *viewer, vlp_buffer *buffer, vlp_kind k
 void vlp_viewer_show_page(vlp_viewer *viewer, vlp_layer *layer);
 
 /* levels.c */
-/* The layer's page has just come from `buffer`. */
-void vlp_viewer_fit_levels(vlp_viewer *viewer, vlp_layer *layer, vlp_buffer *buffer);
+/* It must come before the levels of a volume, and may choose the first slice. */
+void vlp_viewer_survey_volume(vlp_viewer *viewer, vlp_layer *layer);
+/* For a page that has just been loaded. */
+void vlp_viewer_fit_levels(vlp_viewer *viewer, vlp_layer *layer);
 
 /* readout.c */
 /* Gives how many numbers the layer's page has there: its channels, or a site's indices. */

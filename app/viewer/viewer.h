@@ -8,7 +8,7 @@
 /* Where to cut the volume that is shown once the files are open and the run is over. */
 typedef struct vlp_slice_request {
     char axis;     /* 'x', 'y' or 'z'; 0 for no request */
-    int64_t index; /* negative for the middle */
+    int64_t index; /* negative to leave it to the viewer */
 } vlp_slice_request;
 
 typedef struct vlp_viewer_request {

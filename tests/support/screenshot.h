@@ -1,0 +1,20 @@
+/* Reads the pictures that the viewer saves. Colours are 0xRRGGBB. */
+#ifndef TESTS_SUPPORT_SCREENSHOT_H
+#define TESTS_SUPPORT_SCREENSHOT_H
+
+#include "tests/support/program.h"
+
+typedef struct spot {
+    int x, y;
+} spot;
+
+/* Where the point (x, y) of a page lies in the window, while the page is fitted to the canvas. */
+spot spot_on_page(int width, int height, double x, double y);
+uint32_t screenshot_colour(const vlp_array *screenshot, spot at);
+/* The greatest over the channels. */
+int colour_difference(uint32_t a, uint32_t b);
+void assert_spot(const vlp_array *screenshot, spot at, uint32_t expected);
+/* A result may always be copied. It may come through interop only if it was made on a GPU. */
+void assert_transfer(const json_t *report, const char *backend);
+
+#endif
