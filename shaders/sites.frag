@@ -55,7 +55,7 @@ void main() {
         if (are_apart(own, around[side], reach, stride))
             shade = 1;
         else if (around[side] != own && are_roomy(at, texels_a_line, side, own, around[side]))
-            shade = max(shade, 0.22);
+            shade = max(shade, 0.16);
     // A halo lets a lone site be seen.
     if (reach <= 1.5 * texels_a_line.x)
         shade = max(shade, reach == 0 ? 1 : 0.65);

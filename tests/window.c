@@ -13,7 +13,7 @@ enum {
     OPERATION_Y = 50,
     OPERATION_ROW_HEIGHT = 22,
     CHIP_X = 1230,
-    CHIP_Y = 77
+    CHIP_Y = 115
 };
 enum { PROPERTIES_X = 205, FIRST_PROPERTY_Y = 202, STATUS_Y = 885 };
 
@@ -236,12 +236,14 @@ TEST(a_pair_and_a_mask_are_each_offered_their_operation) {
     process viewer = program_start("left.png right.png mask.pgm");
     await_title("left.png");
     click(150, LAYER_ROWS_TOP + 2 * LAYER_ROW_HEIGHT);
-    run_offer("mask.pgm", "distance");
+    await_title("mask.pgm");
     click(150, LAYER_ROWS_TOP);
     run_offer("left.png", "disparity");
-    /* Another operation that suits the picture is one click away. */
+    click(150, LAYER_ROWS_TOP + 3 * LAYER_ROW_HEIGHT);
+    run_offer("mask.pgm", "distance");
+    /* The other operation that suits a lone picture is one click away. */
     click(CHIP_X, CHIP_Y);
-    run_offer("disparity", "(distance|labels)");
+    run_offer("distance", "labels");
     quit(&viewer);
 }
 

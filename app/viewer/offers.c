@@ -55,7 +55,8 @@ static bool is_better(merit a, merit b) {
 
 bool vlp_form_suits_focus(const vlp_viewer *viewer, const vlp_form *form) {
     const vlp_layer *focus = vlp_viewer_focus(viewer);
-    return focus && judge(viewer, form, focus).of[IS_READY];
+    const merit found = focus ? judge(viewer, form, focus) : (merit){{0}};
+    return found.of[IS_READY] && found.of[EARLINESS] == 0;
 }
 
 void vlp_viewer_offer(vlp_viewer *viewer) {

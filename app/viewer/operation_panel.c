@@ -136,21 +136,6 @@ static void draw_metrics(const GArray *metrics) {
     }
 }
 
-static void draw_form(vlp_viewer *viewer, vlp_form *form) {
-    vlp_layer *inputs[VLP_MAX_PORTS];
-    const bool ready = vlp_form_inputs(viewer, form, inputs);
-    vlp_ui_paragraph(VLP_DIM, form->operation->summary);
-    for (int port = 0; port < form->operation->input_count; port++)
-        draw_input(viewer, &form->operation->inputs[port], inputs[port], &form->inputs[port]);
-    draw_run(viewer, ready);
-    draw_optional_outputs(form);
-    draw_parameters(form, false);
-    draw_parameters(form, true);
-    if (form->operation->parameter_count && vlp_ui_button("Restore defaults"))
-        vlp_settings_reset(&form->settings, form->operation);
-    draw_metrics(form->metrics);
-}
-
 static void draw_alternatives(vlp_viewer *viewer) {
     bool first = true;
     for (int form = 0; viewer->forms[form].operation; form++) {
@@ -166,6 +151,22 @@ static void draw_alternatives(vlp_viewer *viewer) {
     }
 }
 
+static void draw_form(vlp_viewer *viewer, vlp_form *form) {
+    vlp_layer *inputs[VLP_MAX_PORTS];
+    const bool ready = vlp_form_inputs(viewer, form, inputs);
+    vlp_ui_paragraph(VLP_DIM, form->operation->summary);
+    draw_alternatives(viewer);
+    for (int port = 0; port < form->operation->input_count; port++)
+        draw_input(viewer, &form->operation->inputs[port], inputs[port], &form->inputs[port]);
+    draw_run(viewer, ready);
+    draw_optional_outputs(form);
+    draw_parameters(form, false);
+    draw_parameters(form, true);
+    if (form->operation->parameter_count && vlp_ui_button("Restore defaults"))
+        vlp_settings_reset(&form->settings, form->operation);
+    draw_metrics(form->metrics);
+}
+
 void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area) {
     const guint count = viewer->registry->operations->len;
     const char **names = g_new(const char *, count + 1);
@@ -175,7 +176,6 @@ void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area) {
     vlp_ui_heading("Operation");
     if (count) {
         viewer->form_is_chosen |= vlp_ui_choice("operation", names, (int)count, &viewer->form);
-        draw_alternatives(viewer);
         vlp_ui_scope_begin(viewer->form);
         draw_form(viewer, &viewer->forms[viewer->form]);
         vlp_ui_scope_end();

@@ -101,6 +101,7 @@ void vlp_viewer_remove(vlp_viewer *viewer, vlp_layer *layer);
 /* offers.c */
 /* Turns to the operation that suits the selection best, unless the user's choice takes it. */
 void vlp_viewer_offer(vlp_viewer *viewer);
+/* Whether it could run now, with the base layer that is shown as its first input. */
 bool vlp_form_suits_focus(const vlp_viewer *viewer, const vlp_form *form);
 
 /* inputs.c */
