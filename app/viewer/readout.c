@@ -30,7 +30,7 @@ static void append_numbers(const vlp_layer *layer, const double *numbers, int co
     if (layer->paint.mode == VLP_AS_SITES && numbers[0] < 0) {
         g_string_append(text, "none");
     } else if (layer->paint.mode == VLP_AS_SITES) {
-        append_place(text, numbers, count);
+        append_place(text, numbers, layer->page.plane_count);
     } else {
         for (int channel = 0; channel < count; channel++) {
             g_autofree char *number = vlp_number_text(numbers[channel]);

@@ -74,9 +74,9 @@ struct vlp_viewer {
     vlp_form *forms; /* as the registry's operations, and then a zeroed one */
     int form;
     bool form_is_chosen;           /* by the user */
+    bool slice_is_due;             /* the requested one, once the run is over */
     int backend;                   /* a vlp_backend or VLP_AUTO_BACKEND */
     const vlp_declaration *queued; /* to run once the files are open */
-    bool slice_is_due;             /* that of the request */
     vlp_job *job;                  /* the user's, while it runs */
 
     char path[VLP_PATH_BYTES];
