@@ -1,17 +1,10 @@
 /* The layers that an operation takes where the user has chosen none. */
 #include "app/viewer/state.h"
 
-static bool is_made_by(const vlp_declaration *operation, const vlp_layer *layer) {
-    for (int port = 0; port < operation->output_count; port++)
-        if (layer->origin == &operation->outputs[port])
-            return true;
-    return false;
-}
-
 /* Lower is likelier to be meant. Any file passes for an image or a field, so those come after the
  * kinds that say more. Files come before results, and a run's own last output comes last. */
 static int unlikeliness(const vlp_declaration *operation, const vlp_layer *layer) {
-    if (is_made_by(operation, layer))
+    if (vlp_layer_is_made_by(layer, operation))
         return G_MAXINT;
     const vlp_kind kind = layer->value->kind;
     return 2 * (kind == VLP_IMAGE ? 2 : kind == VLP_FIELD) + (layer->origin != NULL);
@@ -38,7 +31,7 @@ static vlp_layer *nearest_to_selection(const vlp_viewer *viewer, const vlp_decla
                                        const vlp_port *port) {
     vlp_layer *layer = vlp_viewer_selected(viewer);
     for (guint step = 0; layer && step < viewer->layers.list->len; step++) {
-        if (vlp_port_accepts(port, layer->value) && !is_made_by(operation, layer))
+        if (vlp_port_accepts(port, layer->value) && !vlp_layer_is_made_by(layer, operation))
             return layer;
         vlp_layer *source = vlp_layers_find(&viewer->layers, layer->source);
         layer = source ? source : layer->base;

@@ -83,6 +83,13 @@ static char *choose_name(const vlp_layers *layers, const char *path) {
     return name;
 }
 
+bool vlp_layer_is_made_by(const vlp_layer *layer, const vlp_declaration *operation) {
+    for (int port = 0; port < operation->output_count; port++)
+        if (layer->origin == &operation->outputs[port])
+            return true;
+    return false;
+}
+
 void vlp_layer_turn_to(vlp_layer *layer, int64_t index) {
     vlp_layer *root = vlp_layer_root(layer);
     root->position[root->axis] = MAX(MIN(index, root->grid.extent[root->axis] - 1), 0);

@@ -63,6 +63,7 @@ void vlp_layers_remove(vlp_layers *layers, vlp_layer *layer);
 /* NULL if it has gone. */
 vlp_layer *vlp_layers_find(const vlp_layers *layers, int id);
 
+bool vlp_layer_is_made_by(const vlp_layer *layer, const vlp_declaration *operation);
 /* Whether the value has the size to lie on the layer. */
 bool vlp_layer_fits(const vlp_layer *base, vlp_value *value);
 /* Shows the whole of a scene. */

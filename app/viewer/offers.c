@@ -2,7 +2,7 @@
 #include "app/viewer/state.h"
 
 /* What makes an operation suit a layer, the weightiest first. More is better. */
-enum { TAKES_IT, IS_READY, EARLINESS, INPUTS_FILLED, LIKES_MASKS, NARROWNESS, MERITS };
+enum { MADE_IT, TAKES_IT, IS_READY, EARLINESS, INPUTS_FILLED, LIKES_MASKS, NARROWNESS, MERITS };
 
 typedef struct merit {
     int of[MERITS];
@@ -67,7 +67,9 @@ void vlp_viewer_offer(vlp_viewer *viewer) {
     if (viewer->form_is_chosen && best.of[TAKES_IT])
         return;
     for (int form = 0; viewer->forms[form].operation; form++) {
-        const merit found = judge(viewer, &viewer->forms[form], focus);
+        merit found = judge(viewer, &viewer->forms[form], focus);
+        found.of[MADE_IT] =
+            vlp_layer_is_made_by(vlp_viewer_selected(viewer), viewer->forms[form].operation);
         if (is_better(found, best)) {
             best = found;
             viewer->form = form;

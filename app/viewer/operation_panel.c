@@ -146,7 +146,8 @@ static void draw_alternatives(vlp_viewer *viewer) {
         first = false;
         if (vlp_ui_chip(viewer->forms[form].operation->name)) {
             viewer->form = form;
-            viewer->form_is_chosen = true;
+            /* It is a suggestion for this layer only. */
+            viewer->form_is_chosen = false;
         }
     }
 }
