@@ -19,6 +19,13 @@ const vlp_colour_map VLP_COLOUR_MAPS[VLP_COLOUR_MAP_COUNT] = {
      {0x2A5CAA, 0x3F86C6, 0x6FB0DA, 0xAED6EA, 0xF7F4EA, 0xFBD9A0, 0xF5AC66, 0xE57A45, 0xC44634},
      true}};
 
+/* The first is rare in photographs. */
+const vlp_ink VLP_INKS[VLP_INK_COUNT] = {{"Cyan", 0x40F4FF},
+                                         {"Yellow", 0xFFEC40},
+                                         {"Magenta", 0xFF48E0},
+                                         {"White", 0xFFFFFF},
+                                         {"Black", 0x000000}};
+
 void vlp_colour_unpack(uint32_t colour, int count, float *channels) {
     for (int index = 0; index < count; index++)
         channels[index] = (float)(colour >> 8 * (count - 1 - index) & 255) / 255;

@@ -15,6 +15,15 @@ typedef struct vlp_colour_map {
 
 extern const vlp_colour_map VLP_COLOUR_MAPS[VLP_COLOUR_MAP_COUNT];
 
+typedef struct vlp_ink {
+    const char *name;
+    uint32_t colour;
+} vlp_ink;
+
+/* For lines over a picture. */
+enum { VLP_INK_COUNT = 5 };
+extern const vlp_ink VLP_INKS[VLP_INK_COUNT];
+
 /* From 0 to 1. The highest of `count` bytes comes first. */
 void vlp_colour_unpack(uint32_t colour, int count, float *channels);
 

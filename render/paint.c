@@ -55,7 +55,10 @@ static void set_picked(GLuint program, const GLint region[3], bool picking) {
 static GLuint use_labels(const vlp_painter *painter, const vlp_paint *paint, const vlp_page *page,
                          const int32_t *picked) {
     const GLuint program = painter->labels_program;
+    float ink[3];
+    vlp_colour_unpack(VLP_INKS[paint->ink].colour, 3, ink);
     vlp_texture_bind(page->planes, program);
+    glUniform3fv(glGetUniformLocation(program, "ink"), 1, ink);
     set_integer(program, "boundaries", paint->mode == VLP_AS_BOUNDARIES);
     set_picked(program, (GLint[3]){picked ? *picked : 0}, picked);
     return program;

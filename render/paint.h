@@ -19,7 +19,7 @@ typedef enum vlp_paint_mode {
 
 typedef struct vlp_paint {
     vlp_paint_mode mode;
-    int colour_map;
+    int colour_map, ink; /* the ink is for boundaries */
     vlp_range range;
     float opacity;
     bool contours, hatches_infinity; /* for a map; else infinity is transparent, as if unknown */

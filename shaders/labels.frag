@@ -3,6 +3,7 @@
 #include "texels.glsl"
 #include "regions.glsl"
 uniform bool boundaries;
+uniform vec3 ink;
 in vec2 place;
 out vec4 colour;
 
@@ -18,12 +19,12 @@ void main() {
     ivec3 own = label_at(ivec2(at)), around[4];
     for (int side = 0; side < 4; side++)
         around[side] = label_at(beside(at, texels_a_line, side));
-    // A bright line and its shadow, so that one of them shows on any picture.
-    if (!boundaries)
-        colour = vec4(soft_colour(scatter(own).x, 0.42 + 0.34 * scatter(own).y), 1);
-    else if (around[0] != own || around[1] != own)
-        colour = vec4(1, 0.92, 0.25, 1);
-    else
-        colour = vec4(0, 0, 0, around[2] != own || around[3] != own ? 0.6 : 0);
+    bool on_line = around[0] != own || around[1] != own;
+    bool in_shadow = around[2] != own || around[3] != own;
+    vec3 fill = soft_colour(scatter(own).x, 0.45 + 0.33 * scatter(own).y);
+    if (boundaries) // with a shadow, so that the line or that shows on any picture
+        colour = on_line ? vec4(ink, 1) : vec4(0, 0, 0, in_shadow ? 0.6 : 0);
+    else // with a seam, since neighbours may draw like colours
+        colour = vec4(on_line ? 0.6 * fill : fill, 1);
     colour = highlight(colour * opacity, own, around);
 }

@@ -105,7 +105,7 @@ TEST(the_demo_never_writes_over_other_files) {
 
 TEST(with_no_display_the_demo_saves_pictures) {
     program_says(0, "town/pictures/pair.png", "demo town --scale 0.35");
-    assert_int_equal(count_files("town/pictures"), 4);
+    assert_int_equal(count_files("town/pictures"), 5);
     /* The slice goes through the houses, and not through the sky above them. */
     g_auto(vlp_array) shot = read_array("town/pictures/scene-distance.png");
     int inside = 0;

@@ -5,7 +5,12 @@
 /* The ends and middles of the colour maps, and the inks. */
 enum { LAGOON_LOW = 0x3E0A56, LAGOON_MIDDLE = 0x22918B, LAGOON_HIGH = 0xFBE628 };
 enum { SHORE_LOW = 0x2A5CAA, SHORE_HIGH = 0xC44634 };
-enum { SITE_INK = 0x292B33, HATCH_GROUND = 0x3D424D, HATCH_STRIPE = 0x6B707A };
+enum {
+    BOUNDARY_ON_DARK = 0x40C7CF,
+    SITE_INK = 0x292B33,
+    HATCH_GROUND = 0x3D424D,
+    HATCH_STRIPE = 0x6B707A
+};
 
 static const char *backend;
 
@@ -174,6 +179,19 @@ TEST(labels_are_outlined_over_their_picture_or_another_result) {
     }
 }
 
+TEST(superpixels_reach_the_screen_with_their_means) {
+    if (!backend_works("superpixels", backend))
+        skip();
+    uint8_t halves[32][64];
+    for (int pixel = 0; pixel < 32 * 64; pixel++)
+        halves[pixel / 64][pixel % 64] = (uint8_t)((pixel % 64 < 28 ? 60 : 180) + pixel % 2 * 8);
+    write_array("a.png", &(vlp_array){halves, vlp_image_shape(64, 32, 1, VLP_U8)}, VLP_IMAGE);
+    g_auto(vlp_array) shot = shoot_result("a.png --run superpixels --count 2 --show mean");
+    assert_spot(&shot, spot_on_page(64, 32, 10.5, 16), 0x404040);
+    assert_spot(&shot, spot_on_page(64, 32, 50.5, 16), 0xB8B8B8);
+    AT_LEAST(count_along(&shot, spot_on_page(64, 32, 27.5, 16), 12, BOUNDARY_ON_DARK, 3), 1);
+}
+
 TEST(a_slice_or_an_output_that_does_not_exist_is_refused) {
     write_volume("v.npy");
     write_wall(5, 1);
@@ -198,6 +216,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(a_volume_keeps_one_range_through_its_slices),
         IN_WORKSPACE(a_volume_of_wide_numbers_opens_at_its_middle),
         IN_WORKSPACE(labels_are_outlined_over_their_picture_or_another_result),
+        IN_WORKSPACE(superpixels_reach_the_screen_with_their_means),
         IN_WORKSPACE(a_slice_or_an_output_that_does_not_exist_is_refused)};
     backend = count > 1 ? words[1] : "cpu";
     g_unsetenv("DISPLAY");

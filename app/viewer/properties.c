@@ -81,6 +81,14 @@ static void draw_colour_map(vlp_layer *layer) {
         vlp_ui_choice("colours", names, VLP_COLOUR_MAP_COUNT, &layer->paint.colour_map);
 }
 
+static void draw_ink(vlp_paint *paint) {
+    const char *names[VLP_INK_COUNT];
+    for (int ink = 0; ink < VLP_INK_COUNT; ink++)
+        names[ink] = VLP_INKS[ink].name;
+    vlp_ui_label("Colour", NULL);
+    vlp_ui_choice("ink", names, VLP_INK_COUNT, &paint->ink);
+}
+
 static void draw_contours(vlp_layer *layer) {
     vlp_ui_label("Contours", "Lines of equal value at this interval; the heavy one is at zero");
     vlp_ui_checkbox("contours", &layer->paint.contours);
@@ -133,6 +141,8 @@ void vlp_properties_draw(vlp_layer *layer) {
         draw_opacity(&layer->paint);
     if (mode == VLP_AS_MAPPED || mode == VLP_AS_MASK)
         draw_colour_map(layer);
+    if (mode == VLP_AS_BOUNDARIES)
+        draw_ink(&layer->paint);
     if (mode == VLP_AS_MAPPED)
         draw_contours(layer);
     if (vlp_paint_has_range(&layer->paint))
