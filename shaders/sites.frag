@@ -38,6 +38,12 @@ bool are_roomy(vec2 at, vec2 texels_a_line, int side, ivec3 own, ivec3 other) {
            site_at(beside(at, -5 * texels_a_line, side)) == own;
 }
 
+// With signed distances no site is its own, and a surface shows only where the two sides meet.
+bool is_across_a_surface(ivec3 site) {
+    ivec2 at = axis == 0 ? site.zy : axis == 1 ? site.zx : site.yx;
+    return element_at(at) == site && site_at(at) != site;
+}
+
 void main() {
     vec2 at = place * textureSize(planes[0], 0), texels_a_line = fwidth(at) * line_width;
     ivec3 own = site_at(ivec2(at)), around[4];
@@ -57,7 +63,7 @@ void main() {
         else if (around[side] != own && are_roomy(at, texels_a_line, side, own, around[side]))
             shade = max(shade, 0.16);
     // A halo lets a lone site be seen.
-    if (reach <= 1.5 * texels_a_line.x)
+    if (reach <= 1.5 * texels_a_line.x || (reach == 1 && is_across_a_surface(own)))
         shade = max(shade, reach == 0 ? 1 : 0.65);
     colour.rgb = mix(colour.rgb, vec3(0.16, 0.17, 0.2), shade);
     colour = highlight(colour * opacity, own, around);

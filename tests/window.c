@@ -287,8 +287,8 @@ TEST(the_region_under_the_pointer_is_lit_and_named_and_regions_can_be_coloured) 
     process viewer = program_start("a.pgm --run grey-labels");
     await_title("labels");
     point_at(left.x, left.y);
-    await_colour(right.x, right.y, 0x646464, false);
     await_colour(CANVAS_X, CANVAS_Y, 0x656565, true);
+    await_colour(right.x, right.y, 0x9A9A9A, true);
     const int with_label = readout_end();
     assert_true(xdotool("key space"));
     await_colour(right.x, right.y, 0x646464, true);

@@ -31,13 +31,14 @@ static void steer(vlp_image_view *view, vlp_rect canvas, const vlp_pointer *poin
     view->centre_y = CLAMP(view->centre_y, 0, height);
 }
 
-/* The selected overlay lies above the rest, and boundaries, which hide nothing, above that. */
+/* The selected overlay or result lies above the rest, and boundaries, which hide nothing, above
+ * that. */
 enum { ORDINARY, SELECTED, LINES, TIERS };
 
 static int tier_of(const vlp_viewer *viewer, const vlp_layer *layer) {
     if (layer->base && layer->paint.mode == VLP_AS_BOUNDARIES)
         return LINES;
-    return layer->base && layer->id == viewer->selected ? SELECTED : ORDINARY;
+    return (layer->base || layer->origin) && layer->id == viewer->selected ? SELECTED : ORDINARY;
 }
 
 /* `column` is negative if the pointer is elsewhere. */

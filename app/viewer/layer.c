@@ -36,9 +36,12 @@ static vlp_paint_mode first_mode(const vlp_layer *layer) {
 
 static vlp_paint first_paint(const vlp_layer *layer) {
     const vlp_kind kind = layer->value->kind;
-    /* Distances and sites show their input's shapes themselves, and it would only tint them. */
-    const bool translucent =
-        layer->base && first_mode(layer) != VLP_AS_PICTURE && !(kind & (VLP_DISTANCE | VLP_SITES));
+    /* Distances and sites show their input's shapes themselves, and it would only tint them. So
+     * would another result's colour map. */
+    const bool on_map =
+        layer->base && layer->base->origin && layer->base->paint.mode == VLP_AS_MAPPED;
+    const bool translucent = layer->base && !on_map && first_mode(layer) != VLP_AS_PICTURE &&
+                             !(kind & (VLP_DISTANCE | VLP_SITES));
     return (vlp_paint){.mode = first_mode(layer),
                        .colour_map = kind == VLP_FIELD ? VLP_LAGOON : VLP_SPECTRUM,
                        .range = {0, 1},

@@ -33,8 +33,9 @@ void vlp_viewer_survey_volume(vlp_viewer *viewer, vlp_layer *layer) {
         const guint first = sample->len;
         vlp_sampler_collect(&viewer->sampler, &texture, sample);
         extremes = vlp_range_join(extremes, vlp_sampler_extremes(&viewer->sampler, &texture));
-        /* The middle of a scene is mostly sky, so its distances start where they cut the most. */
-        const guint mixed = count_minority(sample, first);
+        /* The middle of a scene is mostly sky, so its distances start where they cut the most.
+         * Its ends are passed over, since little was seen there. */
+        const guint mixed = step > 0 && step < count - 1 ? count_minority(sample, first) : 0;
         if (layer->in_world && !layer->was_turned && mixed > most_mixed) {
             most_mixed = mixed;
             layer->position[VLP_Z] = slice.index;
