@@ -17,7 +17,8 @@ if(VOXLOUPE_SANITIZE)
   target_sources(voxloupe PRIVATE support/keep_libraries.c)
 endif()
 # The LLVM in GL and OpenCL drivers replaces the signal stack, which ASan would then try to free.
-set(sanitizer_options "ASAN_OPTIONS=use_sigaltstack=0"
+# ASan's guess at the bounds of libraries' thread-local data can be wrong, and crash the leak check.
+set(sanitizer_options "ASAN_OPTIONS=use_sigaltstack=0:intercept_tls_get_addr=0"
   "LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.txt'")
 
 function(register_test test)
