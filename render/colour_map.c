@@ -1,12 +1,32 @@
 #include "render/colour_map.h"
 
-/* Spectrum shows small steps best. The others rise steadily in lightness. */
+/* Spectrum shows small steps best. Shore darkens to each side, and the others rise steadily in
+ * lightness. */
 const vlp_colour_map VLP_COLOUR_MAPS[VLP_COLOUR_MAP_COUNT] = {
     {"Spectrum",
-     {0x35206E, 0x4265E0, 0x2BB4EA, 0x2FE6A4, 0x9BF048, 0xECD23A, 0xFA8626, 0xD6360C, 0x820A0A}},
+     {0x35206E, 0x4265E0, 0x2BB4EA, 0x2FE6A4, 0x9BF048, 0xECD23A, 0xFA8626, 0xD6360C, 0x820A0A},
+     false},
     {"Ember",
-     {0x05030F, 0x24104A, 0x55137A, 0x862580, 0xB83877, 0xE45462, 0xFA8860, 0xFDC488, 0xFCFBC2}},
+     {0x05030F, 0x24104A, 0x55137A, 0x862580, 0xB83877, 0xE45462, 0xFA8860, 0xFDC488, 0xFCFBC2},
+     false},
     {"Lagoon",
-     {0x3E0A56, 0x462E7C, 0x3A528C, 0x2C728E, 0x22918B, 0x2BAE7E, 0x62C960, 0xB0DC30, 0xFBE628}},
+     {0x3E0A56, 0x462E7C, 0x3A528C, 0x2C728E, 0x22918B, 0x2BAE7E, 0x62C960, 0xB0DC30, 0xFBE628},
+     false},
     {"Greys",
-     {0x000000, 0x202020, 0x404040, 0x606060, 0x808080, 0x9F9F9F, 0xBFBFBF, 0xDFDFDF, 0xFFFFFF}}};
+     {0x000000, 0x202020, 0x404040, 0x606060, 0x808080, 0x9F9F9F, 0xBFBFBF, 0xDFDFDF, 0xFFFFFF},
+     false},
+    {"Shore",
+     {0x2A5CAA, 0x3F86C6, 0x6FB0DA, 0xAED6EA, 0xF7F4EA, 0xFBD9A0, 0xF5AC66, 0xE57A45, 0xC44634},
+     true}};
+
+/* The first is rare in photographs. */
+const vlp_ink VLP_INKS[VLP_INK_COUNT] = {{"Cyan", 0x40F4FF},
+                                         {"Yellow", 0xFFEC40},
+                                         {"Magenta", 0xFF48E0},
+                                         {"White", 0xFFFFFF},
+                                         {"Black", 0x000000}};
+
+void vlp_colour_unpack(uint32_t colour, int count, float *channels) {
+    for (int index = 0; index < count; index++)
+        channels[index] = (float)(colour >> 8 * (count - 1 - index) & 255) / 255;
+}

@@ -136,10 +136,27 @@ static void draw_metrics(const GArray *metrics) {
     }
 }
 
+static void draw_alternatives(vlp_viewer *viewer) {
+    bool first = true;
+    for (int form = 0; viewer->forms[form].operation; form++) {
+        if (form == viewer->form || !vlp_form_suits_focus(viewer, &viewer->forms[form]))
+            continue;
+        if (first)
+            vlp_ui_text(VLP_DIM, "Or try");
+        first = false;
+        if (vlp_ui_chip(viewer->forms[form].operation->name)) {
+            viewer->form = form;
+            /* It is a suggestion for this layer only. */
+            viewer->form_is_chosen = false;
+        }
+    }
+}
+
 static void draw_form(vlp_viewer *viewer, vlp_form *form) {
     vlp_layer *inputs[VLP_MAX_PORTS];
     const bool ready = vlp_form_inputs(viewer, form, inputs);
     vlp_ui_paragraph(VLP_DIM, form->operation->summary);
+    draw_alternatives(viewer);
     for (int port = 0; port < form->operation->input_count; port++)
         draw_input(viewer, &form->operation->inputs[port], inputs[port], &form->inputs[port]);
     draw_run(viewer, ready);
