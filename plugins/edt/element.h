@@ -39,8 +39,9 @@ VLP_FUNCTION int32_t edt_sweep_offset(const edt_work *work, int64_t word, int32_
     const uint32_t bits = work->bits[word], place = (uint32_t)at % EDT_WORD;
     const int32_t before = work->before[word], after = work->after[word];
     const uint32_t behind = bits << (EDT_WORD - 1 - place), ahead = bits >> place;
-    const int32_t back = behind ? vlp_leading_zeros(behind) : at - before;
-    const int32_t forth = ahead ? vlp_trailing_zeros(ahead) : after - at;
+    /* As minima, these need no branch, and so all three loads go out at once. */
+    const int32_t back = vlp_min(behind ? vlp_leading_zeros(behind) : INT32_MAX, at - before);
+    const int32_t forth = vlp_min(ahead ? vlp_trailing_zeros(ahead) : INT32_MAX, after - at);
     return back <= forth ? -back : forth;
 }
 
@@ -60,8 +61,18 @@ VLP_FUNCTION int64_t edt_load(const edt_work *work, const edt_pass *pass, const 
     return work->wide ? (int64_t)word << 32 | work->low[index] : word;
 }
 
+/* Correctly rounded. CUDA's own takes the same steps, but sends 0 down a slow branch. */
+VLP_FUNCTION float edt_root(float whole) {
+#ifdef __CUDACC__
+    const float inverse = rsqrtf(fmaxf(whole, 1)), root = __fmul_rn(whole, inverse);
+    return fmaf(fmaf(-root, root, whole), 0.5F * inverse, root);
+#else
+    return vlp_sqrt(whole);
+#endif
+}
+
 VLP_FUNCTION uint32_t edt_distance_bits(const edt_work *work, int64_t square) {
-    const float root = vlp_sqrt(work->wide ? (float)square : (float)(int32_t)square);
+    const float root = edt_root(work->wide ? (float)square : (float)(int32_t)square);
     const float distance =
         square < work->beyond ? vlp_maxf(root - work->inset, 0) * work->unit : INFINITY;
     uint32_t bits;

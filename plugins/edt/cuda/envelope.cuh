@@ -12,47 +12,63 @@ constexpr int QUAD = 4; /* candidates in one load, and the padding after a line'
 constexpr unsigned ALL_LANES = 0xFFFFFFFFU;
 static_assert(EDT_SEGMENT == WARP, "a warp solves a segment");
 
+/* A search that is at least this many segments from its bounds gets a warp, and others fewer lanes.
+ */
+constexpr int LONG_STEP = 8, SHORT_GROUP = 8;
+
 template <typename Square> struct Tile {
     Square *lifted;  /* square(j) + weight j^2 */
     Square *results; /* the new squares, or else their winners */
     int *bounds;     /* the winner at each segment's start, and one more a line */
     Square weight;
+    float inverse_weight;
     int shift; /* there are 1 << shift lines */
     int segments, pitch;
 };
 
 template <typename Square> struct alignas(16) Quad { Square of[QUAD]; };
 
+template <int GROUP, typename Value> __device__ __forceinline__ Value least_in_group(Value value) {
+#pragma unroll
+    for (int distance = GROUP / 2; distance; distance /= 2)
+        value = min(value, __shfl_xor_sync(ALL_LANES, value, distance));
+    return value;
+}
+
 /* A group of lanes finds the winner at the start of a segment, between those `step` away. */
-template <typename Square>
-__device__ __forceinline__ void bisect(const Tile<Square> &tile, int line, int segment, int step,
-                                       int group) {
-    const int member = threadIdx.x & (group - 1), x = segment * EDT_SEGMENT;
+template <int GROUP, typename Square>
+__device__ __forceinline__ void bisect(const Tile<Square> &tile, int line, int segment, int step) {
+    const int member = threadIdx.x % GROUP, x = segment * EDT_SEGMENT;
     int *bounds = tile.bounds + line * (tile.segments + 1);
     Square best = sizeof(Square) == 4 ? INT32_MAX : INT64_MAX;
     int winner = 0;
     if (segment < tile.segments) {
         const Square *lifted = tile.lifted + line * tile.pitch;
         /* No candidate farther off than x's own distance can win. The margin covers rounding. */
-        const float own = __fdividef((float)(lifted[x] - tile.weight * x * x), (float)tile.weight);
-        const int reach = (int)fminf(1.001F * own * rsqrtf(own + 1e-6F) + 1, EDT_MAX_SIDE);
+        const float own = fmaxf((float)(lifted[x] - tile.weight * x * x) * tile.inverse_weight, 1);
+        const int reach = (int)fminf(1.001F * own * rsqrtf(own), EDT_MAX_SIDE);
         const int high = min(bounds[min(segment + step, tile.segments)], x + reach);
         const Square slope = 2 * tile.weight * x;
-#pragma unroll 2
-        for (int at = max(bounds[segment - step], x - reach) + member; at <= high; at += group) {
+#pragma unroll 1
+        for (int at = max(bounds[segment - step], x - reach) + member; at <= high; at += GROUP) {
             const Square cost = lifted[at] - slope * at;
             winner = cost < best ? at : winner;
             best = min(best, cost);
         }
     }
-    Square least = best;
-    for (int distance = group / 2; distance; distance /= 2)
-        least = min(least, __shfl_xor_sync(ALL_LANES, least, distance));
-    winner = best == least ? winner : INT32_MAX;
-    for (int distance = group / 2; distance; distance /= 2)
-        winner = min(winner, __shfl_xor_sync(ALL_LANES, winner, distance));
+    winner = least_in_group<GROUP>(best == least_in_group<GROUP>(best) ? winner : INT32_MAX);
     if (segment < tile.segments && member == 0)
         bounds[segment] = winner;
+}
+
+template <int GROUP, typename Square>
+__device__ __forceinline__ void bisect_all(const Tile<Square> &tile, int searches, int step) {
+    for (int first = threadIdx.x / WARP * (WARP / GROUP); first < searches;
+         first += blockDim.x / GROUP) {
+        const int search = first + threadIdx.x % WARP / GROUP;
+        bisect<GROUP>(tile, search & ((1 << tile.shift) - 1),
+                      step * (2 * (search >> tile.shift) + 1), step);
+    }
 }
 
 /* All threads of the block call this. It ends with a barrier. */
@@ -60,13 +76,10 @@ template <typename Square> __device__ __forceinline__ void find_bounds(const Til
     for (int level = 31 - __clz(tile.segments - 1); level >= 0; level--) {
         const int step = 1 << level;
         const int searches = (tile.segments - 1 + step) >> (level + 1) << tile.shift;
-        const int group_shift = max(3, min(5, 31 - __clz(blockDim.x) - (32 - __clz(searches - 1))));
-        const int warp_start = (threadIdx.x & ~(WARP - 1)) >> group_shift;
-        for (int first = warp_start; first < searches; first += blockDim.x >> group_shift) {
-            const int search = first + ((threadIdx.x & (WARP - 1)) >> group_shift);
-            bisect(tile, search & ((1 << tile.shift) - 1), step * (2 * (search >> tile.shift) + 1),
-                   step, 1 << group_shift);
-        }
+        if (step >= LONG_STEP)
+            bisect_all<WARP>(tile, searches, step);
+        else
+            bisect_all<SHORT_GROUP>(tile, searches, step);
         __syncthreads();
     }
 }

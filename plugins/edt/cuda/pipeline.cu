@@ -8,6 +8,7 @@
 namespace {
 
 constexpr int MAX_THREADS = 1024, MAX_SHIFT = 6, SECTOR_LINES_SHIFT = 3;
+constexpr int BATCH = 4; /* loads in flight for each thread */
 constexpr int64_t MAX_SPILLING_BLOCKS = 256, SPILL_BYTES_AN_ELEMENT = 2;
 constexpr int TILE_ELEMENTS = 2048, THREAD_ELEMENTS = 16; /* the quickest on an H200 */
 
@@ -56,32 +57,52 @@ struct Share {
     int end; /* 0 for a line past the last */
 };
 
-template <typename Square>
-__device__ __forceinline__ void load(const edt_work &work, const edt_pass &pass,
-                                     const Tile<Square> &tile, const Share &share) {
+/* Narrows the pass and the line to a share's own elements, which saves multiplying in 64 bits. */
+__device__ __forceinline__ edt_line narrow_to(const Share &share, edt_pass &pass) {
+    edt_line line = share.line;
+    line.start += share.from * pass.along.stride;
+    line.word_start += share.from * pass.along.word_stride;
+    pass.along.stride *= share.step;
+    pass.along.word_stride *= share.step;
+    return line;
+}
+
+__device__ __forceinline__ void advance(edt_line &line, const edt_pass &pass, int steps) {
+    line.start += steps * pass.along.stride;
+    line.word_start += steps * pass.along.word_stride;
+}
+
+template <bool FIRST, typename Square>
+__device__ __forceinline__ void load(const edt_work &work, edt_pass pass, const Tile<Square> &tile,
+                                     const Share &share) {
+    pass.first = FIRST;
+    edt_line line = narrow_to(share, pass);
     Square *__restrict__ lifted = tile.lifted + share.start;
     int x = share.from;
-    for (; x + 3 * share.step < share.end; x += 4 * share.step) {
-        Square squares[4];
+#pragma unroll 1
+    for (; x + (BATCH - 1) * share.step < share.end; advance(line, pass, BATCH)) {
+        Square squares[BATCH];
 #pragma unroll
-        for (int turn = 0; turn < 4; turn++)
-            squares[turn] = (Square)edt_load(&work, &pass, &share.line, x + turn * share.step);
+        for (int turn = 0; turn < BATCH; turn++)
+            squares[turn] = (Square)edt_load(&work, &pass, &line, turn);
 #pragma unroll
-        for (int turn = 0, at = x; turn < 4; turn++, at += share.step)
-            lifted[at] = squares[turn] + tile.weight * at * at;
+        for (int turn = 0; turn < BATCH; turn++, x += share.step)
+            lifted[x] = squares[turn] + tile.weight * x * x;
     }
 #pragma unroll 1
-    for (; x < tile.pitch; x += share.step)
-        lifted[x] = (Square)(x < share.end ? edt_load(&work, &pass, &share.line, x) : work.beyond) +
+    for (; x < tile.pitch; x += share.step, advance(line, pass, 1))
+        lifted[x] = (Square)(x < share.end ? edt_load(&work, &pass, &line, 0) : work.beyond) +
                     tile.weight * x * x;
 }
 
-template <typename Square>
-__device__ __forceinline__ void store(const edt_work &work, const edt_pass &pass,
-                                      const Tile<Square> &tile, const Share &share) {
+template <bool LAST, typename Square>
+__device__ __forceinline__ void store(const edt_work &work, edt_pass pass, const Tile<Square> &tile,
+                                      const Share &share) {
+    pass.last = LAST;
+    edt_line line = narrow_to(share, pass);
 #pragma unroll 4
-    for (int x = share.from; x < share.end; x += share.step)
-        edt_store(&work, &pass, &share.line, x, tile.results[share.start + x]);
+    for (int x = share.from; x < share.end; x += share.step, advance(line, pass, 1))
+        edt_store(&work, &pass, &line, 0, tile.results[share.start + x]);
 }
 
 template <typename Square>
@@ -115,6 +136,7 @@ __global__ void __launch_bounds__(MAX_THREADS, SITES || sizeof(Square) == 8 ? 1 
     tile.results = tile.lifted + (layout.pitch << layout.shift);
     tile.bounds = (int *)(tile.results + (layout.pitch << layout.shift));
     tile.weight = (Square)pass.along.weight;
+    tile.inverse_weight = __fdividef(1, (float)tile.weight);
     tile.shift = layout.shift;
     tile.segments = layout.segments;
     tile.pitch = layout.pitch;
@@ -132,11 +154,10 @@ __global__ void __launch_bounds__(MAX_THREADS, SITES || sizeof(Square) == 8 ? 1 
         const int64_t line_number = (number << layout.shift) + line;
         const Share share = {edt_line_numbered(&work, &pass, line_number), line * tile.pitch, from,
                              step, line_number < pass.lines ? pass.along.extent : 0};
-        /* Each arm is compiled knowing which it is, and so batches its loads. */
         if (pass.first)
-            load(work, pass, tile, share);
+            load<true>(work, pass, tile, share);
         else
-            load(work, pass, tile, share);
+            load<false>(work, pass, tile, share);
         __syncthreads();
         find_bounds(tile);
         solve_segments<SITES>(tile);
@@ -144,7 +165,10 @@ __global__ void __launch_bounds__(MAX_THREADS, SITES || sizeof(Square) == 8 ? 1 
             store_with_sites(work, pass, tile, share);
         } else {
             __syncthreads();
-            store(work, pass, tile, share);
+            if (pass.last)
+                store<true>(work, pass, tile, share);
+            else
+                store<false>(work, pass, tile, share);
         }
         if (!SPILLS || number + gridDim.x >= layout.tiles)
             return;
