@@ -12,6 +12,13 @@ constexpr int BATCH = 4; /* loads in flight for each thread */
 constexpr int64_t MAX_SPILLING_BLOCKS = 256, SPILL_BYTES_AN_ELEMENT = 2;
 constexpr int TILE_ELEMENTS = 2048, THREAD_ELEMENTS = 16; /* the quickest on an H200 */
 
+/* How many blocks of MAX_THREADS a multiprocessor can hold. */
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr int FULL_BLOCKS = 2;
+#else
+constexpr int FULL_BLOCKS = 1;
+#endif
+
 struct Layout {
     int shift, segments, pitch, threads;
     int64_t tiles, blocks;
@@ -125,7 +132,7 @@ __device__ __forceinline__ void store_with_sites(const edt_work &work, const edt
 }
 
 template <typename Square, bool SITES, bool SPILLS>
-__global__ void __launch_bounds__(MAX_THREADS, SITES || sizeof(Square) == 8 ? 1 : 2)
+__global__ void __launch_bounds__(MAX_THREADS, SITES || sizeof(Square) == 8 ? 1 : FULL_BLOCKS)
     solve_tiles(edt_work work, const __grid_constant__ edt_pass pass,
                 const __grid_constant__ Layout layout, char *spill) {
     extern __shared__ Quad<int32_t> on_chip[];
