@@ -1,4 +1,4 @@
-pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka spng)
+pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka libtiff-4 spng)
 
 add_library(test_support STATIC
   support/edt_case.c support/program.c support/random_scene.c support/screenshot.c

@@ -3,6 +3,7 @@
 #include "tests/support/workspace.h"
 
 #include <spng.h>
+#include <tiffio.h>
 
 #define HOLDS(path, ...)                                                                           \
     assert_holds(path, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
@@ -68,6 +69,34 @@ TEST(png_palettes_low_depths_and_gamma_give_the_stored_colours) {
     HOLDS("two.png", 0, 85, 170, 255);
     write_png("deep.png", (struct spng_ihdr){2, 1, .bit_depth = 16}, "\x12\x34\x00\x07", 4);
     HOLDS("deep.png", 0x1234, 7);
+}
+
+/* Each page is one byte, in which white is zero. */
+static void write_tiff(const char *path, int pages, int bits, const char *description) {
+    TIFF *file = TIFFOpen(path, "w");
+    for (int page = 0; page < pages; page++) {
+        TIFFSetField(file, TIFFTAG_IMAGEWIDTH, bits == 1 ? 2 : 1);
+        TIFFSetField(file, TIFFTAG_IMAGELENGTH, 1);
+        TIFFSetField(file, TIFFTAG_BITSPERSAMPLE, bits);
+        TIFFSetField(file, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+        TIFFSetField(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISWHITE);
+        TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION, description);
+        assert_int_equal(TIFFWriteScanline(file, (uint8_t[]){(uint8_t)(128 + page)}, 0, 0), 1);
+        TIFFWriteDirectory(file);
+    }
+    TIFFClose(file);
+}
+
+TEST(tiff_keeps_its_stored_numbers_and_the_axes_of_a_hyperstack) {
+    write_tiff("bool.tif", 1, 1, "");
+    HOLDS("bool.tif", 255, 0);
+    write_tiff("stack.tif", 6, 8, "ImageJ=1.54\nimages=6\nchannels=2\nslices=3\n");
+    HOLDS("stack.tif", 128, 129, 130, 131, 132, 133);
+    g_auto(vlp_array) stack = read_array("stack.tif");
+    assert_true(vlp_shape_equal(&stack.shape, &(vlp_shape){{3, 2, 1, 1}, 4, 1, VLP_U8}));
+    write_tiff("large.tif", 1, 8, "ImageJ=1.54\nimages=7\nslices=7\n");
+    vlp_array unread;
+    FAILS_WITH(vlp_array_read("large.tif", (vlp_read_options){0}, &unread, &error), "all 7 slices");
 }
 
 TEST(pnm_takes_comments_text_and_bits) {
@@ -191,6 +220,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(lossless_formats_keep_every_value),
         IN_WORKSPACE(png_palettes_low_depths_and_gamma_give_the_stored_colours),
+        IN_WORKSPACE(tiff_keeps_its_stored_numbers_and_the_axes_of_a_hyperstack),
         IN_WORKSPACE(pnm_takes_comments_text_and_bits),
         IN_WORKSPACE(pfm_starts_at_the_bottom_and_only_its_scales_sign_counts),
         IN_WORKSPACE(npy_takes_fortran_order_and_either_byte_order),

@@ -47,6 +47,8 @@ TEST(with_no_site_the_distance_is_infinite_and_the_nearest_is_minus_one) {
     assert_int_equal(vlp_shape_bytes(&nearest.shape), sizeof none);
     assert_memory_equal(nearest.data, none, sizeof none);
     EXPECT("m.pgm --invert --signed", -INFINITY, -INFINITY);
+    write_text("viridis.ppm", "P3 2 1 255  68 1 84  253 231 37");
+    program_says(0, "no element is zero or black", "edt viridis.ppm -o d.npy");
 }
 
 TEST(masks_of_every_type_and_colour_give_the_same) {

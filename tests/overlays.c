@@ -192,6 +192,18 @@ TEST(superpixels_reach_the_screen_with_their_means) {
     AT_LEAST(count_along(&shot, spot_on_page(64, 32, 27.5, 16), 12, BOUNDARY_ON_DARK, 3), 1);
 }
 
+TEST(a_file_of_reals_serves_as_a_picture) {
+    float halves[20][40];
+    for (int pixel = 0; pixel < 20 * 40; pixel++)
+        halves[pixel / 40][pixel % 40] = pixel % 40 < 17 ? 0.2F : 0.8F;
+    write_array("reals.tif", &(vlp_array){halves, vlp_image_shape(40, 20, 1, VLP_F32)}, VLP_FIELD);
+    g_auto(vlp_array) plain = shoot("reals.tif");
+    g_auto(vlp_array) shot = shoot_result("reals.tif --run superpixels --count 2");
+    const spot edge = spot_on_page(40, 20, 17, 9), before = {edge.x - 2, edge.y};
+    const uint32_t left = screenshot_colour(&plain, spot_on_page(40, 20, 9, 9));
+    AT_MOST(count_along(&shot, before, 2, left, 10), count_along(&plain, before, 2, left, 10) - 1);
+}
+
 TEST(a_slice_or_an_output_that_does_not_exist_is_refused) {
     write_volume("v.npy");
     write_wall(5, 1);
@@ -217,6 +229,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(a_volume_of_wide_numbers_opens_at_its_middle),
         IN_WORKSPACE(labels_are_outlined_over_their_picture_or_another_result),
         IN_WORKSPACE(superpixels_reach_the_screen_with_their_means),
+        IN_WORKSPACE(a_file_of_reals_serves_as_a_picture),
         IN_WORKSPACE(a_slice_or_an_output_that_does_not_exist_is_refused)};
     backend = count > 1 ? words[1] : "cpu";
     g_unsetenv("DISPLAY");

@@ -76,6 +76,11 @@ TEST(unknown_depth_has_no_effect) {
     g_auto(vlp_array) expected = segment("a.png --count 60", 60);
     g_auto(vlp_array) found = segment("a.png --count 60 --depth unknown.npy", 60);
     assert_arrays_equal(&found, &expected);
+    write_objects("sensor.png", VLP_FIELD, VLP_U16, 1, (double[]){0, 65535, 0});
+    write_objects("flat.png", VLP_IMAGE, VLP_U8, 1, (double[]){9, 9, 9});
+    g_auto(vlp_array) grid = segment("flat.png --count 60", 60);
+    g_auto(vlp_array) sensed = segment("flat.png --count 60 --depth sensor.png", 60);
+    assert_arrays_equal(&sensed, &grid);
 }
 
 TEST(the_same_picture_gives_the_same_labels_however_it_is_stored) {
@@ -95,6 +100,22 @@ TEST(the_same_picture_gives_the_same_labels_however_it_is_stored) {
     program_run("superpixels a.png -o l.png --backend %s", backend);
     g_auto(vlp_array) saved = read_array("l.png");
     NEAR(mean_difference(&saved, &expected), 0, 0);
+}
+
+TEST(faint_pictures_are_stretched_whatever_their_alpha) {
+    write_picture("a.png", 0, 255, 51);
+    write_objects("thermal.png", VLP_IMAGE, VLP_U16, 1, (double[]){29000, 29010, 29002});
+    write_objects("tiny.npy", VLP_IMAGE, VLP_F32, 4, (double[]){0, 5e-6, 1e-6});
+    write_objects("offset.npy", VLP_IMAGE, VLP_F32, 1, (double[]){NAN, 1e6 + 5, 1e6 + 1});
+    g_auto(vlp_array) offset = read_array("offset.npy");
+    vlp_array_set(&offset, 0, 1e6);
+    write_array("offset.npy", &offset, VLP_IMAGE);
+    g_auto(vlp_array) expected = segment("a.png", PIXELS / 64 + 1);
+    for (const char **name = (const char *[]){"thermal.png", "tiny.npy", "offset.npy", NULL}; *name;
+         name++) {
+        g_auto(vlp_array) found = segment(*name, PIXELS / 64 + 1);
+        assert_arrays_equal(&found, &expected);
+    }
 }
 
 TEST(a_flat_picture_gets_an_even_grid) {
@@ -157,6 +178,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(depth_edges_are_followed_where_colour_shows_none),
         IN_WORKSPACE(unknown_depth_has_no_effect),
         IN_WORKSPACE(the_same_picture_gives_the_same_labels_however_it_is_stored),
+        IN_WORKSPACE(faint_pictures_are_stretched_whatever_their_alpha),
         IN_WORKSPACE(a_flat_picture_gets_an_even_grid),
         IN_WORKSPACE(any_size_suits_any_shape),
         IN_WORKSPACE(a_count_above_the_pixels_gets_a_warning),

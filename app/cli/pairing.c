@@ -212,7 +212,8 @@ GArray *vlp_request_pair_files(const vlp_request *request, GPtrArray *warnings, 
             g_array_remove_index(sets, index);
     if (sets->len)
         return g_steal_pointer(&sets);
-    VLP_REFUSE(error, "%s: no image both has its partners and passes --only and --except",
+    VLP_REFUSE(error,
+               "%s: no image is left that passes --only and --except, with any partners it needs",
                first.path);
     return NULL;
 }

@@ -1,11 +1,20 @@
 /* The layers that an operation takes where the user has chosen none. */
 #include "app/viewer/state.h"
 
+bool vlp_layer_can_serve(const vlp_layer *layer, const vlp_port *port) {
+    const bool plain = layer->value->is_file && layer->value->kind & VLP_ARRAY_KINDS &&
+                       layer->grid.channels == 1 && !vlp_layer_is_volume(layer);
+    return vlp_port_accepts(port, layer->value) || (plain && port->kinds & VLP_ARRAY_KINDS);
+}
+
 /* Lower is likelier to be meant. Any file passes for an image or a field, so those come after the
  * kinds that say more. Files come before results, and a run's own last output comes last. */
-static int unlikeliness(const vlp_declaration *operation, const vlp_layer *layer) {
+static int unlikeliness(const vlp_declaration *operation, const vlp_port *port,
+                        const vlp_layer *layer) {
     if (vlp_layer_is_made_by(layer, operation))
         return G_MAXINT;
+    if (!vlp_port_accepts(port, layer->value))
+        return G_MAXINT - 1;
     const vlp_kind kind = layer->value->kind;
     return 2 * (kind == VLP_IMAGE ? 2 : kind == VLP_FIELD) + (layer->origin != NULL);
 }
@@ -18,8 +27,8 @@ static vlp_layer *likeliest_unused(const vlp_layers *layers, const vlp_declarati
         bool used = false;
         for (int other = 0; other < VLP_MAX_PORTS; other++)
             used |= inputs[other] == layer;
-        if (!used && vlp_port_accepts(port, layer->value) &&
-            (!found || unlikeliness(operation, layer) < unlikeliness(operation, found)))
+        if (!used && vlp_layer_can_serve(layer, port) &&
+            (!found || unlikeliness(operation, port, layer) < unlikeliness(operation, port, found)))
             found = layer;
     }
     return found;

@@ -26,6 +26,7 @@ static bool is_ready_for(const vlp_viewer *viewer, const vlp_form *form, const v
     for (int port = 0; port < form->operation->input_count; port++) {
         const vlp_layer *input = inputs[port];
         taken |= input == layer;
+        ready &= !input || vlp_port_accepts(&form->operation->inputs[port], input->value);
         if (input && input->value->kind & VLP_ARRAY_KINDS && layer->value->kind & VLP_ARRAY_KINDS)
             ready &= vlp_grid_extents_equal(&input->grid, &layer->grid);
     }

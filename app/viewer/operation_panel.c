@@ -24,7 +24,7 @@ static void draw_input(const vlp_viewer *viewer, const vlp_port *port, const vlp
     }
     for (guint index = 0; index < viewer->layers.list->len; index++) {
         const vlp_layer *layer = vlp_layers_at(&viewer->layers, index);
-        if (!vlp_port_accepts(port, layer->value))
+        if (!vlp_layer_can_serve(layer, port))
             continue;
         chosen = layer == current ? count : chosen;
         names[count] = layer->name;

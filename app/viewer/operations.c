@@ -1,4 +1,5 @@
 /* Runs the user's operation on layers, and makes layers of its results. */
+#include "app/host/value_file.h"
 #include "app/viewer/state.h"
 
 typedef struct running {
@@ -27,8 +28,26 @@ void vlp_viewer_free_forms(vlp_viewer *viewer) {
     g_free(viewer->forms);
 }
 
+/* Reads files again where they were opened as another kind, as the command line would read them. */
+static bool suit_inputs(vlp_job *job, GError **error) {
+    for (int index = 0; index < job->operation->input_count; index++) {
+        const vlp_port *port = &job->operation->inputs[index];
+        if (!job->inputs[index] || !job->inputs[index]->is_file ||
+            vlp_port_accepts(port, job->inputs[index]))
+            continue;
+        g_autoptr(vlp_value) opened = job->inputs[index];
+        job->inputs[index] =
+            vlp_value_open(job->runtime, opened->name, port->kinds, (vlp_view_filter){0}, error);
+        if (!job->inputs[index])
+            return false;
+    }
+    return true;
+}
+
 static void run_job(vlp_task *task) {
-    vlp_job_run(((running *)task)->job, &task->error);
+    vlp_job *job = ((running *)task)->job;
+    if (suit_inputs(job, &task->error))
+        vlp_job_run(job, &task->error);
 }
 
 /* Gives the layer to select, or NULL if there is none. */

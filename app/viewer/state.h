@@ -105,6 +105,9 @@ void vlp_viewer_offer(vlp_viewer *viewer);
 bool vlp_form_suits_focus(const vlp_viewer *viewer, const vlp_form *form);
 
 /* inputs.c */
+/* A file does not say what its numbers mean, so it can be read again as the kind that a port wants.
+ */
+bool vlp_layer_can_serve(const vlp_layer *layer, const vlp_port *port);
 int vlp_required_input_count(const vlp_declaration *operation);
 /* The layer for each input, or NULL. False if a required one has none. */
 bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,

@@ -63,8 +63,9 @@ static vlp_status open_array(vlp_run *run, edt_input *input) {
         return VLP_FAILED;
     const vlp_shape shape = input->array->shape;
     if (value->count > 1 || shape.rank > EDT_MAX_RANK || shape.channels > MAX_CHANNELS)
-        return vlp_fail(run, "%s: edt takes one array of up to %d axes and %d channels",
-                        value->name, EDT_MAX_RANK, MAX_CHANNELS);
+        return vlp_fail(
+            run, "%s: edt takes one array of up to %d axes and %d channels, and this has %d and %d",
+            value->name, EDT_MAX_RANK, MAX_CHANNELS, shape.rank, shape.channels);
     for (int axis = 0; axis < shape.rank; axis++)
         if (shape.extent[axis] > EDT_MAX_SIDE)
             return vlp_fail(run, "%s: edt takes at most 2^30 elements a side", value->name);
@@ -92,6 +93,17 @@ static vlp_status make_mask(vlp_run *run, edt_input *input, vlp_stage stage, uin
     return edt_mask_of(input->array, threshold, &team, stage, mask) ? VLP_OK : VLP_CANCELLED;
 }
 
+/* Then the rule that made the mask is probably not the one that was meant. */
+static void warn_if_uniform(vlp_run *run, const edt_input *input, const uint8_t *mask,
+                            size_t count) {
+    static const char *const warnings[2][2] = {
+        {"every element is zero or black", "no element is zero or black; see --threshold"},
+        {"no space in this region is free; see --occupancy, --cell-size and --unobserved",
+         "no space in this region is occupied; see --occupancy"}};
+    if (!memchr(mask, !mask[0], count))
+        run->host->report(run, VLP_WARNING, warnings[input->is_scene][mask[0]]);
+}
+
 vlp_status edt_input_mask(vlp_run *run, edt_input *input, vlp_stage stage, const uint8_t **mask) {
     if (input->is_mask) {
         *mask = input->array->data;
@@ -101,6 +113,8 @@ vlp_status edt_input_mask(vlp_run *run, edt_input *input, vlp_stage stage, const
     uint8_t *made = run->host->scratch(run, bytes, VLP_CPU);
     *mask = made;
     const vlp_status status = made ? make_mask(run, input, stage, made) : VLP_FAILED;
+    if (status == VLP_OK)
+        warn_if_uniform(run, input, made, bytes);
 #ifdef VLP_WITH_CUDA
     if (status == VLP_OK && run->backend == VLP_CUDA) {
         uint8_t *copy = run->host->scratch(run, bytes, VLP_CUDA);

@@ -119,13 +119,6 @@ static vlp_status paint_block(vlp_run *run, const edt_grid *grid, int64_t item,
     return done ? VLP_OK : VLP_CANCELLED;
 }
 
-static void warn_if_uniform(vlp_run *run, const uint8_t *mask, size_t voxels) {
-    if (!memchr(mask, !mask[0], voxels))
-        run->host->report(run, VLP_WARNING,
-                          mask[0] ? "no space in this region is occupied; see --occupancy"
-                                  : "no space in this region is free; see --unobserved");
-}
-
 vlp_status edt_scene_paint(vlp_run *run, const edt_grid *grid, vlp_stage stage) {
     const int64_t blocks = run->host->input(run, "input")->count;
     const bool cautious = run->host->number(run, "unobserved") == UNOBSERVED_IS_OCCUPIED;
@@ -144,7 +137,6 @@ vlp_status edt_scene_paint(vlp_run *run, const edt_grid *grid, vlp_stage stage) 
             status = paint_block(run, grid, item, weights_part,
                                  vlp_stage_part(stage, (double)item / (double)blocks,
                                                 (double)(item + 1) / (double)blocks));
-    if (status == VLP_OK)
-        warn_if_uniform(run, grid->mask, voxels);
+
     return status;
 }

@@ -122,7 +122,7 @@ bool vlp_array_path_check(const char *path, vlp_kind kind, GError **error) {
     for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++)
         if (FORMATS[index].kinds & kind)
             g_string_append_printf(choices, " %s", FORMATS[index].extension);
-    return VLP_MISUSE(error, "%s: %s is saved as one of%s", path, vlp_kind_name(kind),
+    return VLP_MISUSE(error, "%s: the formats for %s are%s", path, vlp_kind_name(kind),
                       choices->str);
 }
 

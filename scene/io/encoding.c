@@ -37,7 +37,7 @@ bool vlp_samples_encode(const vlp_array *array, vlp_kind kind, vlp_array *sample
     const span known = known_span(array);
     if (kind != VLP_MASK && (known.least * scale <= -0.5 || known.most * scale >= top + 0.5))
         return VLP_REFUSE(error,
-                          "this format holds %s values from 0 to %g, and these run from %g to %g; "
+                          "this format holds %s from 0 to %g, and these run from %g to %g; "
                           "use .pfm, .tif or .npy",
                           vlp_kind_name(kind), top / scale, known.least, known.most);
     vlp_shape shape = array->shape;
@@ -50,14 +50,18 @@ bool vlp_samples_encode(const vlp_array *array, vlp_kind kind, vlp_array *sample
     return true;
 }
 
-static bool decode_disparity(vlp_array *array, GError **error) {
+/* Depth sensors mark what they missed with either end of the range. */
+static bool decode_16_bits(vlp_array *array, vlp_kind kind, GError **error) {
     vlp_array pixels;
     if (!vlp_array_to_f32(array, SIZE_MAX, &pixels, error))
         return false;
     float *value = pixels.data;
     const size_t count = vlp_shape_count(&pixels.shape);
     for (size_t index = 0; index < count; index++)
-        value[index] = value[index] == 0 ? NAN : value[index] / DISPARITY_STEPS;
+        if (value[index] == 0 || (kind == VLP_DEPTH && value[index] == UINT16_MAX))
+            value[index] = NAN;
+        else if (kind == VLP_DISPARITY)
+            value[index] /= DISPARITY_STEPS;
     vlp_array_clear(array);
     *array = pixels;
     return true;
@@ -71,7 +75,7 @@ bool vlp_samples_decode(vlp_array *array, vlp_kind kind, GError **error) {
         return VLP_REFUSE(error, "holds %s, but %s has two axes and %s", what, vlp_kind_name(kind),
                           kind == VLP_IMAGE ? "up to four channels" : "one channel");
     }
-    if (kind == VLP_DISPARITY && array->shape.type == VLP_U16 && array->data)
-        return decode_disparity(array, error);
+    if (kind & (VLP_DISPARITY | VLP_DEPTH) && array->shape.type == VLP_U16 && array->data)
+        return decode_16_bits(array, kind, error);
     return true;
 }

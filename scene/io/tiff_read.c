@@ -53,8 +53,7 @@ static page page_of(TIFF *file) {
     uint16_t colours = PHOTOMETRIC_MINISBLACK;
     TIFFGetField(file, TIFFTAG_PHOTOMETRIC, &colours);
     const bool grey = colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_MINISWHITE;
-    const bool raw = colours == PHOTOMETRIC_MINISBLACK || colours == PHOTOMETRIC_RGB ||
-                     (colours == PHOTOMETRIC_MINISWHITE && bits > 8);
+    const bool raw = grey || colours == PHOTOMETRIC_RGB;
     page found = {vlp_image_shape(long_field(file, TIFFTAG_IMAGEWIDTH),
                                   long_field(file, TIFFTAG_IMAGELENGTH), grey ? 1 : 3, VLP_U8),
                   !raw || bits < 8};
@@ -75,8 +74,12 @@ static bool read_rendered(TIFF *file, const vlp_shape *shape, uint8_t *pixels) {
     const bool read = colours && TIFFReadRGBAImageOriented(
                                      file, (uint32_t)shape->extent[1], (uint32_t)shape->extent[0],
                                      colours, short_field(file, TIFFTAG_ORIENTATION), 1);
+    /* The library inverts these, but they are how Python saves a mask's ones. */
+    const uint32_t flip =
+        short_field(file, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE ? UINT32_MAX : 0;
     for (size_t index = 0; read && index < count; index++)
-        memcpy(pixels + index * (size_t)shape->channels, &colours[index], (size_t)shape->channels);
+        memcpy(pixels + index * (size_t)shape->channels, &(uint32_t){colours[index] ^ flip},
+               (size_t)shape->channels);
     g_free(colours);
     return read;
 }
@@ -139,7 +142,30 @@ static bool damaged(const vlp_tiff_log *log, GError **error) {
                       log->first_error[0] ? log->first_error : "its data does not fill the image");
 }
 
+/* A count from ImageJ's description of a stack, or 0. */
+static int64_t imagej_count(TIFF *file, const char *key) {
+    const char *text = NULL;
+    if (!TIFFGetField(file, TIFFTAG_IMAGEDESCRIPTION, &text) || !g_str_has_prefix(text, "ImageJ="))
+        return 0;
+    g_autofree char *start = g_strconcat("\n", key, "=", NULL);
+    const char *line = strstr(text, start);
+    const int64_t count = line ? g_ascii_strtoll(line + strlen(start), NULL, 10) : 0;
+    return CLAMP(count, 0, INT32_MAX);
+}
+
+/* The leading axes of an ImageJ hyperstack, whose pages are not all slices. */
+static vlp_shape imagej_axes(TIFF *file) {
+    vlp_shape axes = {.channels = 1};
+    for (const char **key = (const char *[]){"frames", "slices", "channels", NULL}; *key; key++)
+        if (imagej_count(file, *key) > 1)
+            axes.extent[axes.rank++] = imagej_count(file, *key);
+    return axes;
+}
+
 static bool measure(TIFF *file, const vlp_shape *first, vlp_shape *whole, GError **error) {
+    const int64_t promised =
+        MAX(imagej_count(file, "images"), long_field(file, TIFFTAG_IMAGEDEPTH));
+    const vlp_shape axes = imagej_axes(file);
     int64_t pages = 1;
     for (; next_page(file); pages++) {
         const page later = page_of(file);
@@ -147,9 +173,17 @@ static bool measure(TIFF *file, const vlp_shape *first, vlp_shape *whole, GError
             return VLP_REFUSE(error, "page %lld differs from the first in size or type",
                               (long long)pages + 1);
     }
-    const vlp_shape volume = {
-        {pages, first->extent[0], first->extent[1]}, 3, first->channels, first->type};
-    *whole = pages > 1 ? volume : *first;
+    if (pages == 1 && promised > 1)
+        return VLP_REFUSE(
+            error, "one TIFF page holds all %lld slices; save it with a page for each, or as NPY",
+            (long long)promised);
+    *whole = vlp_shape_count(&axes) == (size_t)pages
+                 ? axes
+                 : (vlp_shape){.extent = {pages}, .rank = pages > 1};
+    whole->extent[whole->rank++] = first->extent[0];
+    whole->extent[whole->rank++] = first->extent[1];
+    whole->channels = first->channels;
+    whole->type = first->type;
     return true;
 }
 

@@ -16,10 +16,9 @@ VLP_FUNCTION void sp_store_labels(const sp_work *work, const sp_state *state, in
 VLP_FUNCTION float sp_sample_gain(const sp_work *work) {
     if (work->shape.type != VLP_F32)
         return 1;
-    const sp_range range = sp_range_of(work);
     const uint32_t exponent_mask = 0x7F800000;
-    const uint32_t greatest = sp_bits_of(vlp_maxf(range.white, -range.black));
-    return 2147483648.0F / vlp_float_from_bits(greatest & exponent_mask);
+
+    return 2147483648.0F / vlp_float_from_bits(work->survey->magnitude & exponent_mask);
 }
 
 VLP_FUNCTION int64_t sp_whole_sample(const sp_work *work, vlp_type type, size_t index, float gain) {

@@ -8,51 +8,67 @@
 
 enum { SP_MAX_DEPTH_UNITS = (1 << (31 - 2 * (SP_MAX_LEVELS - 1))) - 1 };
 
+/* A picture that uses under one of this many parts of its range, as a thermal one does, is
+ * stretched. */
+enum { SP_FAINT_PARTS = 16 };
+
 typedef struct sp_range {
     float black, white;
 } sp_range;
 
-/* One that is not finite counts as 0. */
-VLP_FUNCTION float sp_sample(const sp_work *work, size_t index) {
+VLP_FUNCTION float sp_stored_sample(const sp_work *work, size_t index) {
     if (work->shape.type == VLP_U8)
         return ((const uint8_t *)work->image)[index];
     if (work->shape.type == VLP_U16)
         return ((const uint16_t *)work->image)[index];
-    const float sample = ((const float *)work->image)[index];
+    return ((const float *)work->image)[index];
+}
+
+/* One that is not finite counts as 0. */
+VLP_FUNCTION float sp_sample(const sp_work *work, size_t index) {
+    const float sample = sp_stored_sample(work, index);
     return sp_is_finite(sample) ? sample : 0;
 }
 
 /* Needless for 8-bit images. */
 VLP_FUNCTION void sp_measure_range(const sp_work *work, const sp_state *state, int y, int first,
                                    int end) {
-    const int channels = work->shape.channels;
-    /* Opaque alpha would hide that an image has only 12 bits. */
-    const int measured = channels - (work->shape.type == VLP_U16 && channels % 2 == 0);
-    float least = 0, most = 0;
+    const int channels = work->shape.channels, colours = channels - (channels % 2 == 0);
+    float least = FLT_MAX, most = -FLT_MAX, magnitude = 1;
     for (int x = first; x < end; x++)
-        for (int channel = 0; channel < measured; channel++) {
+        for (int channel = 0; channel < channels; channel++) {
             const size_t pixel = (size_t)sp_index(&state->level, x, y);
-            const float sample = sp_sample(work, pixel * (size_t)channels + (size_t)channel);
-            least = vlp_minf(least, sample);
-            most = vlp_maxf(most, sample);
+            const float sample = sp_stored_sample(work, pixel * (size_t)channels + (size_t)channel);
+            if (!sp_is_finite(sample))
+                continue;
+            magnitude = vlp_maxf(magnitude, vlp_abs(sample));
+            least = channel < colours ? vlp_minf(least, sample) : least;
+            most = channel < colours ? vlp_maxf(most, sample) : most;
         }
-    sp_atomic_raise(&work->survey->below, sp_bits_of(vlp_abs(least)));
-    sp_atomic_raise(&work->survey->above, sp_bits_of(vlp_abs(most)));
+    sp_atomic_raise(&work->survey->below, sp_rank_of(-least));
+    sp_atomic_raise(&work->survey->above, sp_rank_of(most));
+    sp_atomic_raise(&work->survey->magnitude, sp_bits_of(magnitude));
+}
+
+/* Halved, since the width itself may overflow. */
+VLP_FUNCTION float sp_half_width(sp_range range) {
+    return range.white / 2 - range.black / 2;
 }
 
 VLP_FUNCTION sp_range sp_range_of(const sp_work *work) {
     sp_range range = {0, UINT8_MAX};
     if (work->shape.type == VLP_U8)
         return range;
-    const float most = vlp_float_from_bits(work->survey->above);
+    const sp_range used = {-sp_of_rank(work->survey->below), sp_of_rank(work->survey->above)};
     if (work->shape.type == VLP_U16) {
-        while (range.white < most)
+        while (range.white < used.white)
             range.white = 4 * range.white + 3;
     } else {
-        range.black = -vlp_float_from_bits(work->survey->below);
-        range.white = vlp_maxf(most, 1);
+        range.black = vlp_minf(used.black, 0);
+        range.white = vlp_maxf(used.white, 1);
     }
-    return range;
+    const bool faint = sp_half_width(used) < sp_half_width(range) / SP_FAINT_PARTS;
+    return faint && sp_half_width(used) > 1e-30F ? used : range;
 }
 
 VLP_FUNCTION sp_depth sp_depth_of(const sp_settings *settings, float value) {
@@ -78,15 +94,16 @@ VLP_FUNCTION void sp_unpack_colours(const sp_work *work, const sp_state *state, 
                                     int end) {
     const sp_level *level = &state->level;
     const sp_range range = sp_range_of(work);
-    /* Halved, since the range itself may overflow. */
-    const float gain = (SP_WHITE / 2.0F) / (range.white / 2 - range.black / 2);
-    const float offset = 0.5F - range.black * gain;
+    const float gain = SP_WHITE / sp_half_width(range);
     const size_t channels = (size_t)work->shape.channels, step = channels >= 3;
     for (int index = sp_index(level, first, y); index < sp_index(level, end, y); index++) {
         int rgb[3];
-        for (size_t channel = 0; channel < 3; channel++)
-            rgb[channel] =
-                (int)(sp_sample(work, (size_t)index * channels + channel * step) * gain + offset);
+        for (size_t channel = 0; channel < 3; channel++) {
+            const float sample = sp_sample(work, (size_t)index * channels + channel * step);
+            const float above =
+                vlp_minf(vlp_maxf(sample, range.black), range.white) / 2 - range.black / 2;
+            rgb[channel] = (int)(above * gain + 0.5F);
+        }
         level->pixels[index] = sp_pack_colour(rgb[0], rgb[1], rgb[2]);
     }
 }
