@@ -61,7 +61,7 @@ def cupy_ms(mask: Mask, _threads: int) -> float:
     transform = importlib.import_module("cupyx.scipy.ndimage").distance_transform_edt
     on_device = importlib.import_module("cupy").asarray(mask)
     timed = importlib.import_module("cupyx.profiler").benchmark(
-        partial(transform, on_device, float64_distances=False), n_repeat=11, n_warmup=2
+        lambda: transform(on_device, float64_distances=False), n_repeat=11, n_warmup=2
     )
     return 1000 * float(np.median(timed.gpu_times))
 
