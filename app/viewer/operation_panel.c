@@ -26,7 +26,7 @@ static void draw_input(const vlp_viewer *viewer, const vlp_port *port, const vlp
         const vlp_layer *layer = vlp_layers_at(&viewer->layers, index);
         if (!vlp_layer_can_serve(layer, port))
             continue;
-        chosen = layer == current ? count : chosen;
+        chosen = current && layer->id == current->id ? count : chosen;
         names[count] = layer->name;
         ids[count++] = layer->id;
     }
