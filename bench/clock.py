@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable
 
 
-def median_ms(call: Callable[[], object]) -> float:
+def median_ms(call: Callable[[], object], runs: int = 3) -> float:
+    """After one more run to warm up."""
     times = []
-    for _ in range(4):
+    for _ in range(1 + runs):
         start = time.perf_counter()
         call()
         times.append(1000 * (time.perf_counter() - start))

@@ -1,12 +1,12 @@
 """The peer: OpenCV's three-way SGBM, with tuned settings."""
 
-import statistics
-import time
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from clock import median_ms
 
 
 def read_image(path: Path) -> "cv2.typing.MatLike":
@@ -25,12 +25,7 @@ def milliseconds(left: Path, right: Path, levels: int, threads: int) -> float:
     images = read_image(left), read_image(right)
     cv2.setNumThreads(threads)
     matcher = create(levels)
-    seconds = []
-    for _ in range(8):
-        start = time.perf_counter()
-        matcher.compute(*images)
-        seconds.append(time.perf_counter() - start)
-    return 1000 * statistics.median(seconds[1:])
+    return median_ms(lambda: matcher.compute(*images), runs=7)
 
 
 def disparity(left: Path, right: Path, levels: int) -> NDArray[np.float32]:

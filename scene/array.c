@@ -62,32 +62,6 @@ void vlp_array_clear(vlp_array *array) {
     array->data = NULL;
 }
 
-double vlp_array_get(const vlp_array *array, size_t index) {
-    switch (array->shape.type) {
-    case VLP_U8:
-        return ((const uint8_t *)array->data)[index];
-    case VLP_U16:
-        return ((const uint16_t *)array->data)[index];
-    case VLP_U32:
-        return ((const uint32_t *)array->data)[index];
-    case VLP_U64:
-        return (double)((const uint64_t *)array->data)[index];
-    case VLP_I8:
-        return ((const int8_t *)array->data)[index];
-    case VLP_I16:
-        return ((const int16_t *)array->data)[index];
-    case VLP_I32:
-        return ((const int32_t *)array->data)[index];
-    case VLP_I64:
-        return (double)((const int64_t *)array->data)[index];
-    case VLP_F32:
-        return ((const float *)array->data)[index];
-    case VLP_F64:
-        break;
-    }
-    return ((const double *)array->data)[index];
-}
-
 void vlp_array_set(vlp_array *array, size_t index, double value) {
     if (array->shape.type == VLP_U8)
         ((uint8_t *)array->data)[index] = (uint8_t)value;

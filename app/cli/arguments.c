@@ -122,6 +122,15 @@ bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **erro
     return read;
 }
 
+bool vlp_parameter_or_common_read(vlp_arguments *arguments, const vlp_declaration *operation,
+                                  vlp_settings *settings, vlp_common *common, GError **error) {
+    for (int index = 0; operation && index < operation->parameter_count; index++)
+        if (vlp_arguments_names(arguments, &operation->parameters[index]))
+            return vlp_arguments_setting(arguments, &operation->parameters[index],
+                                         &settings->of[index], error);
+    return vlp_common_read(common, arguments, error);
+}
+
 void vlp_common_help(uint32_t allowed) {
     static const struct {
         vlp_common_flag flag;

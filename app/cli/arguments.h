@@ -45,6 +45,9 @@ typedef struct vlp_common {
 vlp_common vlp_common_defaults(uint32_t allowed);
 /* Reads the current word as one of the allowed flags, or else rejects it. */
 bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **error);
+/* The same, unless it is a parameter of the operation, which may be NULL. */
+bool vlp_parameter_or_common_read(vlp_arguments *arguments, const vlp_declaration *operation,
+                                  vlp_settings *settings, vlp_common *common, GError **error);
 void vlp_common_help(uint32_t allowed);
 
 #endif

@@ -34,11 +34,8 @@ static bool read_word(vlp_request *request, vlp_arguments *arguments, GError **e
     const int output = first ? 0 : vlp_output_find(operation, arguments->flag);
     if (output >= 0)
         return vlp_arguments_value(arguments, &request->outputs[output], error);
-    for (int index = 0; index < operation->parameter_count; index++)
-        if (vlp_arguments_names(arguments, &operation->parameters[index]))
-            return vlp_arguments_setting(arguments, &operation->parameters[index],
-                                         &request->settings.of[index], error);
-    return vlp_common_read(&request->common, arguments, error);
+    return vlp_parameter_or_common_read(arguments, operation, &request->settings, &request->common,
+                                        error);
 }
 
 bool vlp_request_read(vlp_request *request, const vlp_declaration *operation, char **words,

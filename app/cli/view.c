@@ -43,15 +43,6 @@ static bool read_slice(vlp_arguments *arguments, vlp_slice_request *slice, GErro
         error, "--slice takes x, y or z, with or without an index as in z=12, not '%s'", text);
 }
 
-static bool read_parameter_or_common(vlp_arguments *arguments, const vlp_declaration *operation,
-                                     vlp_settings *settings, vlp_common *common, GError **error) {
-    for (int index = 0; operation && index < operation->parameter_count; index++)
-        if (vlp_arguments_names(arguments, &operation->parameters[index]))
-            return vlp_arguments_setting(arguments, &operation->parameters[index],
-                                         &settings->of[index], error);
-    return vlp_common_read(common, arguments, error);
-}
-
 static bool check_show(const vlp_viewer_request *request, GError **error) {
     if (!request->show)
         return true;
@@ -99,7 +90,7 @@ bool vlp_view_command(const vlp_registry *registry, char **words, GError **error
         else if (vlp_arguments_is(&arguments, "screenshot"))
             read = vlp_arguments_value(&arguments, &request.screenshot, error);
         else
-            read = read_parameter_or_common(&arguments, request.run, &settings, &common, error);
+            read = vlp_parameter_or_common_read(&arguments, request.run, &settings, &common, error);
     }
     request.paths = (const char *const *)named->pdata;
     if (!read || !check_show(&request, error) ||

@@ -2,28 +2,22 @@
 
 #include <math.h>
 
-static float sample_at(const vlp_array *image, size_t index) {
-    if (image->shape.type == VLP_U8)
-        return ((const uint8_t *)image->data)[index];
-    if (image->shape.type == VLP_U16)
-        return ((const uint16_t *)image->data)[index];
-    return ((const float *)image->data)[index];
-}
-
 void compare_flatten(const vlp_array *image, float *numbers) {
     const size_t channels = (size_t)image->shape.channels, colours = channels < 3 ? 1 : 3;
     const size_t count = vlp_shape_count(&image->shape) / channels;
     for (size_t pixel = 0; pixel < count; pixel++) {
         numbers[pixel] = NAN;
         for (size_t colour = 0; colour < colours; colour++)
-            numbers[pixel] = fmaxf(numbers[pixel], sample_at(image, pixel * channels + colour));
+            numbers[pixel] =
+                fmaxf(numbers[pixel], (float)vlp_array_get(image, pixel * channels + colour));
     }
 }
 
 bool compare_is_grey(const vlp_array *image, const float *flattened) {
     const size_t channels = (size_t)image->shape.channels, count = vlp_shape_count(&image->shape);
     for (size_t index = 0; channels >= 3 && index < count; index++)
-        if (index % channels < 3 && sample_at(image, index) < flattened[index / channels])
+        if (index % channels < 3 &&
+            (float)vlp_array_get(image, index) < flattened[index / channels])
             return false;
     return true;
 }

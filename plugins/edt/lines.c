@@ -2,16 +2,11 @@
 
 #include "element.h"
 
-enum { SOLVER_WORDS = 2, STAGGER = 8 };
-
-/* Staggered, so that the lines keep out of one another's cache sets. */
-static int64_t pitch_of(const edt_pass *pass) {
-    return (pass->along.extent + EDT_SEGMENT - 1) / EDT_SEGMENT * EDT_SEGMENT + STAGGER;
-}
+enum { SOLVER_WORDS = 2 };
 
 size_t edt_lines_bytes(const edt_pass *pass) {
     const size_t lines = (size_t)edt_tile_lines(pass);
-    return (size_t)pitch_of(pass) *
+    return (size_t)edt_tile_pitch(pass) *
            ((SOLVER_WORDS + lines) * sizeof(int64_t) + lines * sizeof(int32_t));
 }
 
@@ -28,7 +23,7 @@ void edt_lines_solve(const edt_work *work, const edt_pass *pass, int64_t first, 
     /* No store can alias these copies, so their fields stay in registers. */
     const edt_work own_work = *work;
     const edt_pass own_pass = *pass;
-    const int64_t pitch = pitch_of(pass);
+    const int64_t pitch = edt_tile_pitch(pass);
     int64_t *squares = (int64_t *)memory + SOLVER_WORDS * pitch;
     int32_t *winners = (int32_t *)(squares + count * pitch);
     edt_line lines[EDT_TILE];

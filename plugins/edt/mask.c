@@ -12,31 +12,6 @@ typedef struct mask_job {
     uint8_t *mask;
 } mask_job;
 
-static double sample(const vlp_array *array, size_t index) {
-    switch (array->shape.type) {
-    case VLP_U8:
-        return ((const uint8_t *)array->data)[index];
-    case VLP_U16:
-        return ((const uint16_t *)array->data)[index];
-    case VLP_U32:
-        return ((const uint32_t *)array->data)[index];
-    case VLP_U64:
-        return (double)((const uint64_t *)array->data)[index];
-    case VLP_I8:
-        return ((const int8_t *)array->data)[index];
-    case VLP_I16:
-        return ((const int16_t *)array->data)[index];
-    case VLP_I32:
-        return ((const int32_t *)array->data)[index];
-    case VLP_I64:
-        return (double)((const int64_t *)array->data)[index];
-    case VLP_F32:
-        return ((const float *)array->data)[index];
-    default:
-        return ((const double *)array->data)[index];
-    }
-}
-
 static void convert(const void *context, int task, int worker) {
     (void)worker;
     const mask_job *job = context;
@@ -48,7 +23,7 @@ static void convert(const void *context, int task, int worker) {
     for (size_t element = start; element < end; element++) {
         bool zero = true; /* NaN is not zero, as in SciPy */
         for (size_t channel = job->first_channel; channel < job->end_channel; channel++)
-            zero &= fabs(sample(&array, element * channels + channel)) <= job->threshold;
+            zero &= fabs(vlp_array_get(&array, element * channels + channel)) <= job->threshold;
         job->mask[element] = !zero;
     }
 }
@@ -56,7 +31,7 @@ static void convert(const void *context, int task, int worker) {
 static bool has_clear_pixel(const vlp_array *array) {
     const size_t channels = (size_t)array->shape.channels, count = vlp_shape_count(&array->shape);
     for (size_t alpha = channels - 1; alpha < count; alpha += channels)
-        if (sample(array, alpha) == 0)
+        if (vlp_array_get(array, alpha) == 0)
             return true;
     return false;
 }

@@ -64,9 +64,8 @@ bool edt_run_cpu(const edt_work *work, const edt_kernels *kernels, const vlp_tea
         const pass_job job = {work,       kernels, passes[index],
                               task_lines, memory,  worker_bytes(work, kernels)};
         const int tasks = (int)((job.pass.lines + task_lines - 1) / task_lines);
-        if (!vlp_parallel_for(&workers,
-                              vlp_stage_part(solving, 1.0 * index / count, (index + 1.0) / count),
-                              tasks, solve_lines, &job))
+        if (!vlp_parallel_for(&workers, vlp_stage_step(solving, index, count), tasks, solve_lines,
+                              &job))
             return false;
     }
     return true;

@@ -20,8 +20,8 @@ static vlp_status transform_on_cpu(vlp_run *run, const edt_work *works, int coun
     if (!memory)
         return VLP_FAILED;
     for (int index = 0; index < count; index++)
-        if (!edt_run_cpu(&works[index], kernels, &team,
-                         vlp_stage_part(stage, 1.0 * index / count, (index + 1.0) / count), memory))
+        if (!edt_run_cpu(&works[index], kernels, &team, vlp_stage_step(stage, index, count),
+                         memory))
             return VLP_CANCELLED;
     return VLP_OK;
 }
@@ -79,8 +79,7 @@ static vlp_status run_edt(vlp_run *run, transformer transform) {
     if (status != VLP_OK)
         return status;
     edt_work_bind(&work, mask, distance, nearest, scratch);
-    const double chosen = run->host->number(run, "signed");
-    const bool is_signed = isnan(chosen) ? input.is_scene : chosen != 0;
+    const bool is_signed = vlp_number_or(run, "signed", input.is_scene) != 0;
     const edt_work works[] = {work, edt_work_inside(&work)};
     return transform(run, works, is_signed ? 2 : 1, (vlp_stage){"Measuring", masking.to, 1});
 }

@@ -89,7 +89,7 @@ static vlp_status make_mask(vlp_run *run, edt_input *input, vlp_stage stage, uin
     if (input->is_scene)
         return edt_scene_paint(run, &input->grid, stage);
     const vlp_team team = vlp_team_of(run);
-    const double threshold = fmax(run->host->number(run, "threshold"), 0);
+    const double threshold = vlp_number_or(run, "threshold", 0);
     return edt_mask_of(input->array, threshold, &team, stage, mask) ? VLP_OK : VLP_CANCELLED;
 }
 

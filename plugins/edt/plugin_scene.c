@@ -69,8 +69,7 @@ vlp_status edt_scene_grid(vlp_run *run, edt_grid *grid) {
         return status;
     while (voxels_in(box, cell_size) > USUAL_VOXELS)
         cell_size *= 2;
-    const double given = run->host->number(run, "cell-size");
-    *grid = (edt_grid){.cell_size = isnan(given) ? cell_size : given};
+    *grid = (edt_grid){.cell_size = vlp_number_or(run, "cell-size", cell_size)};
     for (int axis = 0; axis < 3; axis++) {
         const double cells = cells_along(box, axis, grid->cell_size);
         if (cells > EDT_MAX_SIDE || voxels_in(box, grid->cell_size) > MAX_VOXELS)
@@ -104,12 +103,11 @@ static vlp_status paint_block(vlp_run *run, const edt_grid *grid, int64_t item,
             return VLP_FAILED;
         arrays[part] = *array;
     }
-    const double occupancy = host->number(run, "occupancy");
     const size_t channels = (size_t)arrays[2].shape.channels;
     const edt_block block = {host->block(run, "input", item),
                              arrays[0].data,
                              arrays[1].data,
-                             isnan(occupancy) ? USUAL_OCCUPANCY : occupancy,
+                             vlp_number_or(run, "occupancy", USUAL_OCCUPANCY),
                              weights_part ? (const uint16_t *)arrays[2].data + channels - 1 : NULL,
                              channels};
     const vlp_team team = vlp_team_of(run);
@@ -135,8 +133,6 @@ vlp_status edt_scene_paint(vlp_run *run, const edt_grid *grid, vlp_stage stage) 
     for (int64_t item = 0; status == VLP_OK && item < blocks; item++)
         if (edt_grid_meets(grid, run->host->block(run, "input", item)))
             status = paint_block(run, grid, item, weights_part,
-                                 vlp_stage_part(stage, (double)item / (double)blocks,
-                                                (double)(item + 1) / (double)blocks));
-
+                                 vlp_stage_step(stage, (int)item, (int)blocks));
     return status;
 }

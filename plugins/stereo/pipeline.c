@@ -49,9 +49,9 @@ static void fill_row(const stereo_work *work, int y) {
 }
 
 static vlp_stage part_of(const pipeline *run, const char *name, double from, double to) {
-    const double span = run->whole.to - run->whole.from;
-    return (vlp_stage){run->whole.name ? run->whole.name : name, run->whole.from + span * from,
-                       run->whole.from + span * to};
+    vlp_stage part = vlp_stage_part(run->whole, from, to);
+    part.name = part.name ? part.name : name;
+    return part;
 }
 
 static void run_rows(const void *context, int turn, int worker) {
@@ -94,11 +94,6 @@ static void sweep_lines(const void *context, int index, int worker) {
         run->kernels->scan(work, lines, scratch);
 }
 
-static vlp_stage stage_part(vlp_stage whole, int index, int count) {
-    const double share = (whole.to - whole.from) / count;
-    return (vlp_stage){whole.name, whole.from + share * index, whole.from + share * (index + 1)};
-}
-
 /* Sweeps the rows and the columns in turn, ending with the columns. */
 static bool sweep_volume(pipeline *run) {
     const int iterations = run->work.settings.iterations, sweeps = iterations / 2 * 2 + 2;
@@ -108,7 +103,7 @@ static bool sweep_volume(pipeline *run) {
         run->first_pass = run->end_pass;
         while (run->end_pass < 2 * iterations && stereo_pass_axis(run->end_pass) == run->axis)
             run->end_pass++;
-        const vlp_stage stage = stage_part(part_of(run, "Matching", 0.1, 0.55), sweep, sweeps);
+        const vlp_stage stage = vlp_stage_step(part_of(run, "Matching", 0.1, 0.55), sweep, sweeps);
         const int count = run->axis == STEREO_ACROSS ? run->work.height : bundles;
         if (!vlp_parallel_for(run->team, stage, count, sweep_lines, run))
             return false;

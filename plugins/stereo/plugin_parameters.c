@@ -43,16 +43,11 @@ const vlp_parameter STEREO_PARAMETERS[] = {
      255, VLP_REAL, VLP_ADVANCED},
     {0}};
 
-static double number_or(vlp_run *run, const char *key, double preset) {
-    const double number = run->host->number(run, key);
-    return isnan(number) ? preset : number;
-}
-
 static vlp_status check_lean(vlp_run *run, const stereo_settings *settings) {
     const double most = (double)STEREO_MAX_LEAN_PENALTY / stereo_unit_cost(settings);
     if (fmax(settings->step_penalty, settings->jump_penalty) > most)
         vlp_fail(run, "a penalty above %g needs --preset paper", most);
-    else if (number_or(run, "ad-scale", 0) + number_or(run, "census-scale", 0) > 0)
+    else if (vlp_number_or(run, "ad-scale", 0) + vlp_number_or(run, "census-scale", 0) > 0)
         vlp_fail(run, "--ad-scale and --census-scale need --preset paper");
     else
         return VLP_OK;
@@ -64,19 +59,19 @@ vlp_status stereo_read_settings(vlp_run *run, stereo_settings *settings) {
         stereo_preset_settings((stereo_preset)run->host->number(run, "preset"));
     *settings = (stereo_settings){
         .lean = preset.lean,
-        .ad_scale = number_or(run, "ad-scale", preset.ad_scale),
-        .census_scale = number_or(run, "census-scale", preset.census_scale),
-        .arm_length = (int)number_or(run, "arm-length", preset.arm_length),
-        .arm_colour = (int)number_or(run, "arm-colour", preset.arm_colour),
-        .strict_length = (int)number_or(run, "strict-length", preset.strict_length),
-        .strict_colour = (int)number_or(run, "strict-colour", preset.strict_colour),
-        .iterations = (int)number_or(run, "iterations", preset.iterations),
-        .step_penalty = number_or(run, "step-penalty", preset.step_penalty),
-        .jump_penalty = number_or(run, "jump-penalty", preset.jump_penalty),
-        .edge_colour = (int)number_or(run, "edge-colour", preset.edge_colour),
-        .speckle_size = (int)number_or(run, "speckle-size", preset.speckle_size),
-        .vote_rounds = (int)number_or(run, "vote-rounds", preset.vote_rounds),
-        .guided = number_or(run, "guided", preset.guided) != 0,
+        .ad_scale = vlp_number_or(run, "ad-scale", preset.ad_scale),
+        .census_scale = vlp_number_or(run, "census-scale", preset.census_scale),
+        .arm_length = (int)vlp_number_or(run, "arm-length", preset.arm_length),
+        .arm_colour = (int)vlp_number_or(run, "arm-colour", preset.arm_colour),
+        .strict_length = (int)vlp_number_or(run, "strict-length", preset.strict_length),
+        .strict_colour = (int)vlp_number_or(run, "strict-colour", preset.strict_colour),
+        .iterations = (int)vlp_number_or(run, "iterations", preset.iterations),
+        .step_penalty = vlp_number_or(run, "step-penalty", preset.step_penalty),
+        .jump_penalty = vlp_number_or(run, "jump-penalty", preset.jump_penalty),
+        .edge_colour = (int)vlp_number_or(run, "edge-colour", preset.edge_colour),
+        .speckle_size = (int)vlp_number_or(run, "speckle-size", preset.speckle_size),
+        .vote_rounds = (int)vlp_number_or(run, "vote-rounds", preset.vote_rounds),
+        .guided = vlp_number_or(run, "guided", preset.guided) != 0,
         .subpixel = run->host->number(run, "subpixel") != 0};
     return settings->lean ? check_lean(run, settings) : VLP_OK;
 }

@@ -12,11 +12,6 @@ enum { DEFAULT_COUNT = 1000, LEAST_DEFAULT_AREA = 64 };
 
 static const char *const GUIDE_PORTS[] = {[SP_BY_DISPARITY] = "disparity", [SP_BY_DEPTH] = "depth"};
 
-static double number_or(vlp_run *run, const char *key, double otherwise) {
-    const double number = run->host->number(run, key);
-    return isnan(number) ? otherwise : number;
-}
-
 static bool is_given(vlp_run *run, const char *key) {
     return !isnan(run->host->number(run, key));
 }
@@ -54,7 +49,7 @@ static vlp_status choose_count(vlp_run *run, const vlp_shape *shape, int32_t *co
     const double pixels = (double)(shape->extent[0] * shape->extent[1]);
     const double size = run->host->number(run, "size");
     const double asked =
-        isnan(size) ? number_or(run, "count", fmin(DEFAULT_COUNT, pixels / LEAST_DEFAULT_AREA))
+        isnan(size) ? vlp_number_or(run, "count", fmin(DEFAULT_COUNT, pixels / LEAST_DEFAULT_AREA))
                     : pixels / (size * size);
     if (round(asked) > SP_MAX_COUNT)
         return vlp_fail(run, "%s would get %.0f superpixels, but the limit is %d; raise --size",
@@ -73,11 +68,11 @@ static vlp_status choose_count(vlp_run *run, const vlp_shape *shape, int32_t *co
 static sp_settings read_settings(vlp_run *run, int32_t count, sp_guide guide) {
     sp_settings settings = sp_default_settings(count, guide);
     settings.iterations = (int32_t)run->host->number(run, "iterations");
-    settings.colour_scale = (float)number_or(run, "colour-scale", settings.colour_scale);
+    settings.colour_scale = (float)vlp_number_or(run, "colour-scale", settings.colour_scale);
     settings.compactness = (float)run->host->number(run, "compactness");
     settings.smoothness = (float)run->host->number(run, "smoothness");
     settings.adaptivity = (float)run->host->number(run, "adaptivity");
-    settings.depth_step = (float)number_or(run, "depth-step", settings.depth_step);
+    settings.depth_step = (float)vlp_number_or(run, "depth-step", settings.depth_step);
     return settings;
 }
 

@@ -1,9 +1,8 @@
 /* The lower envelope of one line, with no stack. The winner never moves left as x grows, so
  * bisection finds it at the start of each segment, and all the elements of a segment then try the
  * candidates between its two bounds. That is one candidate an element, whatever the sites. */
+#include "bounds.h"
 #include "kernels.h"
-
-#include <voxloupe/kernel/portable.h>
 
 #include <immintrin.h>
 
@@ -19,8 +18,8 @@ static __m256i least_in_all_lanes(__m256i values) {
     return _mm256_min_epi32(values, _mm256_shuffle_epi32(values, 0xB1));
 }
 
-/* The winner at x, which is known to lie from `low` to `high`. */
-static int find_winner(const int32_t *lifted, int32_t weight, int x, int low, int high) {
+static int find_winner(const void *line, int64_t wide_weight, int x, int low, int high) {
+    const int32_t *lifted = line, weight = (int32_t)wide_weight;
     /* No candidate farther off than x's own distance can win. */
     const int reach = (int)vlp_sqrt((float)(lifted[x] - weight * x * x) / (float)weight) + 1;
     low = vlp_max(low, x - reach);
@@ -74,14 +73,7 @@ VLP_FUNCTION void solve_segment(const int32_t *lifted, int32_t weight, int start
 
 void edt_avx2_envelope(const int32_t *lifted, int length, int32_t weight, int32_t *bounds,
                        int32_t *squares, int32_t *winners) {
-    const int segments = (length + EDT_SEGMENT - 1) / EDT_SEGMENT;
-    bounds[0] = 0;
-    bounds[segments] = length - 1;
-    for (int step = 1 << (31 - vlp_leading_zeros((uint32_t)segments)); step > 0; step /= 2)
-        for (int segment = step; segment < segments; segment += 2 * step)
-            bounds[segment] =
-                find_winner(lifted, weight, segment * EDT_SEGMENT, bounds[segment - step],
-                            bounds[vlp_min(segment + step, segments)]);
+    const int segments = edt_find_bounds(lifted, length, weight, find_winner, bounds);
     for (int segment = 0; segment < segments; segment++) {
         const int start = segment * EDT_SEGMENT, low = bounds[segment], high = bounds[segment + 1];
         if (winners)

@@ -1,8 +1,7 @@
 /* The method of envelope.c, for squares of 64 bits. */
 #include "../lines.h"
+#include "bounds.h"
 #include "kernels.h"
-
-#include <voxloupe/kernel/portable.h>
 
 #include <immintrin.h>
 
@@ -16,7 +15,8 @@ static __m256i least(__m256i a, __m256i b) {
     return _mm256_castpd_si256(_mm256_min_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b)));
 }
 
-static int find_winner(const int64_t *lifted, int64_t weight, int x, int low, int high) {
+static int find_winner(const void *line, int64_t weight, int x, int low, int high) {
+    const int64_t *lifted = line;
     const int reach = (int)sqrt((double)(lifted[x] - weight * x * x) / (double)weight) + 1;
     const int last = x + vlp_min(high - x, reach);
     int64_t best = INT64_MAX;
@@ -61,19 +61,13 @@ VLP_FUNCTION void solve_segment(const int64_t *lifted, int64_t weight, int start
 static void solve_line(const edt_axis *axis, int64_t beyond, int64_t *squares, int32_t *winners,
                        void *memory) {
     (void)beyond;
-    const int length = axis->extent, segments = (length + EDT_SEGMENT - 1) / EDT_SEGMENT;
+    const int length = axis->extent;
     const int64_t weight = axis->weight;
     int64_t *lifted = memory;
     int32_t *bounds = (int32_t *)(lifted + length);
     for (int x = 0; x < length; x++)
         lifted[x] = squares[x] + weight * x * x;
-    bounds[0] = 0;
-    bounds[segments] = length - 1;
-    for (int step = 1 << (31 - vlp_leading_zeros((uint32_t)segments)); step > 0; step /= 2)
-        for (int segment = step; segment < segments; segment += 2 * step)
-            bounds[segment] =
-                find_winner(lifted, weight, segment * EDT_SEGMENT, bounds[segment - step],
-                            bounds[vlp_min(segment + step, segments)]);
+    const int segments = edt_find_bounds(lifted, length, weight, find_winner, bounds);
     for (int segment = 0; segment < segments; segment++) {
         const int start = segment * EDT_SEGMENT, low = bounds[segment], high = bounds[segment + 1];
         if (winners)

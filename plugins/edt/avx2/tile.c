@@ -151,13 +151,8 @@ VLP_FUNCTION void store_sites(const tile *t) {
         edt_finish_site(&t->work, &t->pass, t->lines, x, t->squares[x], t->winners[x]);
 }
 
-/* Whole segments and a vector more, which also keeps the lines out of one another's cache sets. */
-static int pitch_of(const edt_pass *pass) {
-    return (pass->along.extent + EDT_SEGMENT - 1) / EDT_SEGMENT * EDT_SEGMENT + LANES;
-}
-
 static size_t tile_bytes(const edt_pass *pass) {
-    return (size_t)(3 * edt_tile_lines(pass) + 1) * (size_t)pitch_of(pass) * sizeof(int32_t);
+    return (size_t)(3 * edt_tile_lines(pass) + 1) * (size_t)edt_tile_pitch(pass) * sizeof(int32_t);
 }
 
 static void solve_tile(const edt_work *work, const edt_pass *pass, int64_t first, int count,
@@ -166,7 +161,7 @@ static void solve_tile(const edt_work *work, const edt_pass *pass, int64_t first
     t.work = *work;
     t.pass = *pass;
     t.count = count;
-    t.pitch = pitch_of(pass);
+    t.pitch = edt_tile_pitch(pass);
     t.lifted = memory;
     t.squares = t.lifted + count * t.pitch;
     t.winners = t.squares + count * t.pitch;

@@ -125,4 +125,31 @@ static inline size_t vlp_shape_bytes(const vlp_shape *shape) {
     return vlp_shape_count(shape) * vlp_type_bytes(shape->type);
 }
 
+/* An element of any type, from an array on the CPU. */
+static inline double vlp_array_get(const vlp_array *array, size_t index) {
+    switch (array->shape.type) {
+    case VLP_U8:
+        return ((const uint8_t *)array->data)[index];
+    case VLP_U16:
+        return ((const uint16_t *)array->data)[index];
+    case VLP_U32:
+        return ((const uint32_t *)array->data)[index];
+    case VLP_U64:
+        return (double)((const uint64_t *)array->data)[index];
+    case VLP_I8:
+        return ((const int8_t *)array->data)[index];
+    case VLP_I16:
+        return ((const int16_t *)array->data)[index];
+    case VLP_I32:
+        return ((const int32_t *)array->data)[index];
+    case VLP_I64:
+        return (double)((const int64_t *)array->data)[index];
+    case VLP_F32:
+        return ((const float *)array->data)[index];
+    case VLP_F64:
+        break;
+    }
+    return ((const double *)array->data)[index];
+}
+
 #endif

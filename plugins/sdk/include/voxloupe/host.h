@@ -11,6 +11,7 @@
 
 #include <voxloupe/data.h>
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -91,6 +92,12 @@ struct vlp_host {
      * run's outputs are taken to lie on the rectified left image. */
     const vlp_calibration *(*calibration)(vlp_run *run, const char *port, const char *left);
 };
+
+/* A parameter, or `automatic` where it is "auto". */
+static inline double vlp_number_or(vlp_run *run, const char *key, double automatic) {
+    const double number = run->host->number(run, key);
+    return isnan(number) ? automatic : number;
+}
 
 /* Reports an error and returns VLP_FAILED. */
 __attribute__((format(printf, 2, 3))) static inline vlp_status vlp_fail(vlp_run *run,

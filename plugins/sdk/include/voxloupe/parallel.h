@@ -25,6 +25,11 @@ static inline vlp_stage vlp_stage_part(vlp_stage stage, double from, double to) 
     return part;
 }
 
+/* One of `count` equal parts. */
+static inline vlp_stage vlp_stage_step(vlp_stage stage, int index, int count) {
+    return vlp_stage_part(stage, (double)index / count, (index + 1.0) / count);
+}
+
 /* `worker` is below the team's thread count, for indexing per-thread scratch. */
 typedef void (*vlp_loop_body)(const void *context, int index, int worker);
 
