@@ -1,11 +1,13 @@
 pkg_check_modules(WINDOWING REQUIRED IMPORTED_TARGET sdl2 glew)
 
 add_library(voxloupe_render STATIC
-  colour_map.c interop.c paint.c painter.c program.c range.c sampler.c texture.c window.c)
+  colour_map.c interop.c model.c paint.c painter.c program.c range.c sampler.c stage.c texture.c
+  window.c)
 target_link_libraries(voxloupe_render PUBLIC voxloupe_scene PkgConfig::WINDOWING
                                       PRIVATE voxloupe_cuda voxloupe_opencl)
-foreach(shader extremes.comp labels.frag line.frag line.vert mapped.frag picture.frag quad.vert
-               regions.glsl sample.comp scene.frag sites.frag texels.glsl)
+foreach(shader backdrop.glsl extremes.comp labels.frag line.frag line.vert mapped.frag model.frag
+               model.vert picture.frag quad.vert regions.glsl sample.comp scene.frag sites.frag
+               stage.frag texels.glsl)
   string(MAKE_C_IDENTIFIER "vlp_${shader}" symbol)
   voxloupe_embed(voxloupe_render ${symbol} "${PROJECT_SOURCE_DIR}/shaders/${shader}")
 endforeach()

@@ -2,13 +2,14 @@
 
 enum { LOG_BYTES = 2048 };
 
-extern const char vlp_texels_glsl[], vlp_regions_glsl[];
+extern const char vlp_texels_glsl[], vlp_regions_glsl[], vlp_backdrop_glsl[];
 
 /* GLSL has no #include of its own. */
 static char *resolve_includes(const char *source) {
     GString *text = g_string_new(source);
     g_string_replace(text, "#include \"texels.glsl\"", vlp_texels_glsl, 1);
     g_string_replace(text, "#include \"regions.glsl\"", vlp_regions_glsl, 1);
+    g_string_replace(text, "#include \"backdrop.glsl\"", vlp_backdrop_glsl, 1);
     return g_string_free(text, FALSE);
 }
 

@@ -10,7 +10,8 @@ static const vlp_parameter KIND = {.key = "kind",
 
 void vlp_convert_help(void) {
     printf("Usage: voxloupe convert IN OUT [FLAGS]\n\n"
-           "Rewrites an array or a scene in the format that OUT's extension names.\n\n");
+           "Rewrites an array, points, a mesh or a scene in the format that OUT's extension "
+           "names.\n\n");
     vlp_print_row("--kind KIND",
                   "What the array means: image, mask, disparity, depth, labels or "
                   "field. A disparity in a 16-bit file is KITTI's, in 1/256 pixels.");
@@ -33,7 +34,8 @@ bool vlp_convert_command(G_GNUC_UNUSED const vlp_registry *registry, char **word
         return VLP_MISUSE(error, "name the file to read and the file to write");
 
     g_autoptr(vlp_runtime) runtime = vlp_runtime_new(common.max_memory, NULL);
-    const uint32_t kinds = kind.count ? 1U << (int)kind.numbers[0] : VLP_ARRAY_KINDS | VLP_SCENE;
+    const uint32_t kinds =
+        kind.count ? 1U << (int)kind.numbers[0] : VLP_ARRAY_KINDS | VLP_GEOMETRY_KINDS | VLP_SCENE;
     g_autoptr(vlp_value) value = vlp_value_open(runtime, paths[0], kinds, common.filter, error);
     if (!value)
         return false;

@@ -9,8 +9,8 @@ static const vlp_parameter PROBE = {.key = "probe", .type = VLP_REALS, .initial 
 void vlp_info_help(void) {
     printf(
         "Usage: voxloupe info FILE [FLAGS]\n\n"
-        "Summarises an array, a calibration, a set of views or a scene. A scene is validated in\n"
-        "full.\n\n");
+        "Summarises an array, a calibration, a set of views, points, a mesh or a scene. A scene\n"
+        "is validated in full.\n\n");
     vlp_print_row("--probe X,Y,Z", "Print instead the scene's cell at this world point, as stored");
     vlp_common_help(FLAGS);
 }
@@ -50,6 +50,31 @@ static bool summarise_array(vlp_value *value, json_t *summary, GError **error) {
         unknown += isnan(number) ? 1 : 0;
     }
     set_numbers(summary, "range", range, 2);
+    set_number(summary, "unknown", unknown);
+    return true;
+}
+
+static bool summarise_geometry(vlp_value *value, json_t *summary, GError **error) {
+    vlp_mesh mesh;
+    if (!vlp_value_mesh(value, 0, &mesh, error))
+        return false;
+    const size_t count = vlp_triples_count(&mesh.vertices);
+    double least[3] = {NAN, NAN, NAN}, most[3] = {NAN, NAN, NAN}, point[3], unknown = 0;
+    for (size_t index = 0; index < count; index++) {
+        const bool known = vlp_mesh_vertex(&mesh, index, point);
+        unknown += !known;
+        for (int axis = 0; known && axis < 3; axis++) {
+            least[axis] = fmin(least[axis], point[axis]);
+            most[axis] = fmax(most[axis], point[axis]);
+        }
+    }
+    set_number(summary, value->kind == VLP_MESH ? "vertices" : "points", (double)count);
+    if (value->kind == VLP_MESH)
+        set_number(summary, "triangles", (double)vlp_triples_count(&mesh.triangles));
+    json_object_set_new(summary, "type", json_string(vlp_type_name(mesh.vertices.shape.type)));
+    json_object_set_new(summary, "coloured", json_boolean(mesh.colours.data));
+    set_numbers(summary, "from", least, 3);
+    set_numbers(summary, "to", most, 3);
     set_number(summary, "unknown", unknown);
     return true;
 }
@@ -176,6 +201,20 @@ static bool probe_scene(const vlp_value *value, const vlp_setting *point, json_t
     return true;
 }
 
+static bool summarise(vlp_value *value, json_t *summary, GError **error) {
+    if (value->scene)
+        return summarise_scene(value, summary, error);
+    if (value->kind & VLP_GEOMETRY_KINDS)
+        return summarise_geometry(value, summary, error);
+    if (value->views)
+        summarise_views(value->views, summary);
+    else if (value->rigs)
+        summarise_calibration(value->rigs, summary);
+    else
+        return summarise_array(value, summary, error);
+    return true;
+}
+
 static void print_plainly(json_t *summary) {
     const char *key;
     json_t *entry;
@@ -208,13 +247,8 @@ bool vlp_info_command(G_GNUC_UNUSED const vlp_registry *registry, char **words, 
         return false;
     vlp_say_warnings(vlp_value_warnings(value));
     json_auto_t *summary = json_pack("{ss}", "kind", vlp_kind_name(value->kind));
-    if (value->views && !point.count)
-        summarise_views(value->views, summary);
-    else if (value->rigs && !point.count)
-        summarise_calibration(value->rigs, summary);
-    else if (point.count    ? !probe_scene(value, &point, summary, error)
-             : value->scene ? !summarise_scene(value, summary, error)
-                            : !summarise_array(value, summary, error))
+    if (point.count ? !probe_scene(value, &point, summary, error)
+                    : !summarise(value, summary, error))
         return false;
     if (common.json)
         vlp_print_json(json_incref(summary));

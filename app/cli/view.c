@@ -8,7 +8,7 @@ enum { FLAGS = VLP_FLAG_JSON | VLP_FLAG_COMPUTE | VLP_FLAG_MEMORY | VLP_FLAG_FIL
 
 void vlp_view_help(void) {
     printf("Usage: voxloupe [view] [FILE...] [FLAGS]\n\n"
-           "Opens scenes, sets of views, images and other arrays as layers in the viewer.\n\n");
+           "Opens scenes, meshes, points, sets of views, images and other arrays as layers.\n\n");
     vlp_print_row("--run OPERATION", "Run it on the files; its parameters may follow as flags");
     vlp_print_row("--show OUTPUT", "Make that output of the operation too, and select it");
     vlp_print_row("--slice AXIS[=INDEX]", "Cut a volume across x, y or z, as in --slice y=120");

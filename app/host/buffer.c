@@ -9,6 +9,11 @@ struct vlp_buffer {
     void *copies[VLP_BACKEND_COUNT];
 };
 
+/* An empty list takes a byte, since no data means no copy and GPUs allocate nothing smaller. */
+static size_t stored_bytes(const vlp_shape *shape) {
+    return MAX(vlp_shape_bytes(shape), 1);
+}
+
 static vlp_buffer *wrap(vlp_runtime *runtime, const vlp_shape *shape, vlp_backend home,
                         void *data) {
     vlp_buffer *buffer = g_atomic_rc_box_new0(vlp_buffer);
@@ -23,13 +28,13 @@ static vlp_buffer *wrap(vlp_runtime *runtime, const vlp_shape *shape, vlp_backen
 vlp_buffer *vlp_buffer_new(vlp_runtime *runtime, const vlp_shape *shape, vlp_backend home,
                            GError **error) {
     vlp_pool *pool = vlp_runtime_pool(runtime, home, error);
-    void *data = pool ? vlp_pool_take(pool, vlp_shape_bytes(shape), error) : NULL;
+    void *data = pool ? vlp_pool_take(pool, stored_bytes(shape), error) : NULL;
     return data ? wrap(runtime, shape, home, data) : NULL;
 }
 
 vlp_buffer *vlp_buffer_adopt(vlp_runtime *runtime, vlp_array *array, GError **error) {
     vlp_pool *pool = vlp_runtime_pool(runtime, VLP_CPU, NULL);
-    if (!vlp_pool_charge(pool, vlp_shape_bytes(&array->shape), error)) {
+    if (!vlp_pool_charge(pool, stored_bytes(&array->shape), error)) {
         vlp_array_clear(array);
         return NULL;
     }
@@ -44,7 +49,7 @@ vlp_buffer *vlp_buffer_ref(vlp_buffer *buffer) {
 
 static void buffer_clear(void *memory) {
     vlp_buffer *buffer = memory;
-    const size_t bytes = vlp_shape_bytes(&buffer->shape);
+    const size_t bytes = stored_bytes(&buffer->shape);
     for (int where = 0; where < VLP_BACKEND_COUNT; where++) {
         if (!buffer->copies[where])
             continue;
@@ -82,7 +87,7 @@ bool vlp_buffer_is_resident(vlp_buffer *buffer, vlp_backend where) {
 static bool copy(vlp_buffer *buffer, vlp_backend from, vlp_backend to, GError **error) {
     if (buffer->copies[to])
         return true;
-    const size_t bytes = vlp_shape_bytes(&buffer->shape);
+    const size_t bytes = stored_bytes(&buffer->shape);
     vlp_pool *pool = vlp_runtime_pool(buffer->runtime, to, error);
     void *data = pool ? vlp_pool_take(pool, bytes, error) : NULL;
     if (!data)

@@ -158,7 +158,10 @@ static bool check_output(const vlp_value *value, int64_t item, const vlp_shape *
         (shape->rank != 2 || shape->channels > (value->kind == VLP_IMAGE ? 4 : 1)))
         return VLP_REFUSE(error, "its shape is not that of its kind, %s",
                           vlp_kind_name(value->kind));
-    return vlp_shape_check(shape, SIZE_MAX, error);
+    vlp_shape room = *shape;
+    if (value->kind & VLP_GEOMETRY_KINDS && shape->rank == 1 && shape->extent[0] == 0)
+        room.extent[0] = 1;
+    return vlp_shape_check(&room, SIZE_MAX, error);
 }
 
 static void *host_write(vlp_run *run, const char *port, int64_t item, const char *part,

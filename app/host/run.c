@@ -24,15 +24,26 @@ static int64_t view_count(const vlp_job *job) {
     return port < 0 ? 0 : job->inputs[port]->count;
 }
 
+static bool check_item(const vlp_job *job, int port, int64_t item, GError **error) {
+    const char *operation = job->operation->name, *key = job->operation->outputs[port].key;
+    vlp_value *value = job->outputs[port];
+    if (!vlp_value_has_item(value, item))
+        return VLP_REFUSE(error, "%s did not write its output '%s'", operation, key);
+    /* Whatever takes the mesh next will follow its indices. */
+    vlp_mesh mesh;
+    if (value->kind != VLP_MESH || vlp_value_mesh(value, item, &mesh, error))
+        return true;
+    g_prefix_error(error, "%s, output '%s': ", operation, key);
+    return false;
+}
+
 static bool check_written(vlp_run_state *state, bool per_view, int64_t item) {
     const vlp_job *job = state->job;
-    for (int index = 0; index < job->operation->output_count; index++) {
-        const vlp_port *port = &job->operation->outputs[index];
-        if (job->outputs[index] && per_view == ((port->flags & VLP_PER_VIEW) != 0) &&
-            !vlp_value_has_item(job->outputs[index], item))
-            return VLP_REFUSE(vlp_run_error(state), "%s did not write its output '%s'",
-                              job->operation->name, port->key);
-    }
+    for (int port = 0; port < job->operation->output_count; port++)
+        if (job->outputs[port] &&
+            per_view == ((job->operation->outputs[port].flags & VLP_PER_VIEW) != 0) &&
+            !check_item(job, port, item, vlp_run_error(state)))
+            return false;
     return true;
 }
 
@@ -66,7 +77,8 @@ static void judge(vlp_run_state *state, vlp_status status) {
         state->error->domain = VLP_ERROR_DOMAIN;
         state->error->code = VLP_ERROR_USAGE;
     }
-    check_written(state, false, 0);
+    if (!state->error)
+        check_written(state, false, 0);
     for (int64_t item = 0; !state->error && item < view_count(job); item++)
         if (!state->handed_over[item])
             vlp_run_hand_over(state, item);

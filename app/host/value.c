@@ -102,6 +102,27 @@ vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GEr
     return NULL;
 }
 
+/* An absent part leaves the view as it is. */
+static bool view_part(vlp_value *value, int64_t item, const char *part, vlp_array *view,
+                      GError **error) {
+    g_autoptr(vlp_buffer) buffer = vlp_value_part(value, item, part, NULL);
+    return !buffer || vlp_buffer_view(buffer, VLP_CPU, view, error);
+}
+
+bool vlp_value_mesh(vlp_value *value, int64_t item, vlp_mesh *mesh, GError **error) {
+    const bool needs_triangles = value->kind == VLP_MESH;
+    *mesh = (vlp_mesh){0};
+    if (!view_part(value, item, NULL, &mesh->vertices, error) ||
+        !view_part(value, item, "colour", &mesh->colours, error) ||
+        (needs_triangles && !view_part(value, item, "triangles", &mesh->triangles, error)))
+        return false;
+    if (!mesh->vertices.data)
+        return VLP_REFUSE(error, "it lacks the part NULL, which holds the positions");
+    if (needs_triangles && !mesh->triangles.data)
+        return VLP_REFUSE(error, "it lacks the part 'triangles', which may be empty");
+    return vlp_mesh_check(mesh, error);
+}
+
 void vlp_value_set_part(vlp_value *value, int64_t item, const char *part, vlp_buffer *buffer) {
     g_mutex_lock(&value->lock);
     g_hash_table_insert(value->buffers, part_key(item, part), vlp_buffer_ref(buffer));

@@ -4,6 +4,7 @@
 #define VLP_APP_HOST_VALUE_H
 
 #include "app/host/buffer.h"
+#include "scene/mesh.h"
 #include "scene/octree.h"
 #include "scene/rig.h"
 #include "scene/views.h"
@@ -12,7 +13,7 @@ typedef struct vlp_value {
     vlp_runtime *runtime;
     vlp_kind kind;
     char *name;
-    bool is_file;     /* an array whose name is its path */
+    bool is_file;     /* an array, points or a mesh whose name is its path */
     int64_t count;    /* of items */
     vlp_views *views; /* for VLP_VIEWS */
     vlp_scene *scene; /* for VLP_SCENE */
@@ -35,6 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_value, vlp_value_unref)
 /* A new reference. `part` is NULL for an item's main array. */
 vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GError **error);
 const char *const *vlp_value_part_names(const vlp_value *value);
+/* An item of points or of a mesh, on the CPU and checked. Its arrays stay the value's. */
+bool vlp_value_mesh(vlp_value *value, int64_t item, vlp_mesh *mesh, GError **error);
 /* Holds a reference to the buffer. */
 void vlp_value_set_part(vlp_value *value, int64_t item, const char *part, vlp_buffer *buffer);
 bool vlp_value_has_item(vlp_value *value, int64_t item);

@@ -6,6 +6,20 @@
 #include "scene/io/ply.h"
 #include "scene/io/text.h"
 
+static vlp_value *file_value(vlp_runtime *runtime, vlp_kind kind, const char *path) {
+    vlp_value *value = vlp_value_new(runtime, kind, path, 1);
+    value->is_file = true;
+    return value;
+}
+
+static bool adopt_part(vlp_value *value, const char *part, vlp_array *array, GError **error) {
+    g_autoptr(vlp_buffer) buffer = vlp_buffer_adopt(value->runtime, array, error);
+    if (!buffer)
+        return vlp_blame(error, value->name);
+    vlp_value_set_part(value, 0, part, buffer);
+    return true;
+}
+
 static vlp_value *open_array(vlp_runtime *runtime, const char *path, uint32_t kinds,
                              GError **error) {
     const bool one_kind = (kinds & (kinds - 1)) == 0;
@@ -20,15 +34,27 @@ static vlp_value *open_array(vlp_runtime *runtime, const char *path, uint32_t ki
     options.max_bytes = vlp_runtime_read_limit(runtime);
     if (!vlp_array_read(path, options, &array, error))
         return NULL;
-    g_autoptr(vlp_buffer) buffer = vlp_buffer_adopt(runtime, &array, error);
-    if (!buffer) {
-        vlp_blame(error, path);
+    g_autoptr(vlp_value) value = file_value(runtime, options.kind, path);
+    return adopt_part(value, NULL, &array, error) ? g_steal_pointer(&value) : NULL;
+}
+
+static vlp_value *open_geometry(vlp_runtime *runtime, const char *path, uint32_t kinds,
+                                GError **error) {
+    g_auto(vlp_mesh) mesh = {0};
+    if (!vlp_ply_read(path, vlp_runtime_read_limit(runtime), &mesh, error))
+        return NULL;
+    /* MeshLab declares faces even for points, with a count of 0. */
+    const bool is_mesh =
+        kinds & VLP_MESH && (vlp_triples_count(&mesh.triangles) || !(kinds & VLP_POINTS));
+    if (is_mesh && !mesh.triangles.data) {
+        VLP_REFUSE(error, "%s: it holds points with no faces, and a mesh is needed", path);
         return NULL;
     }
-    vlp_value *value = vlp_value_new(runtime, options.kind, path, 1);
-    value->is_file = true;
-    vlp_value_set_part(value, 0, NULL, buffer);
-    return value;
+    g_autoptr(vlp_value) value = file_value(runtime, is_mesh ? VLP_MESH : VLP_POINTS, path);
+    const bool held = adopt_part(value, NULL, &mesh.vertices, error) &&
+                      (!mesh.colours.data || adopt_part(value, "colour", &mesh.colours, error)) &&
+                      (!is_mesh || adopt_part(value, "triangles", &mesh.triangles, error));
+    return held ? g_steal_pointer(&value) : NULL;
 }
 
 vlp_value *vlp_value_open_calibration(vlp_runtime *runtime, const char *const *paths,
@@ -53,6 +79,8 @@ vlp_value *vlp_value_open(vlp_runtime *runtime, const char *path, uint32_t kinds
         g_autofree char *partner = vlp_calibration_partner(path);
         return vlp_value_open_calibration(runtime, (const char *[]){path, partner, NULL}, error);
     }
+    if (kinds & VLP_GEOMETRY_KINDS && (!(kinds & ~VLP_GEOMETRY_KINDS) || vlp_ply_is_likely(path)))
+        return open_geometry(runtime, path, kinds, error);
     const bool like_views =
         g_file_test(path, G_FILE_TEST_IS_DIR) || vlp_path_has_extension(path, ".txt");
     if (kinds & VLP_VIEWS && (like_views || !(kinds & VLP_ARRAY_KINDS))) {
@@ -75,9 +103,9 @@ const GPtrArray *vlp_value_warnings(const vlp_value *value) {
 bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error) {
     if (kind & VLP_ARRAY_KINDS)
         return vlp_array_path_check(path, kind, error);
-    if (kind == VLP_POINTS)
+    if (kind & VLP_GEOMETRY_KINDS)
         return vlp_path_has_extension(path, ".ply") ||
-               VLP_MISUSE(error, "%s: points are saved as .ply", path);
+               VLP_MISUSE(error, "%s: points and meshes are saved as .ply", path);
     if (kind != VLP_SCENE)
         return VLP_MISUSE(error, "%s: this version writes no file format for %s", path,
                           vlp_kind_name(kind));
@@ -85,12 +113,11 @@ bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error) {
            VLP_MISUSE(error, "%s: a scene is saved as FOLDER/scene.xml", path);
 }
 
-static bool save_points(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,
-                        const vlp_array *positions, GError **error) {
-    g_autoptr(vlp_buffer) buffer = vlp_value_part(value, item, "colour", NULL);
-    vlp_array colours;
-    return (!buffer || vlp_buffer_view(buffer, VLP_CPU, &colours, error)) &&
-           vlp_ply_write_points(staging, path, positions, buffer ? &colours : NULL, error);
+static bool save_geometry(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,
+                          GError **error) {
+    vlp_mesh mesh;
+    return vlp_value_mesh(value, item, &mesh, error) ? vlp_ply_write(staging, path, &mesh, error)
+                                                     : vlp_blame(error, path);
 }
 
 bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,
@@ -99,10 +126,10 @@ bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, in
         return false;
     if (value->scene)
         return vlp_boxm2_scene_write(staging, path, value->scene, error);
+    if (value->kind & VLP_GEOMETRY_KINDS)
+        return save_geometry(staging, path, value, item, error);
     g_autoptr(vlp_buffer) buffer = vlp_value_part(value, item, NULL, error);
     vlp_array array;
-    if (!buffer || !vlp_buffer_view(buffer, VLP_CPU, &array, error))
-        return false;
-    return value->kind == VLP_POINTS ? save_points(staging, path, value, item, &array, error)
-                                     : vlp_array_write(staging, path, &array, value->kind, error);
+    return buffer && vlp_buffer_view(buffer, VLP_CPU, &array, error) &&
+           vlp_array_write(staging, path, &array, value->kind, error);
 }

@@ -5,7 +5,9 @@
 #include "app/host/value.h"
 #include "scene/io/staging.h"
 
-enum { VLP_ANY_KIND = VLP_ARRAY_KINDS | VLP_VIEWS | VLP_SCENE | VLP_CALIBRATION };
+enum {
+    VLP_ANY_KIND = VLP_ARRAY_KINDS | VLP_GEOMETRY_KINDS | VLP_VIEWS | VLP_SCENE | VLP_CALIBRATION
+};
 
 /* Opens a file or folder as whichever of `kinds` it is. */
 vlp_value *vlp_value_open(vlp_runtime *runtime, const char *path, uint32_t kinds,
@@ -18,7 +20,7 @@ const GPtrArray *vlp_value_warnings(const vlp_value *value);
 
 /* Whether a value of this kind can be saved under this name. */
 bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error);
-/* Saves one item of an array or of points, or a whole scene. */
+/* Saves one item of an array, points or a mesh, or a whole scene. */
 bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,
                     GError **error);
 

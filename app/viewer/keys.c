@@ -41,8 +41,11 @@ static void press_on_layer(vlp_viewer *viewer, vlp_layer *selected, SDL_Keycode 
     case SDLK_SPACE:
         selected->visible = !selected->visible;
         break;
+    case SDLK_c:
+        base->figure.clay = !base->figure.clay;
+        break;
     case SDLK_f:
-        if (base->value->scene)
+        if (base->value->scene || vlp_layer_is_figure(base))
             vlp_layer_reset_orbit(base);
         else
             viewer->image_view.moved = false;

@@ -53,6 +53,7 @@ static vlp_paint first_paint(const vlp_layer *layer) {
 static void layer_free(void *memory) {
     vlp_layer *layer = memory;
     vlp_page_clear(&layer->page);
+    vlp_model_clear(&layer->figure.model);
     vlp_value_unref(layer->value);
     g_free(layer->name);
     g_free(layer);
@@ -67,6 +68,10 @@ void vlp_layers_clear(vlp_layers *layers) {
 }
 
 void vlp_layer_reset_orbit(vlp_layer *layer) {
+    if (vlp_layer_is_figure(layer)) {
+        layer->orbit = layer->figure.framing.fits[layer->figure.up];
+        return;
+    }
     double least[3], most[3];
     vlp_scene_bounds(layer->value->scene, least, most);
     layer->orbit = vlp_orbit_around(least, most);
@@ -123,6 +128,7 @@ static void fill(vlp_layers *layers, vlp_layer *layer, vlp_value *value) {
     layer->visible = true;
     layer->asked.index = VLP_NO_PAGE;
     layer->survey.done = false;
+    layer->figure.is_asked = false;
     if (is_new || old.site_planes != layer->grid.site_planes)
         layer->paint = first_paint(layer);
     if (!same_size) {

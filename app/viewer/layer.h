@@ -4,8 +4,9 @@
 
 #include "app/host/declaration.h"
 #include "app/host/value.h"
+#include "app/viewer/framing.h"
 #include "app/viewer/grid.h"
-#include "app/viewer/orbit.h"
+#include "render/model.h"
 #include "render/paint.h"
 
 enum { VLP_NO_PAGE = -1 };
@@ -17,6 +18,15 @@ typedef struct vlp_survey {
     bool done;
     vlp_range usual, extremes; /* without and with the outliers */
 } vlp_survey;
+
+/* A mesh or points, as they are drawn. */
+typedef struct vlp_figure {
+    bool is_asked;       /* the model is that of the layer's value, or is about to be */
+    vlp_model model;     /* in the framing's local frame */
+    vlp_framing framing; /* zeroed until there has been a model */
+    vlp_up up;
+    bool clay;
+} vlp_figure;
 
 struct vlp_layer {
     int id; /* above 0, and never used again */
@@ -42,7 +52,8 @@ struct vlp_layer {
     vlp_slice asked;            /* what `page` holds or is about to; its index may be VLP_NO_PAGE */
     vlp_page page;
 
-    vlp_orbit orbit; /* for a scene */
+    vlp_figure figure;
+    vlp_orbit orbit; /* for a scene or a figure */
 };
 
 typedef struct vlp_layers {
@@ -66,7 +77,7 @@ vlp_layer *vlp_layers_find(const vlp_layers *layers, int id);
 bool vlp_layer_is_made_by(const vlp_layer *layer, const vlp_declaration *operation);
 /* Whether the value has the size to lie on the layer. */
 bool vlp_layer_fits(const vlp_layer *base, vlp_value *value);
-/* Shows the whole of a scene. */
+/* Shows the whole of a scene, or the bulk of a figure. */
 void vlp_layer_reset_orbit(vlp_layer *layer);
 /* Goes to the page of that index across the current axis, or to the nearest. */
 void vlp_layer_turn_to(vlp_layer *layer, int64_t index);
@@ -81,6 +92,10 @@ static inline vlp_layer *vlp_layer_root(vlp_layer *layer) {
 
 static inline bool vlp_layer_has_pages(const vlp_layer *layer) {
     return layer->grid.extent[VLP_Z] > 0;
+}
+
+static inline bool vlp_layer_is_figure(const vlp_layer *layer) {
+    return layer->value->kind & VLP_GEOMETRY_KINDS;
 }
 
 static inline bool vlp_layer_is_volume(const vlp_layer *layer) {

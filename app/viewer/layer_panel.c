@@ -45,7 +45,8 @@ void vlp_layer_panel_draw(vlp_viewer *viewer, vlp_rect area) {
     if (selected)
         vlp_properties_draw(selected);
     else
-        vlp_ui_paragraph(VLP_DIM, "Drop a scene, a folder of views or some images on this window. "
-                                  "For something to look at, run: voxloupe demo");
+        vlp_ui_paragraph(VLP_DIM,
+                         "Drop a scene, a mesh, a folder of views or some images on this window. "
+                         "For something to look at, run: voxloupe demo");
     vlp_ui_panel_end();
 }

@@ -19,6 +19,9 @@ void vlp_viewer_make_forms(vlp_viewer *viewer) {
         vlp_settings_reset(&form->settings, form->operation);
         /* With every output optional, a run would otherwise show nothing. */
         form->wanted[0] = true;
+        /* A mesh covers no other result, so it can wait in the list to be clicked. */
+        for (int port = 1; port < form->operation->output_count; port++)
+            form->wanted[port] = form->operation->outputs[port].kinds == VLP_MESH;
     }
 }
 

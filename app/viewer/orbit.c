@@ -18,6 +18,14 @@ vlp_orbit vlp_orbit_around(const double least[3], const double most[3]) {
     return orbit;
 }
 
+bool vlp_orbit_equal(const vlp_orbit *a, const vlp_orbit *b) {
+    bool equal =
+        a->distance == b->distance && a->bearing == b->bearing && a->elevation == b->elevation;
+    for (int axis = 0; axis < 3; axis++)
+        equal &= a->target[axis] == b->target[axis];
+    return equal;
+}
+
 vlp_camera vlp_orbit_camera(const vlp_orbit *orbit, int width, int height) {
     const double level = orbit->distance * cos(orbit->elevation);
     const double offset[3] = {level * cos(orbit->bearing), level * sin(orbit->bearing),

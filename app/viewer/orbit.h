@@ -11,6 +11,7 @@ typedef struct vlp_orbit {
 } vlp_orbit;
 
 vlp_orbit vlp_orbit_around(const double least[3], const double most[3]);
+bool vlp_orbit_equal(const vlp_orbit *a, const vlp_orbit *b);
 vlp_camera vlp_orbit_camera(const vlp_orbit *orbit, int width, int height);
 
 /* Movements are in shares of the picture's shorter side, x to the right and y down. */

@@ -1,6 +1,18 @@
 /* The left sidebar's lower part: what the selected layer holds, and how it is drawn. */
 #include "app/viewer/state.h"
 
+static char *describe_figure(const vlp_layer *layer) {
+    const vlp_model *model = &layer->figure.model;
+    if (!model->vertex_array)
+        return g_strdup("Not drawn yet");
+    if (layer->value->kind == VLP_POINTS)
+        return g_strdup_printf("%zu point%s", model->vertex_count,
+                               model->vertex_count == 1 ? "" : "s");
+    return g_strdup_printf("%zu vert%s, %zu triangle%s", model->vertex_count,
+                           model->vertex_count == 1 ? "ex" : "ices", model->triangle_count,
+                           model->triangle_count == 1 ? "" : "s");
+}
+
 static char *describe(const vlp_layer *layer) {
     const vlp_value *value = layer->value;
     if (value->scene) {
@@ -10,6 +22,8 @@ static char *describe(const vlp_layer *layer) {
                                value->count == 1 ? "" : "s", most[0] - least[0], most[1] - least[1],
                                most[2] - least[2]);
     }
+    if (vlp_layer_is_figure(layer))
+        return describe_figure(layer);
     if (!vlp_layer_has_pages(layer))
         return g_strdup("Not drawn");
     if (value->views) {
@@ -126,11 +140,33 @@ static void draw_reset(vlp_layer *layer) {
     layer->asked.index = VLP_NO_PAGE;
 }
 
+static void draw_figure(vlp_layer *layer) {
+    static const char *const looks[] = {"Colour", "Clay"};
+    static const char *const ups[VLP_UP_COUNT] = {[VLP_Z_UP] = "+z",
+                                                  [VLP_Y_UP] = "+y",
+                                                  [VLP_CAMERA_UP] = "-y, as a camera",
+                                                  [VLP_EARTH_UP] = "Earth-centred"};
+    vlp_figure *figure = &layer->figure;
+    int look = figure->clay, up = (int)figure->up;
+    if (figure->model.coloured) {
+        vlp_ui_label("Draw as", "Clay shows the shape alone; the key C switches");
+        vlp_ui_segments("look", looks, G_N_ELEMENTS(looks), &look);
+        figure->clay = look;
+    }
+    vlp_ui_label("Up", "It starts as a guess from where the points lie");
+    if (!vlp_ui_choice("up", ups, VLP_UP_COUNT, &up))
+        return;
+    figure->up = (vlp_up)up;
+    vlp_layer_reset_orbit(layer);
+}
+
 void vlp_properties_draw(vlp_layer *layer) {
     g_autofree char *description = describe(layer);
     const vlp_paint_mode mode = layer->paint.mode;
     vlp_ui_heading(layer->name);
     vlp_ui_paragraph(VLP_DIM, description);
+    if (layer->figure.model.vertex_count)
+        draw_figure(layer);
     if (!vlp_layer_has_pages(layer))
         return;
     if (layer->grid.extent[VLP_Z] > 1)

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum { REST_US = 120000, MOST_COARSENESS = 12, FIRST_COARSENESS = 4 };
-static const double MOVING_FRAME_MS = 25, WHEEL_STEP = 1.15;
+static const double MOVING_FRAME_MS = 25;
 
 typedef struct drawing {
     vlp_task task;
@@ -13,13 +13,8 @@ typedef struct drawing {
 } drawing;
 
 static bool same_picture(const vlp_scene_frame *a, const vlp_scene_frame *b) {
-    const vlp_orbit *first = &a->orbit, *second = &b->orbit;
-    bool same = a->layer == b->layer && a->backend == b->backend && a->width == b->width &&
-                a->height == b->height && first->distance == second->distance &&
-                first->bearing == second->bearing && first->elevation == second->elevation;
-    for (int axis = 0; axis < 3; axis++)
-        same &= first->target[axis] == second->target[axis];
-    return same;
+    return a->layer == b->layer && a->backend == b->backend && a->width == b->width &&
+           a->height == b->height && vlp_orbit_equal(&a->orbit, &b->orbit);
 }
 
 static vlp_camera frame_camera(const vlp_scene_frame *frame) {
@@ -151,25 +146,13 @@ static void schedule(vlp_viewer *viewer, const vlp_layer *scene) {
     }
 }
 
-static void steer(vlp_layer *scene, vlp_rect canvas, const vlp_pointer *pointer) {
-    const double side = MIN(canvas.width, canvas.height);
-    if (pointer->double_clicked)
-        vlp_layer_reset_orbit(scene);
-    if (pointer->dragging)
-        vlp_orbit_turn(&scene->orbit, pointer->moved_x / side, pointer->moved_y / side);
-    if (pointer->dragging_other)
-        vlp_orbit_pan(&scene->orbit, pointer->moved_x / side, pointer->moved_y / side);
-    vlp_orbit_zoom(&scene->orbit, pow(WHEEL_STEP, pointer->wheel));
-}
-
 void vlp_scene_view_draw(vlp_viewer *viewer, vlp_layer *scene, const vlp_pointer *pointer) {
     const vlp_scene_view *view = &viewer->scene_view;
-    steer(scene, viewer->painter.canvas, pointer);
+    vlp_steer(scene, viewer->painter.canvas, pointer);
     schedule(viewer, scene);
     const bool shown = view->shown.layer == scene->id;
     const char *waiting = view->failed ? "The scene could not be drawn" : "Loading the scene…";
-    g_strlcpy(viewer->status.readout,
-              shown ? "Drag to orbit, right-drag to pan, scroll to zoom, F to fit" : waiting,
+    g_strlcpy(viewer->status.readout, shown ? VLP_STEERING_HINT : waiting,
               sizeof viewer->status.readout);
     if (!shown)
         return;

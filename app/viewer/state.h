@@ -8,6 +8,7 @@
 #include "app/viewer/tasks.h"
 #include "app/viewer/viewer.h"
 #include "render/sampler.h"
+#include "render/stage.h"
 
 enum { VLP_AUTOMATIC_INPUT = 0, VLP_NO_INPUT = -1, VLP_PATH_BYTES = 4096, VLP_LINE_BYTES = 512 };
 
@@ -50,6 +51,20 @@ typedef struct vlp_scene_view {
     vlp_texture image, depth, visibility;
 } vlp_scene_view;
 
+typedef struct vlp_mesh_frame {
+    int layer; /* its id, or 0 */
+    vlp_orbit orbit;
+    vlp_up up;
+    bool clay;
+    int width, height; /* of the canvas, in pixels */
+} vlp_mesh_frame;
+
+typedef struct vlp_mesh_view {
+    vlp_stage stage;
+    vlp_mesh_frame shown;
+    bool failed; /* `shown` could not be drawn */
+} vlp_mesh_view;
+
 typedef struct vlp_status_line {
     char activity[VLP_LINE_BYTES]; /* the last computation, or empty */
     char readout[VLP_LINE_BYTES];  /* what lies under the pointer */
@@ -70,6 +85,7 @@ struct vlp_viewer {
     int selected; /* a layer's id, or 0; its base fills the canvas */
     vlp_image_view image_view;
     vlp_scene_view scene_view;
+    vlp_mesh_view mesh_view;
 
     vlp_form *forms; /* as the registry's operations, and then a zeroed one */
     int form;
@@ -157,11 +173,16 @@ char *vlp_number_text(double number);
 void vlp_status_note_job(vlp_viewer *viewer, const vlp_job *job);
 void vlp_status_bar_draw(vlp_viewer *viewer, vlp_rect area);
 
+/* steering.c */
+extern const char VLP_STEERING_HINT[];
+void vlp_steer(vlp_layer *layer, vlp_rect canvas, const vlp_pointer *pointer);
+
 /* Each in the file of its name. */
 void vlp_layer_panel_draw(vlp_viewer *viewer, vlp_rect area);
 void vlp_properties_draw(vlp_layer *layer);
 void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area);
 void vlp_image_view_draw(vlp_viewer *viewer, vlp_layer *base, const vlp_pointer *pointer);
+void vlp_mesh_view_draw(vlp_viewer *viewer, vlp_layer *layer, const vlp_pointer *pointer);
 void vlp_scene_view_draw(vlp_viewer *viewer, vlp_layer *scene, const vlp_pointer *pointer);
 /* Whether a finer frame is still to come. */
 bool vlp_scene_view_is_refining(const vlp_viewer *viewer);

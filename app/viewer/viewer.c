@@ -21,6 +21,8 @@ static void draw_canvas(vlp_viewer *viewer, vlp_rect canvas) {
     vlp_layer *focus = vlp_viewer_focus(viewer);
     if (focus && focus->value->scene)
         vlp_scene_view_draw(viewer, focus, &pointer);
+    else if (focus && vlp_layer_is_figure(focus))
+        vlp_mesh_view_draw(viewer, focus, &pointer);
     else if (focus)
         vlp_image_view_draw(viewer, focus, &pointer);
 }

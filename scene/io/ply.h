@@ -1,12 +1,15 @@
-/* Point clouds as binary PLY. Errors name the file. */
+/* Meshes and point clouds as PLY. Errors name the file. */
 #ifndef VLP_SCENE_IO_PLY_H
 #define VLP_SCENE_IO_PLY_H
 
-#include "scene/array.h"
 #include "scene/io/staging.h"
+#include "scene/mesh.h"
 
-/* The arrays are the parts of VLP_POINTS; `colours` may be NULL. */
-bool vlp_ply_write_points(vlp_staging *staging, const char *path, const vlp_array *positions,
-                          const vlp_array *colours, GError **error);
+/* By its first line or its extension. */
+bool vlp_ply_is_likely(const char *path);
+/* The mesh owns its arrays, and has a part for triangles if the file declares faces. */
+bool vlp_ply_read(const char *path, size_t max_bytes, vlp_mesh *mesh, GError **error);
+/* In binary. A cloud's unknown points are left out, while a mesh keeps every vertex's index. */
+bool vlp_ply_write(vlp_staging *staging, const char *path, const vlp_mesh *mesh, GError **error);
 
 #endif

@@ -25,9 +25,11 @@ typedef enum vlp_kind {
     /* The part NULL holds x, y and z as three channels of reals, in a list or on any grid. An
      * element with a NaN is no point. The part "colour", if any, gives each one RGB in VLP_U8. */
     VLP_POINTS = 1 << 9,
-    /* Reserved: no file format or overlay serves these yet. */
+    /* One item of lists (rank 1, three channels), which may be empty. The part NULL holds the
+     * vertices in VLP_F32 or VLP_F64, and "colour", if any, their RGB in VLP_U8. "triangles" holds
+     * indices of vertices in VLP_U32, counter-clockwise as seen from the front or outside. */
     VLP_MESH = 1 << 10,
-    VLP_TABLE = 1 << 11,
+    VLP_TABLE = 1 << 11, /* reserved: no file format or overlay serves it yet */
     /* To the nearest site, on a grid of any rank: negative inside, and infinite if there is none.
      */
     VLP_DISTANCE = 1 << 12,

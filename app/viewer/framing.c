@@ -1,0 +1,201 @@
+#include "app/viewer/framing.h"
+
+#include "scene/matrix.h"
+
+#include <string.h>
+
+enum { MOST_SAMPLES = 6000 };
+/* An outlier lies this many times as far from the centre as three quarters of the points do. */
+static const double FENCE = 4;
+/* The widest tangent of a camera's view, and how many of its points may be strays. */
+static const double WIDEST_VIEW = 2.5, STRAY_SHARE = 0.005;
+static const double LEAST_EARTH_RADIUS = 6.35e6, MOST_EARTH_RADIUS = 6.39e6, HIGHEST_PEAK = 1e4;
+/* Just enough off a camera's axis to show depth, and not the gaps behind things. */
+static const double SHEET_BEARING = 0.3 - G_PI / 2, SHEET_ELEVATION = 0.16;
+static const double FIT_SHARE = 0.92;
+
+typedef struct sample {
+    GArray *points; /* of double[3] */
+    size_t triangles, facing_origin;
+} sample;
+
+static double *point_at(const GArray *points, guint index) {
+    return (double *)(void *)points->data + 3 * (size_t)index;
+}
+
+static void take_vertex(const vlp_mesh *mesh, size_t vertex, sample *taken) {
+    double point[3];
+    if (vlp_mesh_vertex(mesh, vertex, point))
+        g_array_append_vals(taken->points, point, 1);
+}
+
+static void take_triangle(const vlp_mesh *mesh, size_t triangle, sample *taken) {
+    double normal[3];
+    if (!vlp_mesh_normal(mesh, triangle, normal))
+        return;
+    for (int corner = 0; corner < 3; corner++)
+        take_vertex(mesh, vlp_mesh_corners(mesh, triangle)[corner], taken);
+    taken->triangles++;
+    taken->facing_origin += vlp_dot(normal, point_at(taken->points, taken->points->len - 1)) <= 0;
+}
+
+/* Of a mesh, only the vertices that triangles use. An even stride could follow a grid's column. */
+static void take_sample(const vlp_mesh *mesh, size_t most, sample *taken) {
+    const double golden = (sqrt(5) - 1) / 2;
+    const size_t triangles = vlp_triples_count(&mesh->triangles);
+    const size_t count = triangles ? triangles : vlp_triples_count(&mesh->vertices);
+    for (size_t step = 0; step < MIN(count, most); step++) {
+        const size_t index =
+            count <= most ? step : (size_t)(fmod((double)step * golden, 1) * (double)count);
+        (triangles ? take_triangle : take_vertex)(mesh, index, taken);
+    }
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double quantile(double *numbers, size_t count, double share) {
+    qsort(numbers, count, sizeof *numbers, compare_doubles);
+    const double place = share * (double)(count - 1);
+    return numbers[(size_t)floor(place)] / 2 + numbers[(size_t)ceil(place)] / 2;
+}
+
+/* Of how far the points lie along a direction. */
+static double quantile_along(const GArray *points, const double direction[3], double share) {
+    g_autofree double *numbers = g_new(double, points->len);
+    for (guint index = 0; index < points->len; index++)
+        numbers[index] = vlp_dot(direction, point_at(points, index));
+    return quantile(numbers, points->len, share);
+}
+
+/* A camera's points lie in front of it and around its axis, and its triangles face it. */
+static bool is_seen_from_origin(const sample *taken) {
+    const guint count = taken->points->len;
+    guint in_view = 0;
+    double least[2] = {INFINITY, INFINITY}, most[2] = {-INFINITY, -INFINITY};
+    for (guint index = 0; index < count; index++) {
+        const double *point = point_at(taken->points, index);
+        if (fmax(fabs(point[0]), fabs(point[1])) >= WIDEST_VIEW * point[2])
+            continue;
+        in_view++;
+        for (int axis = 0; axis < 2; axis++) {
+            least[axis] = fmin(least[axis], point[axis] / point[2]);
+            most[axis] = fmax(most[axis], point[axis] / point[2]);
+        }
+    }
+    const double width = fmax(most[0] - least[0], most[1] - least[1]);
+    return in_view >= (1 - STRAY_SHARE) * count && fmax(least[0], least[1]) <= width &&
+           fmin(most[0], most[1]) >= -width && 10 * taken->facing_origin >= 9 * taken->triangles;
+}
+
+static vlp_up likely_up(const sample *taken, const double centre[3]) {
+    const double range = sqrt(vlp_dot(centre, centre));
+    /* A map's northing can be as large, but then z is a height. */
+    if (range > LEAST_EARTH_RADIUS && range < MOST_EARTH_RADIUS && fabs(centre[2]) > HIGHEST_PEAK)
+        return VLP_EARTH_UP;
+    return is_seen_from_origin(taken) ? VLP_CAMERA_UP : VLP_Z_UP;
+}
+
+static double distance_between(const double a[3], const double b[3]) {
+    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+}
+
+/* Drops the outliers, moves the rest into the local frame, and gives its radius. */
+static double localise(GArray *points, const double centre[3]) {
+    g_autofree double *distances = g_new(double, points->len);
+    for (guint index = 0; index < points->len; index++)
+        distances[index] = distance_between(point_at(points, index), centre);
+    const double usual = quantile(distances, points->len, 0.75);
+    const double fence = usual > 0 ? FENCE * usual : INFINITY;
+    double radius = 0;
+    for (guint index = points->len; index-- > 0;) {
+        const double distance = distance_between(point_at(points, index), centre);
+        if (distance > fence)
+            g_array_remove_index_fast(points, index);
+        else
+            radius = fmax(radius, distance);
+    }
+    radius = radius > 0 ? radius : 1;
+    for (guint index = 0; index < points->len; index++)
+        for (int axis = 0; axis < 3; axis++)
+            point_at(points, index)[axis] = (point_at(points, index)[axis] - centre[axis]) / radius;
+    return radius;
+}
+
+/* Its rows are the directions that become x, y and z, of which z is up. */
+static void upright_rotation(const vlp_framing *framing, vlp_up up, double rotation[9]) {
+    const double *centre = framing->centre;
+    const double longitude = atan2(centre[1], centre[0]),
+                 latitude = atan2(centre[2], hypot(centre[0], centre[1]));
+    const double x = cos(longitude), y = sin(longitude), level = cos(latitude), z = sin(latitude);
+    const double rotations[VLP_UP_COUNT][9] = {
+        [VLP_Z_UP] = {1, 0, 0, 0, 1, 0, 0, 0, 1},
+        [VLP_Y_UP] = {1, 0, 0, 0, 0, -1, 0, 1, 0},
+        [VLP_CAMERA_UP] = {1, 0, 0, 0, 0, 1, 0, -1, 0},
+        [VLP_EARTH_UP] = {-y, x, 0, -z * x, -z * y, level, level * x, level * y, z}};
+    memcpy(rotation, rotations[up], sizeof rotations[up]);
+}
+
+vlp_camera vlp_framing_camera(const vlp_framing *framing, vlp_up up, const vlp_orbit *orbit,
+                              int width, int height) {
+    const vlp_camera upright = vlp_orbit_camera(orbit, width, height);
+    vlp_camera camera = upright;
+    double rotation[9], inverse[9];
+    upright_rotation(framing, up, rotation);
+    vlp_matrix_transpose(rotation, inverse);
+    vlp_matrix_multiply(upright.rotation, rotation, camera.rotation);
+    vlp_matrix_apply(inverse, upright.centre, camera.centre);
+    return camera;
+}
+
+/* Slides the sides of the view inwards until they touch the points, and circles a target at their
+ * median depth. */
+static vlp_orbit fit(const vlp_framing *framing, vlp_up up, const GArray *points) {
+    vlp_orbit orbit = vlp_orbit_around((double[3]){0}, (double[3]){0});
+    if (up == VLP_CAMERA_UP) {
+        orbit.bearing = SHEET_BEARING;
+        orbit.elevation = SHEET_ELEVATION;
+    }
+    if (!points->len)
+        return orbit;
+    const vlp_camera camera = vlp_framing_camera(framing, up, &orbit, 1, 1);
+    const double *forward = camera.rotation + 6, tangent = FIT_SHARE * camera.cx / camera.fx;
+    const double held = up == VLP_CAMERA_UP ? 1 - STRAY_SHARE : 1;
+    double target[3] = {0, 0, quantile_along(points, forward, 0.5)}, distance = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        double reach[2];
+        for (int side = 0; side < 2; side++) {
+            double outwards[3];
+            for (int part = 0; part < 3; part++)
+                outwards[part] =
+                    (side ? 1 : -1) * camera.rotation[3 * axis + part] - tangent * forward[part];
+            reach[side] = quantile_along(points, outwards, held);
+        }
+        target[axis] = (reach[1] - reach[0]) / 2;
+        distance = fmax(distance, target[2] + (reach[0] + reach[1]) / (2 * tangent));
+    }
+    double to_upright[9];
+    vlp_matrix_transpose(vlp_orbit_camera(&orbit, 1, 1).rotation, to_upright);
+    vlp_matrix_apply(to_upright, target, orbit.target);
+    orbit.distance = distance > 0 ? distance : orbit.distance;
+    return orbit;
+}
+
+vlp_framing vlp_framing_of(const vlp_mesh *meshes, size_t count) {
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(double[3]));
+    sample taken = {.points = points};
+    for (size_t index = 0; index < count; index++)
+        take_sample(&meshes[index], MOST_SAMPLES / count + 1, &taken);
+    vlp_framing framing = {.radius = 1};
+    if (points->len) {
+        for (int axis = 0; axis < 3; axis++)
+            framing.centre[axis] =
+                quantile_along(points, (double[3]){axis == 0, axis == 1, axis == 2}, 0.5);
+        framing.likely_up = likely_up(&taken, framing.centre);
+        framing.radius = localise(points, framing.centre);
+    }
+    for (vlp_up up = 0; up < VLP_UP_COUNT; up++)
+        framing.fits[up] = fit(&framing, up, points);
+    return framing;
+}

@@ -1,0 +1,29 @@
+/* Where the bulk of a mesh or of points lies, which way is up, and the view that shows it. */
+#ifndef VLP_APP_VIEWER_FRAMING_H
+#define VLP_APP_VIEWER_FRAMING_H
+
+#include "app/viewer/orbit.h"
+#include "scene/mesh.h"
+
+typedef enum vlp_up {
+    VLP_Z_UP,
+    VLP_Y_UP,
+    VLP_CAMERA_UP, /* -y, as in a camera's frame */
+    VLP_EARTH_UP,  /* away from the origin */
+    VLP_UP_COUNT
+} vlp_up;
+
+/* Its local frame is (world - centre) / radius. Outliers count towards nothing here. */
+typedef struct vlp_framing {
+    double centre[3], radius;
+    vlp_up likely_up;
+    vlp_orbit fits[VLP_UP_COUNT]; /* in the local frame, turned upright */
+} vlp_framing;
+
+/* From a sample of the vertices, so that its time does not grow with them. */
+vlp_framing vlp_framing_of(const vlp_mesh *meshes, size_t count);
+/* The camera of an orbit like those of `fits`, in the local frame. */
+vlp_camera vlp_framing_camera(const vlp_framing *framing, vlp_up up, const vlp_orbit *orbit,
+                              int width, int height);
+
+#endif

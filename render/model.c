@@ -1,0 +1,51 @@
+#include "render/model.h"
+
+#include <GL/glew.h>
+
+enum { POSITION, NORMAL, COLOUR };
+
+static void add_input(GLuint location, GLenum type, size_t offset) {
+    glVertexAttribFormat(location, 3, type, type == GL_UNSIGNED_BYTE, (GLuint)offset);
+    glVertexAttribBinding(location, 0);
+    glEnableVertexAttribArray(location);
+}
+
+bool vlp_model_load(vlp_model *model, const vlp_packed_mesh *packed, GError **error) {
+    vlp_model_clear(model);
+    *model = (vlp_model){.vertex_count = packed->vertex_count,
+                         .triangle_count = packed->triangle_count,
+                         .coloured = packed->coloured};
+    glGenVertexArrays(1, &model->vertex_array);
+    glGenBuffers(2, model->buffers);
+    glBindVertexArray(model->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, model->buffers[0]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(packed->vertex_count * sizeof *packed->vertices),
+                 packed->vertices, GL_STATIC_DRAW);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, model->buffers[1]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER,
+                 (GLsizeiptr)(3 * packed->triangle_count * sizeof *packed->corners),
+                 packed->corners, GL_STATIC_DRAW);
+    glBindVertexBuffer(0, model->buffers[0], 0, sizeof *packed->vertices);
+    add_input(POSITION, GL_FLOAT, offsetof(vlp_packed_vertex, position));
+    add_input(NORMAL, GL_FLOAT, offsetof(vlp_packed_vertex, normal));
+    add_input(COLOUR, GL_UNSIGNED_BYTE, offsetof(vlp_packed_vertex, colour));
+    glBindVertexArray(0);
+    if (glGetError() != GL_OUT_OF_MEMORY)
+        return true;
+    vlp_model_clear(model);
+    return VLP_REFUSE(error, "the display has no memory left for it");
+}
+
+void vlp_model_clear(vlp_model *model) {
+    glDeleteVertexArrays(1, &model->vertex_array);
+    glDeleteBuffers(2, model->buffers);
+    *model = (vlp_model){0};
+}
+
+void vlp_model_draw(const vlp_model *model) {
+    glBindVertexArray(model->vertex_array);
+    if (model->triangle_count)
+        glDrawElements(GL_TRIANGLES, (GLsizei)(3 * model->triangle_count), GL_UNSIGNED_INT, NULL);
+    else
+        glDrawArrays(GL_POINTS, 0, (GLsizei)model->vertex_count);
+}

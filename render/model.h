@@ -1,0 +1,19 @@
+/* A mesh or a cloud of points on the GPU that draws. */
+#ifndef VLP_RENDER_MODEL_H
+#define VLP_RENDER_MODEL_H
+
+#include "scene/packed_mesh.h"
+
+typedef struct vlp_model {
+    unsigned vertex_array; /* 0 until it is loaded */
+    unsigned buffers[2];
+    size_t vertex_count, triangle_count; /* with no triangles, the vertices are drawn */
+    bool coloured;
+} vlp_model;
+
+bool vlp_model_load(vlp_model *model, const vlp_packed_mesh *packed, GError **error);
+void vlp_model_clear(vlp_model *model);
+/* With the program in use, which takes the inputs of shaders/model.vert. */
+void vlp_model_draw(const vlp_model *model);
+
+#endif

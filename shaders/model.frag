@@ -1,0 +1,21 @@
+#version 430 core
+// Either side of a surface, under a lamp just above and left of the eye.
+uniform bool clay, lit;
+centroid in vec3 point, facing, paint;
+out vec4 colour;
+
+const vec3 CLAY = vec3(0.82), TO_LAMP = normalize(vec3(-0.35, -0.5, -1));
+
+float brightness() {
+    vec3 facet = cross(dFdx(point), dFdy(point));
+    // Triangles that face opposite ways cancel at their shared corners.
+    vec3 normal = dot(facing, facing) > 0.01 ? facing : facet;
+    normal *= inversesqrt(max(dot(normal, normal), 1e-37));
+    float direct = abs(dot(normal, TO_LAMP));
+    // Colours from photographs hold their own shadows already.
+    return clay ? mix(0.2, 1, direct * (0.5 + 0.5 * direct)) : mix(0.62, 1, direct);
+}
+
+void main() {
+    colour = vec4((clay ? CLAY : paint) * (lit ? brightness() : 1), 1);
+}
