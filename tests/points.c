@@ -16,7 +16,7 @@ TEST(doubles_are_saved_as_doubles_without_the_unknown) {
     assert_memory_equal(bytes + strlen(header), expected, sizeof expected);
 }
 
-TEST(the_viewer_selects_layers_that_it_cannot_draw) {
+TEST(the_viewer_takes_points_from_a_run_and_a_layer_that_it_cannot_draw) {
     write_text("a.pgm", "P2 1 1 255 0");
     write_text("calib.txt", "cam0=[9 0 0; 0 9 0; 0 0 1]\ncam1=[9 0 0; 0 9 0; 0 0 1]\nbaseline=1");
     program_run("view a.pgm --run two-points --screenshot shots/points.png");
@@ -27,7 +27,7 @@ TEST(the_viewer_selects_layers_that_it_cannot_draw) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(doubles_are_saved_as_doubles_without_the_unknown),
-        IN_WORKSPACE(the_viewer_selects_layers_that_it_cannot_draw)};
+        IN_WORKSPACE(the_viewer_takes_points_from_a_run_and_a_layer_that_it_cannot_draw)};
     g_setenv("VOXLOUPE_PLUGIN_PATH", BUILD_FOLDER "/tests/plugins", TRUE);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

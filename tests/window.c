@@ -86,6 +86,12 @@ static void await_colour(int x, int y, uint32_t colour, bool present) {
         REQUIRE(pause_until(deadline), "(%d, %d) stayed %06X", x, y, screen_colour(x, y));
 }
 
+static void await_hue(uint32_t hue) {
+    for (const gint64 deadline = deadline_from_now();
+         colour_hue(screen_colour(CANVAS_X, CANVAS_Y)) != hue;)
+        REQUIRE(pause_until(deadline), "the canvas stayed %06X", screen_colour(CANVAS_X, CANVAS_Y));
+}
+
 /* SDL sleeps through a jump of the pointer, so the last pixel is a movement. ImGui polls the
  * mouse, so each step is left for a frame to see. */
 static void point_at(int x, int y) {
@@ -176,6 +182,23 @@ TEST(a_picture_pans_zooms_and_fits_again) {
     point_at(CANVAS_X, CANVAS_Y);
     assert_true(xdotool("click --repeat 4 4"));
     await_colour(CANVAS_X + 200, CANVAS_Y, 0x646464, true);
+    quit(&viewer);
+}
+
+TEST(a_mesh_is_listed_after_a_run_and_shown_on_a_click) {
+    write_text("grey.pgm", "P2 1 1 255 90");
+    process viewer = program_start("grey.pgm --run two-squares");
+    await_title("mask");
+    await_colour(CANVAS_X, CANVAS_Y, 0x5A5A5A, true);
+    click(150, LAYER_ROWS_TOP + 2 * LAYER_ROW_HEIGHT);
+    await_hue(0xFF0000);
+    assert_true(xdotool("key c"));
+    await_hue(0xFFFFFF);
+    assert_true(xdotool("key c"));
+    drag(-700, 0);
+    await_hue(0x00FF00);
+    assert_true(xdotool("key f"));
+    await_hue(0xFF0000);
     quit(&viewer);
 }
 
@@ -312,6 +335,7 @@ int main(void) {
         ON_DISPLAY(a_job_runs_beside_the_interface_and_can_be_cancelled),
         ON_DISPLAY(a_parameter_typed_in_the_generated_panel_changes_the_overlay),
         ON_DISPLAY(a_picture_pans_zooms_and_fits_again),
+        ON_DISPLAY(a_mesh_is_listed_after_a_run_and_shown_on_a_click),
         ON_DISPLAY(dragging_orbits_a_scene),
         ON_DISPLAY(a_scene_still_orbits_when_only_coarse_frames_fit_in_memory),
         ON_DISPLAY(a_disparity_is_compared_with_a_file_and_the_selected_overlay_lies_on_top),

@@ -4,15 +4,15 @@
 
 #include <string.h>
 
-enum { MOST_SAMPLES = 6000 };
+enum { MOST_SAMPLES = 3000, CENTRING_STEPS = 5 };
 /* An outlier lies this many times as far from the centre as three quarters of the points do. */
 static const double FENCE = 4;
 /* The widest tangent of a camera's view, and how many of its points may be strays. */
 static const double WIDEST_VIEW = 2.5, STRAY_SHARE = 0.005;
 static const double LEAST_EARTH_RADIUS = 6.35e6, MOST_EARTH_RADIUS = 6.39e6, HIGHEST_PEAK = 1e4;
 /* Just enough off a camera's axis to show depth, and not the gaps behind things. */
-static const double SHEET_BEARING = 0.3 - G_PI / 2, SHEET_ELEVATION = 0.16;
-static const double FIT_SHARE = 0.92;
+static const double SHEET_BEARING = 0.22 - G_PI / 2, SHEET_ELEVATION = 0.08;
+static const double FIT_SHARE = 0.9;
 
 typedef struct sample {
     GArray *points; /* of double[3] */
@@ -149,8 +149,26 @@ vlp_camera vlp_framing_camera(const vlp_framing *framing, vlp_up up, const vlp_o
     return camera;
 }
 
-/* Slides the sides of the view inwards until they touch the points, and circles a target at their
- * median depth. */
+/* Where a camera stands along one of its picture's axes, and how far back from the origin. */
+typedef struct stand {
+    double aside, back;
+} stand;
+
+/* Slides two opposite sides of a view inwards until they hold only this share of the points. */
+static stand touch(const GArray *points, double share, const vlp_camera *camera, int axis,
+                   double tangent) {
+    double reach[2];
+    for (int side = 0; side < 2; side++) {
+        double outwards[3];
+        for (int part = 0; part < 3; part++)
+            outwards[part] = (side ? 1 : -1) * camera->rotation[3 * axis + part] -
+                             tangent * camera->rotation[6 + part];
+        reach[side] = quantile_along(points, outwards, share);
+    }
+    return (stand){(reach[1] - reach[0]) / 2, (reach[0] + reach[1]) / (2 * tangent)};
+}
+
+/* The nearest view that holds the points, circling a target at their median depth. */
 static vlp_orbit fit(const vlp_framing *framing, vlp_up up, const GArray *points) {
     vlp_orbit orbit = vlp_orbit_around((double[3]){0}, (double[3]){0});
     if (up == VLP_CAMERA_UP) {
@@ -160,21 +178,21 @@ static vlp_orbit fit(const vlp_framing *framing, vlp_up up, const GArray *points
     if (!points->len)
         return orbit;
     const vlp_camera camera = vlp_framing_camera(framing, up, &orbit, 1, 1);
-    const double *forward = camera.rotation + 6, tangent = FIT_SHARE * camera.cx / camera.fx;
-    const double held = up == VLP_CAMERA_UP ? 1 - STRAY_SHARE : 1;
-    double target[3] = {0, 0, quantile_along(points, forward, 0.5)}, distance = 0;
-    for (int axis = 0; axis < 2; axis++) {
-        double reach[2];
-        for (int side = 0; side < 2; side++) {
-            double outwards[3];
-            for (int part = 0; part < 3; part++)
-                outwards[part] =
-                    (side ? 1 : -1) * camera.rotation[3 * axis + part] - tangent * forward[part];
-            reach[side] = quantile_along(points, outwards, held);
-        }
-        target[axis] = (reach[1] - reach[0]) / 2;
-        distance = fmax(distance, target[2] + (reach[0] + reach[1]) / (2 * tangent));
+    const double tangent = FIT_SHARE * camera.cx / camera.fx;
+    const double share = up == VLP_CAMERA_UP ? 1 - STRAY_SHARE : 1;
+    stand stands[2] = {touch(points, share, &camera, 0, tangent),
+                       touch(points, share, &camera, 1, tangent)};
+    const int loose = stands[1].back < stands[0].back;
+    const double back = stands[!loose].back;
+    /* The axis with room to spare is centred by the narrower view that would just hold it. */
+    double narrowed = tangent / 2;
+    for (int step = 0; step < CENTRING_STEPS; step++) {
+        stands[loose] = touch(points, share, &camera, loose, narrowed);
+        narrowed += ldexp(stands[loose].back > back ? tangent : -tangent, -2 - step);
     }
+    const double target[3] = {stands[0].aside, stands[1].aside,
+                              quantile_along(points, camera.rotation + 6, 0.5)};
+    const double distance = target[2] + back;
     double to_upright[9];
     vlp_matrix_transpose(vlp_orbit_camera(&orbit, 1, 1).rotation, to_upright);
     vlp_matrix_apply(to_upright, target, orbit.target);

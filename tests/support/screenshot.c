@@ -22,6 +22,13 @@ int colour_difference(uint32_t a, uint32_t b) {
     return greatest;
 }
 
+uint32_t colour_hue(uint32_t colour) {
+    uint32_t hue = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        hue |= (colour >> shift & 255) > 100 ? 255U << shift : 0;
+    return hue;
+}
+
 void assert_spot(const vlp_array *screenshot, spot at, uint32_t expected) {
     const uint32_t found = screenshot_colour(screenshot, at);
     REQUIRE(colour_difference(found, expected) <= 2, "(%d, %d) is %06X, not %06X", at.x, at.y,

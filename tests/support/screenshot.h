@@ -13,6 +13,8 @@ spot spot_on_page(int width, int height, double x, double y);
 uint32_t screenshot_colour(const vlp_array *screenshot, spot at);
 /* The greatest over the channels. */
 int colour_difference(uint32_t a, uint32_t b);
+/* Each channel as 0 or 255, which holds under any shading that leaves a colour bright. */
+uint32_t colour_hue(uint32_t colour);
 void assert_spot(const vlp_array *screenshot, spot at, uint32_t expected);
 /* A result may always be copied. It may come through interop only if it was made on a GPU. */
 void assert_transfer(const json_t *report, const char *backend);
