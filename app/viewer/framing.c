@@ -10,8 +10,9 @@ static const double FENCE = 4;
 /* The widest tangent of a camera's view, and how many of its points may be strays. */
 static const double WIDEST_VIEW = 2.5, STRAY_SHARE = 0.005;
 static const double LEAST_EARTH_RADIUS = 6.35e6, MOST_EARTH_RADIUS = 6.39e6, HIGHEST_PEAK = 1e4;
-/* Just enough off a camera's axis to show depth, and not the gaps behind things. */
-static const double SHEET_BEARING = 0.22 - G_PI / 2, SHEET_ELEVATION = 0.08;
+/* A sheet is turned enough to show its depth, and not the gaps behind things: by an angle in
+ * radians, and by the shift of near against far as a share of its width. */
+static const double MOST_TURN = 0.24, MOST_PARALLAX = 0.2, RISE_PER_TURN = 0.4;
 static const double FIT_SHARE = 0.9;
 
 typedef struct sample {
@@ -154,16 +155,15 @@ typedef struct stand {
     double aside, back;
 } stand;
 
-/* Slides two opposite sides of a view inwards until they hold only this share of the points. */
-static stand touch(const GArray *points, double share, const vlp_camera *camera, int axis,
-                   double tangent) {
+/* Slides two opposite sides of a view inwards until they hold the points tightly. */
+static stand touch(const GArray *points, const vlp_camera *camera, int axis, double tangent) {
     double reach[2];
     for (int side = 0; side < 2; side++) {
         double outwards[3];
         for (int part = 0; part < 3; part++)
             outwards[part] = (side ? 1 : -1) * camera->rotation[3 * axis + part] -
                              tangent * camera->rotation[6 + part];
-        reach[side] = quantile_along(points, outwards, share);
+        reach[side] = quantile_along(points, outwards, 1);
     }
     return (stand){(reach[1] - reach[0]) / 2, (reach[0] + reach[1]) / (2 * tangent)};
 }
@@ -171,23 +171,17 @@ static stand touch(const GArray *points, double share, const vlp_camera *camera,
 /* The nearest view that holds the points, circling a target at their median depth. */
 static vlp_orbit fit(const vlp_framing *framing, vlp_up up, const GArray *points) {
     vlp_orbit orbit = vlp_orbit_around((double[3]){0}, (double[3]){0});
-    if (up == VLP_CAMERA_UP) {
-        orbit.bearing = SHEET_BEARING;
-        orbit.elevation = SHEET_ELEVATION;
-    }
     if (!points->len)
         return orbit;
     const vlp_camera camera = vlp_framing_camera(framing, up, &orbit, 1, 1);
     const double tangent = FIT_SHARE * camera.cx / camera.fx;
-    const double share = up == VLP_CAMERA_UP ? 1 - STRAY_SHARE : 1;
-    stand stands[2] = {touch(points, share, &camera, 0, tangent),
-                       touch(points, share, &camera, 1, tangent)};
+    stand stands[2] = {touch(points, &camera, 0, tangent), touch(points, &camera, 1, tangent)};
     const int loose = stands[1].back < stands[0].back;
     const double back = stands[!loose].back;
     /* The axis with room to spare is centred by the narrower view that would just hold it. */
     double narrowed = tangent / 2;
     for (int step = 0; step < CENTRING_STEPS; step++) {
-        stands[loose] = touch(points, share, &camera, loose, narrowed);
+        stands[loose] = touch(points, &camera, loose, narrowed);
         narrowed += ldexp(stands[loose].back > back ? tangent : -tangent, -2 - step);
     }
     const double target[3] = {stands[0].aside, stands[1].aside,
@@ -197,6 +191,56 @@ static vlp_orbit fit(const vlp_framing *framing, vlp_up up, const GArray *points
     vlp_matrix_transpose(vlp_orbit_camera(&orbit, 1, 1).rotation, to_upright);
     vlp_matrix_apply(to_upright, target, orbit.target);
     orbit.distance = distance > 0 ? distance : orbit.distance;
+    return orbit;
+}
+
+/* The least and the greatest tangent at which a camera sees the points along its x or y, strays
+ * aside. */
+static void view_span(const GArray *points, const vlp_camera *camera, int axis, double span[2]) {
+    g_autofree double *tangents = g_new(double, points->len);
+    for (guint index = 0; index < points->len; index++) {
+        double offset[3], seen[3];
+        for (int part = 0; part < 3; part++)
+            offset[part] = point_at(points, index)[part] - camera->centre[part];
+        vlp_matrix_apply(camera->rotation, offset, seen);
+        tangents[index] = seen[2] > 0 ? CLAMP(seen[axis] / seen[2], -WIDEST_VIEW, WIDEST_VIEW) : 0;
+    }
+    span[0] = quantile(tangents, points->len, STRAY_SHARE);
+    span[1] = quantile(tangents, points->len, 1 - STRAY_SHARE);
+}
+
+/* Stays near the camera that saw the points, and widens or narrows the lens. Stepping back until a
+ * street's far end fitted would shrink all that is near. */
+static vlp_orbit fit_sheet(const vlp_framing *framing, const GArray *points) {
+    static const double forward[3] = {0, 0, 1};
+    vlp_camera camera = {.rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1}};
+    for (int axis = 0; axis < 3; axis++)
+        camera.centre[axis] = -framing->centre[axis] / framing->radius;
+    double across[2], down[2];
+    view_span(points, &camera, 0, across);
+    view_span(points, &camera, 1, down);
+    const double x = (across[0] + across[1]) / 2, y = (down[0] + down[1]) / 2;
+    const double width = fmax(across[1] - across[0], down[1] - down[0]), depth = -camera.centre[2];
+    const double parallax = depth / (depth + quantile_along(points, forward, 0.05)) -
+                            depth / (depth + quantile_along(points, forward, 0.95));
+    const double turn =
+        parallax > 0 ? fmin(MOST_TURN, MOST_PARALLAX * width / parallax) : MOST_TURN;
+    vlp_orbit orbit = framing->fits[VLP_CAMERA_UP];
+    if (width == 0)
+        return orbit;
+    orbit.target[0] = camera.centre[0] + x * depth;
+    orbit.target[1] = 0;
+    orbit.target[2] = -camera.centre[1] - y * depth;
+    orbit.distance = depth * sqrt(x * x + y * y + 1);
+    orbit.radius = fmax(orbit.radius, orbit.distance / 10);
+    orbit.bearing = atan2(-1, -x) + turn;
+    orbit.elevation = atan2(y, hypot(x, 1)) + RISE_PER_TURN * turn;
+    camera = vlp_framing_camera(framing, VLP_CAMERA_UP, &orbit, 1, 1);
+    view_span(points, &camera, 0, across);
+    view_span(points, &camera, 1, down);
+    orbit.focal = FIT_SHARE / fmax(width, fmax(across[1] - across[0], down[1] - down[0]));
+    vlp_orbit_pan(&orbit, -orbit.focal * (across[0] + across[1]) / 2,
+                  -orbit.focal * (down[0] + down[1]) / 2);
     return orbit;
 }
 
@@ -215,5 +259,7 @@ vlp_framing vlp_framing_of(const vlp_mesh *meshes, size_t count) {
     }
     for (vlp_up up = 0; up < VLP_UP_COUNT; up++)
         framing.fits[up] = fit(&framing, up, points);
+    if (framing.likely_up == VLP_CAMERA_UP)
+        framing.fits[VLP_CAMERA_UP] = fit_sheet(&framing, points);
     return framing;
 }

@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-static const double FOCAL = 1.5; /* in shorter sides */
+static const double FOCAL = 1.5;
 static const double STEEPEST = 1.56, TURN_RATE = 3.5;
 
 vlp_orbit vlp_orbit_around(const double least[3], const double most[3]) {
-    vlp_orbit orbit = {.bearing = -0.96, .elevation = 0.6};
+    vlp_orbit orbit = {.bearing = -0.96, .elevation = 0.6, .focal = FOCAL};
     for (int axis = 0; axis < 3; axis++) {
         orbit.target[axis] = (least[axis] + most[axis]) / 2;
         orbit.radius = hypot(orbit.radius, (most[axis] - least[axis]) / 2);
@@ -19,8 +19,8 @@ vlp_orbit vlp_orbit_around(const double least[3], const double most[3]) {
 }
 
 bool vlp_orbit_equal(const vlp_orbit *a, const vlp_orbit *b) {
-    bool equal =
-        a->distance == b->distance && a->bearing == b->bearing && a->elevation == b->elevation;
+    bool equal = a->distance == b->distance && a->bearing == b->bearing &&
+                 a->elevation == b->elevation && a->focal == b->focal;
     for (int axis = 0; axis < 3; axis++)
         equal &= a->target[axis] == b->target[axis];
     return equal;
@@ -30,8 +30,8 @@ vlp_camera vlp_orbit_camera(const vlp_orbit *orbit, int width, int height) {
     const double level = orbit->distance * cos(orbit->elevation);
     const double offset[3] = {level * cos(orbit->bearing), level * sin(orbit->bearing),
                               orbit->distance * sin(orbit->elevation)};
-    vlp_camera camera =
-        vlp_camera_look_at(offset, (double[3]){0}, FOCAL * fmin(width, height), width, height);
+    vlp_camera camera = vlp_camera_look_at(offset, (double[3]){0},
+                                           orbit->focal * fmin(width, height), width, height);
     for (int axis = 0; axis < 3; axis++)
         camera.centre[axis] += orbit->target[axis];
     return camera;
@@ -45,8 +45,8 @@ void vlp_orbit_turn(vlp_orbit *orbit, double x, double y) {
 void vlp_orbit_pan(vlp_orbit *orbit, double x, double y) {
     const vlp_camera camera = vlp_orbit_camera(orbit, 1, 1);
     for (int axis = 0; axis < 3; axis++)
-        orbit->target[axis] -=
-            (x * camera.rotation[axis] + y * camera.rotation[3 + axis]) * orbit->distance / FOCAL;
+        orbit->target[axis] -= (x * camera.rotation[axis] + y * camera.rotation[3 + axis]) *
+                               orbit->distance / orbit->focal;
 }
 
 void vlp_orbit_zoom(vlp_orbit *orbit, double factor) {

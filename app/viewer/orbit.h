@@ -8,6 +8,7 @@ typedef struct vlp_orbit {
     double target[3], distance;
     double bearing, elevation; /* of the camera from the target, in radians */
     double radius;             /* of what it looks at, which bounds the zoom */
+    double focal;              /* in shorter sides of the picture */
 } vlp_orbit;
 
 vlp_orbit vlp_orbit_around(const double least[3], const double most[3]);

@@ -78,7 +78,7 @@ static bool parse_line(const char *line, vlp_ply_format *format, GArray *element
         return add_property(elements, NULL, words[1], words[2], error);
     if (count == 5 && is_word(words[0], "property") && is_word(words[1], "list"))
         return add_property(elements, words[2], words[3], words[4], error);
-    return VLP_REFUSE(error, "'%.40s' does not belong in a PLY header", line);
+    return VLP_REFUSE(error, "'%.120s' does not belong in a PLY header", line);
 }
 
 /* As UTF-8 with no space around it, or NULL if no whole line is left within `most` bytes. */

@@ -189,7 +189,7 @@ static bool make_colours_bytes(reading *file, GError **error) {
     float brightest = 0;
     for (size_t index = 0; index < count; index++)
         brightest = levels[index] > brightest ? levels[index] : brightest;
-    const float scale = type & VLP_REAL_TYPES               ? (brightest <= 2 ? 255 : 1)
+    const float scale = type & VLP_REAL_TYPES               ? (brightest <= 2 ? 255.0F : 1)
                         : type != VLP_U8 && brightest > 255 ? 1.0F / 257
                                                             : 1;
     for (size_t index = 0; index < count; index++) {

@@ -18,7 +18,7 @@ static bool write_mesh(vlp_run *run, int form) {
     static const float vertices[8][3] = {{-1, -1, 9},  {-1, 1, 9},  {1, 1, 9},  {1, -1, 9},
                                          {-3, -3, 10}, {-3, 3, 10}, {3, 3, 10}, {3, -3, 10}};
     static const uint8_t colours[8][3] = {{255, 0, 0},   {255, 0, 0}, {255, 0, 0}, {255, 0, 0},
-                                          {0, 200, 255}, {0, 255, 0}, {0, 255, 0}, {0, 200, 255}};
+                                          {0, 255, 160}, {0, 255, 0}, {0, 255, 0}, {0, 255, 160}};
     const uint32_t triangles[4][3] = {
         {0, 1, 2}, {0, 2, 3}, {4, 5, 6}, {4, 6, form == BAD_INDEX ? 8 : 7}};
     const int count = form == EMPTY ? 0 : 8;
