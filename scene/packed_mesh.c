@@ -61,13 +61,17 @@ static bool allocate(const vlp_mesh *meshes, size_t count, size_t max_bytes,
     if (MAX(vertices, corners) > INT32_MAX)
         return VLP_REFUSE(error, "OpenGL draws fewer than 2^31 points or corners of triangles");
     const size_t vertex_bytes = MAX(vertices, 1) * sizeof *packed->vertices;
-    const vlp_shape both = {
-        {(int64_t)(vertex_bytes + corners * sizeof *packed->corners)}, 1, 1, VLP_U8};
-    vlp_array memory;
-    if (!vlp_array_allocate(&memory, both, max_bytes, error))
-        return false;
-    *packed = (vlp_packed_mesh){.vertices = memory.data,
-                                .corners = (void *)((char *)memory.data + vertex_bytes)};
+    const size_t bytes = vertex_bytes + corners * sizeof *packed->corners;
+    char *memory = bytes <= max_bytes ? g_try_malloc(bytes) : NULL;
+    if (!memory) {
+        g_autofree char *needed = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
+        return VLP_REFUSE(error,
+                          "drawing it needs another %s, which the system or the memory limit "
+                          "(--max-memory) does not leave",
+                          needed);
+    }
+    *packed =
+        (vlp_packed_mesh){.vertices = (void *)memory, .corners = (void *)(memory + vertex_bytes)};
     return true;
 }
 

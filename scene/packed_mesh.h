@@ -12,7 +12,7 @@ typedef struct vlp_packed_vertex {
 
 typedef struct vlp_packed_mesh {
     vlp_packed_vertex *vertices;
-    uint32_t *corners;
+    uint32_t *corners; /* three a triangle, in the same allocation */
     size_t vertex_count, triangle_count;
     bool coloured;
 } vlp_packed_mesh;
