@@ -73,11 +73,8 @@ VLP_FUNCTION float edt_root(float whole) {
 
 VLP_FUNCTION uint32_t edt_distance_bits(const edt_work *work, int64_t square) {
     const float root = edt_root(work->wide ? (float)square : (float)(int32_t)square);
-    const float distance =
-        square < work->beyond ? vlp_maxf(root - work->inset, 0) * work->unit : INFINITY;
-    uint32_t bits;
-    memcpy(&bits, &distance, sizeof bits);
-    return bits;
+    return vlp_bits_of(square < work->beyond ? vlp_maxf(root - work->inset, 0) * work->unit
+                                             : INFINITY);
 }
 
 VLP_FUNCTION void edt_store(const edt_work *work, const edt_pass *pass, const edt_line *line,

@@ -25,10 +25,6 @@ static inline int edt_tile_lines(const edt_pass *pass) {
     return pass->along.stride == 1 ? 1 : EDT_TILE;
 }
 
-static inline int edt_segments(int length) {
-    return (length + EDT_SEGMENT - 1) / EDT_SEGMENT;
-}
-
 /* Of a tile's lines: whole segments and an AVX2 vector more, which also keeps the lines out of one
  * another's cache sets. */
 static inline int edt_tile_pitch(const edt_pass *pass) {

@@ -73,4 +73,8 @@ int edt_passes(const edt_work *work, edt_pass passes[2]);
 }
 #endif
 
+static inline int edt_segments(int length) {
+    return (length + EDT_SEGMENT - 1) / EDT_SEGMENT;
+}
+
 #endif

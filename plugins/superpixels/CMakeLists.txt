@@ -1,5 +1,5 @@
 # The algorithm is a library of its own, so that tests can compare its variants directly.
-add_library(segmenter STATIC choose.c crew.c dispatch.c pipeline.c reference.c work.c)
+add_library(segmenter STATIC choose.c dispatch.c pipeline.c reference.c work.c)
 target_link_libraries(segmenter PUBLIC Voxloupe::sdk voxloupe_cuda)
 # A fused multiply-add rounds once instead of twice, and the backends would then disagree.
 target_compile_options(segmenter PRIVATE $<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>

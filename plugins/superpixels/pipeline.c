@@ -1,11 +1,12 @@
 #include "pipeline.h"
 
 #include "choose.h"
-#include "crew.h"
 #include "stages/merge.h"
 #include "stages/outputs.h"
 #include "stages/seed.h"
 #include "stages/split.h"
+
+#include <voxloupe/crew.h>
 
 /* What one thread takes at a time. */
 enum { TASK_ELEMENTS = 1 << 10, TASK_ITEMS = 1 << 8 };
@@ -16,7 +17,7 @@ typedef struct runner {
     const sp_work *work;
     const sp_kernels *kernels;
     sp_state state;
-    sp_crew *crew;
+    vlp_crew *crew;
 } runner;
 
 typedef struct loop {
@@ -43,8 +44,8 @@ static void take_items(const void *context, int task) {
         job->on_item(job->run->work, &job->run->state, index);
 }
 
-static void run_loop(runner *run, sp_task task, const loop *job) {
-    sp_crew_for(run->crew, (job->count + job->task_size - 1) / job->task_size, task, job);
+static void run_loop(runner *run, vlp_task task, const loop *job) {
+    vlp_crew_for(run->crew, (job->count + job->task_size - 1) / job->task_size, task, job);
 }
 
 static void each_row_from(runner *run, int first, int stride, sp_span_stage stage) {
@@ -68,7 +69,7 @@ static void each_superpixel(runner *run, item_stage stage) {
 
 static int choose(const runner *run, sp_quota quota) {
     const sp_work *work = run->work;
-    if (sp_crew_is_cancelled(run->crew))
+    if (!vlp_crew_may_go_on(run->crew))
         return 0;
     return sp_choose(work->offers, run->state.count, quota, work->chosen_before);
 }
@@ -134,7 +135,7 @@ static void finish(runner *run) {
 
 /* The start and the finish count as a step each. */
 static void announce(runner *run, const char *stage, double steps_done) {
-    sp_crew_announce(run->crew, (1 + steps_done) / (run->work->step_count + 2), stage);
+    vlp_crew_announce(run->crew, (1 + steps_done) / (run->work->step_count + 2), stage);
 }
 
 static void take_step(runner *run, int index) {
@@ -160,7 +161,7 @@ static void take_step(runner *run, int index) {
     }
 }
 
-static void lead(sp_crew *crew, void *context) {
+static void lead(vlp_crew *crew, void *context) {
     runner *run = context;
     run->crew = crew;
     announce(run, "Reading colours", -1);
@@ -172,5 +173,5 @@ static void lead(sp_crew *crew, void *context) {
 }
 
 bool sp_run_cpu(const sp_work *work, const sp_kernels *kernels, const vlp_team *team) {
-    return sp_crew_run(team, lead, &(runner){work, kernels, sp_state_at(work, 0), NULL});
+    return vlp_crew_run(team, lead, &(runner){work, kernels, sp_state_at(work, 0), NULL});
 }

@@ -34,7 +34,7 @@ size_t tile_bytes(const edt_work &work, const Layout &layout) {
 
 Layout lay_out(const edt_work &work, const edt_pass &pass, size_t shared_limit) {
     Layout layout = {};
-    layout.segments = (pass.along.extent + EDT_SEGMENT - 1) / EDT_SEGMENT;
+    layout.segments = edt_segments(pass.along.extent);
     layout.pitch = layout.segments * EDT_SEGMENT + QUAD;
     const int64_t length = layout.segments * EDT_SEGMENT;
     layout.shift = pass.along.stride == 1 ? 0 : SECTOR_LINES_SHIFT;

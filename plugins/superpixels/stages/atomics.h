@@ -37,20 +37,7 @@ VLP_FUNCTION void sp_atomic_add_sums(sp_sums *to, const sp_sums *part, int sign)
 
 #else
 
-#include <sched.h>
-
-/* One turn of a wait for another thread, which after many turns may need this processor. */
-VLP_FUNCTION int sp_wait(int turns) {
-    enum { TURNS_BEFORE_YIELDING = 4000 };
-    if (turns >= TURNS_BEFORE_YIELDING) {
-        sched_yield();
-        return turns;
-    }
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
-    return turns + 1;
-}
+#include <voxloupe/crew.h>
 
 VLP_FUNCTION void sp_atomic_add32(int32_t *to, int32_t value) {
     __atomic_fetch_add(to, value, __ATOMIC_RELAXED);
@@ -85,7 +72,7 @@ VLP_FUNCTION uint64_t sp_atomic_claim(uint64_t *slot, uint64_t value) {
 /* One lock is cheaper than an atomic for each sum, and threads seldom meet at a superpixel. */
 VLP_FUNCTION void sp_atomic_add_sums(sp_sums *to, const sp_sums *part, int sign) {
     for (int waits = 0; __atomic_exchange_n(&to->lock, 1, __ATOMIC_ACQUIRE);)
-        waits = sp_wait(waits);
+        waits = vlp_wait(waits);
     for (int sum = 0; sum < SP_SUM_COUNT; sum++)
         to->of[sum] += sign * part->of[sum];
     __atomic_store_n(&to->lock, 0, __ATOMIC_RELEASE);

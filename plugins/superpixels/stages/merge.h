@@ -75,7 +75,7 @@ VLP_FUNCTION void sp_price_contact(const sp_work *work, const sp_state *state, i
         (evidence.appearance + evidence.position) * (is_scrap ? SP_SCRAP_DISCOUNT : 1);
     /* With equal prices all would choose in one direction and few would pair, so add 1% of noise.
      */
-    const uint32_t price = sp_bits_of(loss) + (sp_hash(contact.pair) >> 16);
+    const uint32_t price = vlp_bits_of(loss) + (sp_hash(contact.pair) >> 16);
     sp_atomic_lower(&work->partners[low], sp_offer(price, high));
     sp_atomic_lower(&work->partners[high], sp_offer(price, low));
 }

@@ -6,16 +6,9 @@
 
 #include <float.h>
 
-/* They rise with the value, unless it is negative. */
-VLP_FUNCTION uint32_t sp_bits_of(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 /* It rises with the value, whatever its sign. */
 VLP_FUNCTION uint32_t sp_rank_of(float value) {
-    const uint32_t bits = sp_bits_of(value);
+    const uint32_t bits = vlp_bits_of(value);
     return bits >> 31 ? ~bits : bits | 1U << 31;
 }
 
@@ -29,7 +22,7 @@ VLP_FUNCTION bool sp_is_finite(float value) {
 
 /* Of a normal, positive number, to about 2e-6. The libraries' logarithms round differently. */
 VLP_FUNCTION float sp_log(float value) {
-    const uint32_t bits = sp_bits_of(value), fraction_bits = 23, one = 0x3F800000;
+    const uint32_t bits = vlp_bits_of(value), fraction_bits = 23, one = 0x3F800000;
     const int exponent = (int)(bits >> fraction_bits) - (int)(one >> fraction_bits);
     const float mantissa = vlp_float_from_bits((bits & ((1U << fraction_bits) - 1)) | one);
     const float t = (mantissa - 1) / (mantissa + 1), tt = t * t;

@@ -47,7 +47,7 @@ VLP_FUNCTION void sp_measure_range(const sp_work *work, const sp_state *state, i
         }
     sp_atomic_raise(&work->survey->below, sp_rank_of(-least));
     sp_atomic_raise(&work->survey->above, sp_rank_of(most));
-    sp_atomic_raise(&work->survey->magnitude, sp_bits_of(magnitude));
+    sp_atomic_raise(&work->survey->magnitude, vlp_bits_of(magnitude));
 }
 
 /* Halved, since the width itself may overflow. */

@@ -73,7 +73,7 @@ VLP_FUNCTION void sp_offer_split(const sp_work *work, const sp_state *state, int
                           : 0;
     const float gain = vlp_maxf(gains[0], gains[1]);
     cuts->axis = gains[1] > gains[0];
-    work->offers[label] = gain > 0 ? sp_offer(~sp_bits_of(gain), label) : SP_NO_OFFER;
+    work->offers[label] = gain > 0 ? sp_offer(~vlp_bits_of(gain), label) : SP_NO_OFFER;
 }
 
 /* The part before the cut takes a new label. */

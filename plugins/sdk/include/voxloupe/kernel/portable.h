@@ -20,6 +20,7 @@ typedef int int32_t;
 #define vlp_sqrt(x) sqrt(x)
 #define vlp_abs(x) fabs(x)
 #define vlp_float_from_bits(bits) as_float(bits)
+#define vlp_bits_of(value) as_uint(value)
 
 #else
 
@@ -51,6 +52,13 @@ VLP_FUNCTION float vlp_float_from_bits(uint32_t bits) {
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+/* They rise with the value, unless it is negative. */
+VLP_FUNCTION uint32_t vlp_bits_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 #endif
