@@ -1,0 +1,13 @@
+add_library(grid_cut STATIC cpu/solver.c cpu/visit.c)
+target_link_libraries(grid_cut PUBLIC Voxloupe::sdk voxloupe_cuda)
+# Its vectors are passed only to functions that are inlined.
+set_source_files_properties(cpu/visit.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  add_library(grid_cut_avx2 OBJECT cpu/visit.c)
+  target_link_libraries(grid_cut_avx2 PRIVATE Voxloupe::sdk)
+  target_compile_options(grid_cut_avx2 PRIVATE -mavx2 -mbmi2)
+  target_sources(grid_cut PRIVATE $<TARGET_OBJECTS:grid_cut_avx2>)
+endif()
+if(WITH_CUDA)
+  target_sources(grid_cut PRIVATE cuda/solver.cu)
+endif()

@@ -1,0 +1,28 @@
+/* What the CPU does in one tile. A set of its rows is 64 bits, by z and then y. */
+#ifndef GRAPHCUT_SOLVER_CPU_VISIT_H
+#define GRAPHCUT_SOLVER_CPU_VISIT_H
+
+#include "../grid.h"
+
+/* The rows that must be looked at again, laid out as the tiles of a gc_tile. */
+typedef struct gc_stirred {
+    uint64_t around[3][3], beside[2];
+} gc_stirred;
+
+/* Starts with the tile's own rows in `stirred`, works for a while, and leaves there what remains.
+ * Of other tiles it uses only the rows that touch this one. Gives how many rows it looked at. */
+typedef int (*gc_visit)(const gc_grid *grid, int tile, uint32_t horizon, gc_stirred *stirred);
+
+/* Looks at the whole tile, sets its findings, and gives the rows to start with. */
+typedef uint64_t (*gc_scan)(const gc_grid *grid, int tile, uint32_t height, uint8_t *findings);
+
+typedef struct gc_visits {
+    gc_scan forget;  /* from the height up, nodes are gone; deficits get 0 and the rest is unseen */
+    gc_visit search; /* lowers heights to their distances */
+    gc_scan review;  /* finds the excess that was reached; the height is the horizon */
+    gc_visit push;   /* raises the rows that have excess, and pushes it down */
+} gc_visits;
+
+extern const gc_visits GC_PLAIN_VISITS, GC_AVX2_VISITS;
+
+#endif

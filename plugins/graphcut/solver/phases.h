@@ -1,0 +1,46 @@
+/* The plan that the CPU and CUDA solvers share: push-relabel (Goldberg and Tarjan, 1988) in phases.
+ *
+ * A phase searches back from the deficits for each node's distance, as far as a horizon, and then
+ * pushes the excess that it found. The horizon doubles each time, so near excess fills a deficit
+ * before far excess sets out for it. The solve ends when a search stops short of its horizon and
+ * finds no excess. The nodes that it did not reach are the largest source side of a minimum cut,
+ * whichever way the flow went. */
+#ifndef GRAPHCUT_SOLVER_PHASES_H
+#define GRAPHCUT_SOLVER_PHASES_H
+
+#include "grid.h"
+
+enum { GC_FIRST_HORIZON = 16 };
+
+/* What a search found in a tile, or in any. */
+enum { GC_HAS_EXCESS = 1, GC_AT_HORIZON = 2, GC_ALL_GONE = 4 };
+
+typedef struct gc_phase {
+    uint32_t number, horizon;
+    uint32_t least_gone; /* what the last search left this high is on the source side for good */
+} gc_phase;
+
+GC_SHARED gc_phase gc_first_phase(void) {
+    const gc_phase phase = {0, GC_FIRST_HORIZON, GC_GONE};
+    return phase;
+}
+
+GC_SHARED bool gc_is_solved(unsigned findings) {
+    return !(findings & (GC_HAS_EXCESS | GC_AT_HORIZON));
+}
+
+GC_SHARED gc_phase gc_next_phase(gc_phase last, unsigned findings) {
+    const uint32_t farthest = GC_STUCK - 2;
+    const bool limited = findings & GC_AT_HORIZON;
+    const uint32_t wider = last.horizon < farthest / 2 ? 2 * last.horizon : farthest;
+    const gc_phase phase = {last.number + 1, limited ? wider : last.horizon,
+                            limited ? GC_GONE : GC_UNSEEN};
+    return phase;
+}
+
+/* From 0 to 1. The number of phases is not known beforehand, but the first ones are the longest. */
+static inline double gc_phase_progress(uint32_t number) {
+    return 1 - pow(0.75, number);
+}
+
+#endif
