@@ -10,7 +10,7 @@
 
 #include "grid.h"
 
-enum { GC_FIRST_HORIZON = 16 };
+enum { GC_FIRST_HORIZON = 12 };
 
 /* What a search found in a tile, or in any. */
 enum { GC_HAS_EXCESS = 1, GC_AT_HORIZON = 2, GC_ALL_GONE = 4 };
