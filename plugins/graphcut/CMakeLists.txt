@@ -2,3 +2,8 @@ add_subdirectory(solver)
 
 add_library(graphcut_solving STATIC plugin_solver.c)
 target_link_libraries(graphcut_solving PUBLIC grid_cut)
+
+add_subdirectory(gaze)
+
+voxloupe_add_plugin(graphcut plugin.c plugin_gaze.c plugin_gaze_mesh.c plugin_gaze_solve.c)
+target_link_libraries(graphcut PRIVATE gaze_lines graphcut_solving stereo_front)

@@ -12,3 +12,8 @@ const stereo_kernels *stereo_avx2_kernels(void) {
     return NULL;
 }
 #endif
+
+const stereo_kernels *stereo_best_kernels(void) {
+    const stereo_kernels *tuned = stereo_avx2_kernels();
+    return tuned ? tuned : &STEREO_REFERENCE;
+}

@@ -37,6 +37,7 @@ typedef struct stereo_kernels {
 extern const stereo_kernels STEREO_REFERENCE;
 /* NULL where the processor has no AVX2. */
 const stereo_kernels *stereo_avx2_kernels(void);
+const stereo_kernels *stereo_best_kernels(void);
 
 size_t stereo_scratch_bytes(const stereo_work *work);
 /* `scratch` holds that many bytes for each of the team's threads. A stage with no name gets those

@@ -1,12 +1,8 @@
-/* The part of the operation that matches a rectified pair: its parameters, range and memory. */
+/* The part of the operation that matches a rectified pair: its parameters and memory. */
 #ifndef STEREO_PLUGIN_MATCH_H
 #define STEREO_PLUGIN_MATCH_H
 
-#include "work.h"
-
-#include <voxloupe/plugin.h>
-
-enum { STEREO_MAX_SIDE = 65535 };
+#include "front/plugin_range.h"
 
 extern const vlp_parameter STEREO_PARAMETERS[];
 

@@ -6,10 +6,8 @@ const vlp_parameter STEREO_PARAMETERS[] = {
     {"preset",
      "default is the most accurate, fast is for video, and paper is AD-Census as published", NULL,
      "default", "default|fast|paper", 0, 0, VLP_CHOICE, 0},
-    {"min-disparity", "The least disparity to try; auto finds it", "px", "auto", NULL,
-     -STEREO_MAX_SIDE, STEREO_MAX_SIDE, VLP_INTEGER, 0},
-    {"max-disparity", "The greatest disparity to try; auto finds it", "px", "auto", NULL,
-     -STEREO_MAX_SIDE, STEREO_MAX_SIDE, VLP_INTEGER, 0},
+    STEREO_MIN_DISPARITY,
+    STEREO_MAX_DISPARITY,
     {"subpixel", "Refine between whole disparities", NULL, "on", NULL, 0, 0, VLP_SWITCH, 0},
     {"check",
      "Warn of swapped or misaligned images, and of disparities beyond the range; auto does, except "

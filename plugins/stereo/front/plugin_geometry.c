@@ -1,25 +1,19 @@
 #include "plugin_geometry.h"
 
-#include "geometry/geometry.h"
+#include "../geometry/geometry.h"
 #ifdef VLP_WITH_CUDA
-#include "geometry/geometry_cuda.h"
+#include "../geometry/geometry_cuda.h"
 
 #include <voxloupe/cuda.h>
 #endif
 
-/* The rectified images come first, by side. */
-static const char *const CALIBRATED_OUTPUTS[] = {"left-rectified", "right-rectified", "depth",
-                                                 "points", NULL};
+static const char *const RECTIFIED_OUTPUTS[] = {"left-rectified", "right-rectified", NULL};
 
-vlp_status stereo_read_calibration(vlp_run *run, const vlp_calibration **calibration) {
-    if (run->host->input(run, "calibration")) {
-        *calibration = run->host->calibration(run, "calibration", "left");
-        return *calibration ? VLP_OK : VLP_FAILED;
-    }
-    for (const char *const *output = CALIBRATED_OUTPUTS; *output; output++)
-        if (run->host->wanted(run, *output)) {
+static vlp_status refuse_wanted(vlp_run *run, const char *const *outputs) {
+    for (; *outputs; outputs++)
+        if (run->host->wanted(run, *outputs)) {
             vlp_fail(run, "--%s needs the calibration of %s; name its file with --calibration",
-                     *output, run->host->input(run, "left")->name);
+                     *outputs, run->host->input(run, "left")->name);
             return VLP_BAD_PARAMETERS;
         }
     return VLP_OK;
@@ -58,7 +52,7 @@ static vlp_status resample(vlp_run *run, const stereo_remap *remap) {
 
 static vlp_status rectify(vlp_run *run, const vlp_calibration *calibration, int side,
                           vlp_array *image) {
-    const char *output = CALIBRATED_OUTPUTS[side];
+    const char *output = RECTIFIED_OUTPUTS[side];
     const bool wanted = run->host->wanted(run, output);
     if (!wanted && !calibration->raw)
         return VLP_OK;
@@ -76,11 +70,16 @@ static vlp_status rectify(vlp_run *run, const vlp_calibration *calibration, int 
     return status == VLP_OK ? resample(run, &remap) : status;
 }
 
-vlp_status stereo_rectify_pair(vlp_run *run, const vlp_calibration *calibration,
-                               stereo_image images[2]) {
-    vlp_status status = VLP_OK;
+vlp_status stereo_calibrate_pair(vlp_run *run, const char *const *calibrated_outputs,
+                                 stereo_image images[2], const vlp_calibration **calibration) {
+    if (!run->host->input(run, "calibration")) {
+        const vlp_status status = refuse_wanted(run, RECTIFIED_OUTPUTS);
+        return status == VLP_OK && calibrated_outputs ? refuse_wanted(run, calibrated_outputs) : status;
+    }
+    *calibration = run->host->calibration(run, "calibration", "left");
+    vlp_status status = *calibration ? VLP_OK : VLP_FAILED;
     for (int side = 0; status == VLP_OK && side < 2; side++)
-        status = rectify(run, calibration, side, &images[side].array);
+        status = rectify(run, *calibration, side, &images[side].array);
     return status;
 }
 
@@ -106,6 +105,15 @@ static void describe_rig(vlp_run *run, const vlp_calibration *calibration,
     run->host->metric(run, "doffs", right->cx - left->cx);
 }
 
+stereo_triangulation stereo_triangulation_plan(vlp_run *run, const vlp_calibration *calibration,
+                                  const stereo_image *left, const float *disparity) {
+    stereo_triangulation work = {
+        .image = left->array, .gain = left->gain / 257, .disparity = disparity};
+    if (calibration)
+        describe_rig(run, calibration, &work);
+    return work;
+}
+
 static void *write_grid(vlp_run *run, const char *port, const char *part, const vlp_array *like,
                         int channels, vlp_type type) {
     const vlp_shape shape =
@@ -116,11 +124,7 @@ static void *write_grid(vlp_run *run, const char *port, const char *part, const 
 bool stereo_triangulation_prepare(vlp_run *run, const vlp_calibration *calibration,
                                   const stereo_image *left, const float *disparity,
                                   stereo_triangulation *work) {
-    *work = (stereo_triangulation){
-        .image = left->array, .gain = left->gain / 257, .disparity = disparity};
-    if (!calibration)
-        return true;
-    describe_rig(run, calibration, work);
+    *work = stereo_triangulation_plan(run, calibration, left, disparity);
     if (run->host->wanted(run, "depth")) {
         work->depth = write_grid(run, "depth", NULL, &left->array, 1, VLP_F32);
         if (!work->depth)

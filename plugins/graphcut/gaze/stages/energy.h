@@ -1,0 +1,21 @@
+/* The energy, from the costs and the ranks alone, so that it can check the flow. */
+#ifndef GRAPHCUT_GAZE_STAGES_ENERGY_H
+#define GRAPHCUT_GAZE_STAGES_ENERGY_H
+
+#include "cost.h"
+
+VLP_FUNCTION int gaze_rank(const gaze_work *work, int x, int y, bool highest) {
+    return highest ? gaze_nodes(work, x, y).end : work->ranks[gaze_site(work, x, y)];
+}
+
+/* A site's cost, and its penalties with the sites before and above it. */
+VLP_FUNCTION int64_t gaze_site_energy(const gaze_work *work, int x, int y, bool highest) {
+    const gaze_settings *settings = &work->settings;
+    const int rank = gaze_rank(work, x, y, highest);
+    const int across = abs(rank - gaze_rank(work, vlp_max(x - 1, 0), y, highest));
+    const int down = abs(rank - gaze_rank(work, x, vlp_max(y - 1, 0), highest));
+    return gaze_site_cost(work, x, y, rank) + (int64_t)settings->penalty_x * across +
+           (int64_t)settings->inhibit * (across - (across > 0)) + (int64_t)settings->penalty_y * down;
+}
+
+#endif

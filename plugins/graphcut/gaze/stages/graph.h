@@ -1,0 +1,87 @@
+/* Ishikawa's graph: a chain of nodes for each site, of which as many as its rank lie on the source
+ * side. Where a band leaves nodes out, those below it are the source and those above it the sink. */
+#ifndef GRAPHCUT_GAZE_STAGES_GRAPH_H
+#define GRAPHCUT_GAZE_STAGES_GRAPH_H
+
+#include "cost.h"
+
+VLP_FUNCTION gc_row *gaze_row(const gaze_work *work, int tile, int x, int rank) {
+    return gc_row_of(&work->grid, GC_GAZE, tile, x % GC_TILE_SIDE * GC_TILE_SIDE + rank % GC_TILE_SIDE);
+}
+
+VLP_FUNCTION int gaze_tile(const gaze_work *work, int x, int y, int rank) {
+    return gc_tile_in(&work->grid, y / GC_TILE_SIDE, rank / GC_TILE_SIDE, x / GC_TILE_SIDE);
+}
+
+/* The nodes of the four sites around one, across and then down. A site that does not exist leaves
+ * none out. */
+typedef struct gaze_surroundings {
+    stereo_span nodes[4];
+} gaze_surroundings;
+
+VLP_FUNCTION gaze_surroundings gaze_surroundings_of(const gaze_work *work, int x, int y) {
+    const stereo_span all = {0, work->extent.top_rank};
+    const gaze_surroundings around = {{x > 0 ? gaze_nodes(work, x - 1, y) : all,
+                                       x + 1 < work->extent.columns ? gaze_nodes(work, x + 1, y) : all,
+                                       y > 0 ? gaze_nodes(work, x, y - 1) : all,
+                                       y + 1 < work->extent.rows ? gaze_nodes(work, x, y + 1) : all}};
+    return around;
+}
+
+/* A node's arcs from the source less those to the sink, which stand for nodes that are left out. */
+VLP_FUNCTION int gaze_folded_arcs(const gaze_settings *settings, const gaze_surroundings *around, int rank) {
+    int excess = 0;
+    for (int side = 0; side < 4; side++) {
+        const stereo_span nodes = around->nodes[side];
+        excess += (side < 2 ? settings->penalty_x : settings->penalty_y) * ((rank < nodes.first) - (rank >= nodes.end));
+        excess += (side < 2 ? settings->inhibit : 0) * ((rank + 1 < nodes.first) - (rank > nodes.end));
+    }
+    return excess;
+}
+
+VLP_FUNCTION void gaze_set_node(const gaze_settings *settings, gc_row *row, int lane, bool exists, int excess, int upwards) {
+    row->height[lane] = exists ? 0 : GC_GONE;
+    row->excess[lane] = excess;
+    gc_narrow_arcs(row, GC_X)[lane] = (uint16_t)settings->penalty_y;
+    gc_narrow_arcs(row, GC_Z)[lane] = (uint16_t)settings->penalty_x;
+    gc_narrow_arcs(row, GC_Y)[lane] = (uint16_t)upwards;
+    gc_narrow_arcs(row, GC_RISING)[lane] = 0;
+    gc_narrow_arcs(row, GC_FALLING)[lane] = (uint16_t)settings->inhibit;
+}
+
+/* For each site, and for those that pad a stack. The chain starts with the flow that gets through
+ * from its bottom. What a cost leaves of the edge's span is above any cost, so it serves as the
+ * infinite arc back down. */
+VLP_FUNCTION void gaze_build_chain(const gaze_work *work, int x, int y) {
+    const stereo_span nodes = gaze_nodes(work, x, y);
+    const bool is_site = x < work->extent.columns && y < work->extent.rows;
+    const gaze_surroundings around = gaze_surroundings_of(work, is_site ? x : 0, is_site ? y : 0);
+    int flow = is_site ? gaze_site_cost(work, x, y, nodes.first) : 0;
+    for (int bottom = nodes.first; bottom < nodes.end; bottom += GC_TILE_SIDE) {
+        const int tile = gaze_tile(work, x, y, bottom);
+        for (int rank = bottom; rank < bottom + GC_TILE_SIDE; rank++) {
+            const bool exists = is_site && rank < nodes.end;
+            const int cost = exists ? gaze_site_cost(work, x, y, rank + 1) : 0;
+            const int onward = rank + 1 == nodes.end ? cost : vlp_min(flow, cost);
+            const int folded = work->stacks ? gaze_folded_arcs(&work->settings, &around, rank) : 0;
+            gaze_set_node(&work->settings, gaze_row(work, tile, x, rank), y % GC_LANES, exists,
+                          exists ? flow - onward + folded : 0, cost - onward);
+            flow = onward;
+        }
+    }
+}
+
+/* The source side is the bottom of the chain, so bisection finds where it ends. */
+VLP_FUNCTION void gaze_read_chain(const gaze_work *work, int x, int y) {
+    stereo_span open = gaze_nodes(work, x, y);
+    while (open.first < open.end) {
+        const int rank = (open.first + open.end) / 2;
+        if (gaze_row(work, gaze_tile(work, x, y, rank), x, rank)->height[y % GC_LANES] >= GC_UNSEEN)
+            open.first = rank + 1;
+        else
+            open.end = rank;
+    }
+    work->ranks[gaze_site(work, x, y)] = (uint16_t)open.first;
+}
+
+#endif

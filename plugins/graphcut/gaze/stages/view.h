@@ -1,0 +1,78 @@
+/* From the surface to the left view's disparity. Its maps hold levels, as those of `stereo` do. */
+#ifndef GRAPHCUT_GAZE_STAGES_VIEW_H
+#define GRAPHCUT_GAZE_STAGES_VIEW_H
+
+#include "cost.h"
+
+#include <stereo/stages/finish.h>
+
+VLP_FUNCTION void gaze_write_label(const gaze_work *work, int x, int y) {
+    const size_t site = gaze_site(work, x, y);
+    work->labels[site] = work->extent.least_label + work->ranks[site];
+}
+
+/* A pixel sees the nearest point of the surface along its ray. */
+VLP_FUNCTION void gaze_project(const gaze_work *work, int x, int y) {
+    const gaze_extent extent = work->extent;
+    const uint16_t *ranks = work->ranks + gaze_site(work, 0, y);
+    const int step = work->settings.step, farthest_site = 2 / step * x - extent.least_label;
+    int rank = extent.top_rank;
+    while (ranks[vlp_clamp(farthest_site - rank, 0, extent.columns - 1)] < rank)
+        rank--;
+    const stereo_settings *range = &work->pair.settings;
+    const int level = step * (extent.least_label + rank) - range->min_disparity;
+    work->pair.map[stereo_pixel(&work->pair, x, y)] = (uint16_t)vlp_clamp(level, 0, range->levels - 1);
+}
+
+/* The model bridges what only the left camera sees with a ramp, one level a pixel. */
+VLP_FUNCTION bool gaze_is_on_ramp(const stereo_work *pair, const uint16_t *row, int x) {
+    const int behind = row[x] - row[stereo_clamp_column(pair, x - 2)];
+    const int ahead = row[stereo_clamp_column(pair, x + 2)] - row[x];
+    return behind > 0 && ahead > 0 && behind + ahead >= 3;
+}
+
+/* Carries the background on beneath a ramp. */
+VLP_FUNCTION void gaze_flatten_ramp(const gaze_work *work, int x, int y) {
+    const size_t start = stereo_pixel(&work->pair, 0, y);
+    const uint16_t *row = work->pair.map + start;
+    int foot = x;
+    while (gaze_is_on_ramp(&work->pair, row, foot))
+        foot--;
+    work->pair.next_map[start + (size_t)x] = (uint16_t)(row[foot] | (foot < x ? STEREO_OUTLIER : 0));
+}
+
+VLP_FUNCTION int gaze_window_cost(const gaze_work *work, int x, int y, int level) {
+    const stereo_work *pair = &work->pair;
+    const int disparity = pair->settings.min_disparity + level, R = work->settings.tune[10];
+    int sum = 0;
+    for (int down = -R; down <= R; down++)
+        for (int across = -R; across <= R; across++) {
+            const int row = vlp_clamp(y + down, 0, pair->height - 1), left = x + across;
+            sum += work->settings.cost == GAZE_AD_CENSUS
+                       ? gaze_mismatch(work, left, left - disparity, row)
+                       : gaze_colour_difference(pair->colour[STEREO_LEFT][stereo_clamped_pixel(pair, left, row)],
+                                                pair->colour[STEREO_RIGHT][stereo_clamped_pixel(pair, left - disparity, row)]);
+        }
+    return sum;
+}
+
+/* Fits a V to the costs about a pixel's level, and moves it by at most half a step. */
+VLP_FUNCTION void gaze_refine(const gaze_work *work, int x, int y) {
+    const stereo_work *pair = &work->pair;
+    const size_t pixel = stereo_pixel(pair, x, y);
+    const int level = pair->map[pixel] & STEREO_LEVEL_BITS, reach = work->settings.step * STEREO_FINE_ONE / 2;
+    const int own = gaze_window_cost(work, x, y, level);
+    const int below = gaze_window_cost(work, x, y, level - 1) - own,
+              above = gaze_window_cost(work, x, y, level + 1) - own;
+    const int slope = vlp_max(below, above);
+    const int shift = slope > 0 ? STEREO_FINE_ONE / 2 * (below - above) / slope : 0;
+    pair->fine[pixel] = vlp_clamp(level * STEREO_FINE_ONE + vlp_clamp(shift, -reach, reach), 0,
+                                  (pair->settings.levels - 1) * STEREO_FINE_ONE);
+}
+
+VLP_FUNCTION void gaze_write_unrefined(const gaze_work *work, int x, int y) {
+    const int level = work->pair.map[stereo_pixel(&work->pair, x, y)] & STEREO_LEVEL_BITS;
+    stereo_write(&work->pair, x, y, level * STEREO_FINE_ONE);
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* The operations that are solved by a minimum cut. */
+#include "plugin_gaze.h"
+
+static const vlp_operation OPERATIONS[] = {
+    {
+        .name = "gaze-cut",
+        .summary = "Find the globally optimal surface of a stereo pair, and its mesh",
+        .inputs = STEREO_INPUTS,
+        .outputs = GAZE_OUTPUTS,
+        .parameters = GAZE_PARAMETERS,
+        .run_cpu = gaze_run,
+#ifdef VLP_WITH_CUDA
+        .run_cuda = gaze_run,
+#endif
+    },
+    {0}};
+
+VLP_PLUGIN("graphcut", VLP_VERSION, OPERATIONS);
