@@ -1,7 +1,7 @@
 pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka libtiff-4 spng)
 
 add_library(test_support STATIC
-  support/edt_case.c support/program.c support/random_scene.c support/screenshot.c
+  support/edt_case.c support/gaze_case.c support/program.c support/random_scene.c support/screenshot.c
   support/stereo_case.c support/superpixel_case.c support/workspace.c)
 target_link_libraries(test_support PUBLIC voxloupe_host edt_transform matcher segmenter
                                           PkgConfig::JANSSON PkgConfig::TESTING)
@@ -52,6 +52,7 @@ add_suite(edt_cuda)
 add_suite(edt_scene cpu cuda)
 add_suite(edt_transform)
 add_suite(folders cpu cuda)
+add_suite(gaze_cut cpu cuda)
 add_suite(geometry cpu cuda)
 add_suite(host cpu cuda opencl)
 add_suite(meshes)

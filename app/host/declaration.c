@@ -167,3 +167,10 @@ int vlp_views_input_find(const vlp_declaration *operation) {
     }
     return -1;
 }
+
+int vlp_output_of_kind(const vlp_declaration *operation, vlp_kind kind) {
+    for (int port = 0; port < operation->output_count; port++)
+        if (operation->outputs[port].kinds == kind)
+            return port;
+    return -1;
+}

@@ -24,6 +24,7 @@ GArray *vlp_declarations_read(const vlp_plugin *plugin, GError **error);
 int vlp_input_find(const vlp_declaration *operation, const char *key);
 int vlp_output_find(const vlp_declaration *operation, const char *key);
 int vlp_parameter_find(const vlp_declaration *operation, const char *key);
+int vlp_output_of_kind(const vlp_declaration *operation, vlp_kind kind);
 /* The input whose views the VLP_PER_VIEW outputs follow. */
 int vlp_views_input_find(const vlp_declaration *operation);
 

@@ -2,7 +2,7 @@
 #include "app/viewer/state.h"
 
 /* What makes an operation suit a layer, the weightiest first. More is better. */
-enum { MADE_IT, TAKES_IT, IS_READY, EARLINESS, INPUTS_FILLED, LIKES_MASKS, NARROWNESS, MERITS };
+enum { MADE_IT, TAKES_IT, IS_READY, EARLINESS, INPUTS_FILLED, LIKES_MASKS, NARROWNESS, LIGHTNESS, MERITS };
 
 typedef struct merit {
     int of[MERITS];
@@ -44,7 +44,9 @@ static merit judge(const vlp_viewer *viewer, const vlp_form *form, const vlp_lay
                     [EARLINESS] = -port,
                     [INPUTS_FILLED] = vlp_required_input_count(form->operation),
                     [LIKES_MASKS] = layer->two_levels && kinds & VLP_MASK,
-                    [NARROWNESS] = -__builtin_popcount(kinds)}};
+                    [NARROWNESS] = -__builtin_popcount(kinds),
+                    /* One that makes a mesh tends to take longer. */
+                    [LIGHTNESS] = vlp_output_of_kind(form->operation, VLP_MESH) < 0}};
 }
 
 static bool is_better(merit a, merit b) {

@@ -117,10 +117,17 @@ static bool remap(pipeline *run, line_kernel kernel) {
     return finished;
 }
 
+static bool follow_edges(pipeline *run) {
+    bool going = remap(run, flatten_ramps);
+    for (int round = 0; going && round < GAZE_GUIDE_ROUNDS; round++)
+        going = remap(run, guide);
+    return going;
+}
+
 static bool write_outputs(pipeline *run) {
     const gaze_settings *settings = &run->work.settings;
     if ((run->work.labels && !for_rows(run, 0.02, write_labels)) || !for_rows(run, 0.2, project) ||
-        (settings->guided && !(remap(run, flatten_ramps) && remap(run, guide))))
+        (settings->guided && !follow_edges(run)))
         return false;
     return settings->subpixel ? for_rows(run, 0.8, refine) && for_rows(run, 0.3, median) && for_rows(run, 1, finish)
                               : for_rows(run, 1, write_unrefined);

@@ -92,8 +92,10 @@ void write_outputs(gaze_work work, cudaStream_t stream) {
     if (work.settings.guided) {
         for_pixels<gaze_flatten_ramp>(work, stream);
         stereo_swap_maps(&work.pair);
+for (int round = 0; round < GAZE_GUIDE_ROUNDS; round++) {
         for_pixels<on_pair<stereo_guide>>(work, stream);
         stereo_swap_maps(&work.pair);
+}
     }
     if (!work.settings.subpixel)
         return for_pixels<gaze_write_unrefined>(work, stream);

@@ -1,23 +1,18 @@
 #include "work.h"
 
-#include <stdlib.h> //TUNE
-#include <stdio.h> //TUNE
 
 gaze_settings gaze_default_settings(gaze_cost cost, int step) {
     /* Across, down and inhibit, by cost and step. */
     static const int penalties[2][2][3] = {{{14, 14, 1023}, {14, 14, 1023}},
-                                           {{200, 100, 1023}, {200, 200, 1023}}};
+                                           {{200, 80, 1023}, {270, 70, 1023}}};
     const int *chosen = penalties[cost][step - 1];
-    gaze_settings s = (gaze_settings){.cost = cost,
+    return (gaze_settings){.cost = cost,
                            .step = step,
                            .penalty_x = chosen[0],
                            .penalty_y = chosen[1],
                            .inhibit = chosen[2],
                            .guided = cost == GAZE_AD_CENSUS,
                            .subpixel = true};
-    const char *t = getenv("TUNE") ? getenv("TUNE") : "16 24 2 60 4 15 600 190 0 0 1 1"; //TUNE
-    for (int i = 0; i < 16; i++) s.tune[i] = (int)strtol(t, (char **)&t, 10); //TUNE
-    return s;
 }
 
 static gaze_extent extent_at(const gaze_work *work, int shrink) {

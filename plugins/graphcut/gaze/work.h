@@ -27,8 +27,10 @@ typedef struct gaze_settings {
     int penalty_x, penalty_y, inhibit;
     int band; /* in labels, each way; 0 for none */
     bool guided, subpixel;
-    int tune[16]; //TUNE
 } gaze_settings;
+
+/* The guided median runs this often, since an edge may have far to move. */
+enum { GAZE_GUIDE_ROUNDS = 2 };
 
 /* The energy of the surface, and that of the highest surface that the graph holds. */
 typedef struct gaze_energies {

@@ -6,10 +6,27 @@
 #include "../work.h"
 
 #include <stdlib.h>
+#if defined(__SSE2__) && !defined(__CUDACC__)
+#include <emmintrin.h>
+#endif
+
+/* The terms of ad-census. A match that leaves an image is worse than a true one and better than a
+ * chance one, so that the surface carries on there. */
+enum {
+    GAZE_CENSUS_WEIGHT = 16,
+    GAZE_GRADIENT_WEIGHT = 28,
+    GAZE_GRADIENT_CAP = 15,
+    GAZE_COLOUR_CAP = 80,
+    GAZE_MISMATCH_CAP = 480,
+    GAZE_OUTSIDE_MISMATCH = 270,
+    GAZE_ODD_SURCHARGE = 60
+};
 
 VLP_FUNCTION int gaze_colour_difference(uint32_t a, uint32_t b) {
 #ifdef __CUDACC__
     return (int)__vsadu4(a, b);
+#elif defined(__SSE2__)
+    return _mm_cvtsi128_si32(_mm_sad_epu8(_mm_cvtsi32_si128((int)a), _mm_cvtsi32_si128((int)b)));
 #else
     int sum = 0;
     for (int shift = 0; shift < 24; shift += 8)
@@ -36,31 +53,27 @@ VLP_FUNCTION int gaze_sad(const gaze_work *work, int x, int y, int label) {
 /* Of two pixels, by their columns. */
 VLP_FUNCTION int gaze_mismatch(const gaze_work *work, int left_x, int right_x, int y) {
     const stereo_work *pair = &work->pair;
-    const int *T = work->settings.tune;
     if (!stereo_within(pair->row_spans[STEREO_LEFT][y], left_x) ||
         !stereo_within(pair->row_spans[STEREO_RIGHT][y], right_x))
-        return T[7];
+        return GAZE_OUTSIDE_MISMATCH;
     const size_t left = stereo_pixel(pair, left_x, y), right = stereo_pixel(pair, right_x, y);
     const uint32_t a = pair->features[STEREO_LEFT][left], b = pair->features[STEREO_RIGHT][right];
     const int census = vlp_popcount((a ^ b) << (32 - STEREO_LEAN_CENSUS_BITS));
     const int gradient = abs((int)(a >> STEREO_LEAN_CENSUS_BITS) - (int)(b >> STEREO_LEAN_CENSUS_BITS));
     const int colour = gaze_colour_difference(pair->colour[STEREO_LEFT][left], pair->colour[STEREO_RIGHT][right]);
-    return vlp_min(T[0] * vlp_min(census, T[1]) + T[2] * vlp_min(colour, T[3]) + T[4] * vlp_min(gradient, T[5]), T[6]);
+    return vlp_min(GAZE_CENSUS_WEIGHT * census + GAZE_GRADIENT_WEIGHT * vlp_min(gradient, GAZE_GRADIENT_CAP) + vlp_min(colour, GAZE_COLOUR_CAP), GAZE_MISMATCH_CAP);
 }
 
-/* At a column in half pixels. A match between pixels is that of the pixels on both sides. */
-VLP_FUNCTION int gaze_ad_census1(const gaze_work *work, int half_x, int y, int disparity) {
-    const int left = (half_x + disparity) >> 1, right = left - disparity;
-    const int first = gaze_mismatch(work, left, right, y);
-    return first + ((half_x + disparity) & 1 ? gaze_mismatch(work, left + 1, right + 1, y) : first);
-}
-
+/* At a column in half pixels, over three rows. A match that falls between pixels is that of the
+ * pixels on both sides. */
 VLP_FUNCTION int gaze_ad_census(const gaze_work *work, int half_x, int y, int disparity) {
-    const int *T = work->settings.tune;
-    int c = gaze_ad_census1(work, half_x, y, disparity);
-    if (!T[8]) return c;
-    int u = gaze_ad_census1(work, half_x, vlp_max(y - T[8], 0), disparity), d = gaze_ad_census1(work, half_x, vlp_min(y + T[8], work->extent.rows - 1), disparity);
-    return (2 * c + u + d) / 4;
+    const int first = (half_x + disparity) >> 1, between = (half_x + disparity) & 1;
+    const int above = vlp_max(y - 1, 0), below = vlp_min(y + 1, work->extent.rows - 1);
+    int sum = 0;
+    for (int left = first; left <= first + between; left++)
+        sum += gaze_mismatch(work, left, left - disparity, above) + 2 * gaze_mismatch(work, left, left - disparity, y) +
+               gaze_mismatch(work, left, left - disparity, below);
+    return sum >> (1 + between);
 }
 
 VLP_FUNCTION int gaze_site_cost(const gaze_work *work, int x, int y, int rank) {
@@ -70,8 +83,10 @@ VLP_FUNCTION int gaze_site_cost(const gaze_work *work, int x, int y, int rank) {
     if (work->settings.step == 1)
         return gaze_ad_census(work, x, y, label);
     /* An even disparity stands for the odd ones beside it too. */
-    const int odd = vlp_min(gaze_ad_census(work, 2 * x, y, 2 * label - 1), gaze_ad_census(work, 2 * x, y, 2 * label + 1));
-    return vlp_min(gaze_ad_census(work, 2 * x, y, 2 * label), odd + work->settings.tune[9]);
+    int least = INT32_MAX;
+    for (int offset = -1; offset <= 1; offset++)
+        least = vlp_min(least, gaze_ad_census(work, 2 * x, y, 2 * label + offset) + (offset ? GAZE_ODD_SURCHARGE : 0));
+    return least;
 }
 
 #endif

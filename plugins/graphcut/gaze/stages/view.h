@@ -6,6 +6,8 @@
 
 #include <stereo/stages/finish.h>
 
+enum { GAZE_WINDOW_REACH = 3 };
+
 VLP_FUNCTION void gaze_write_label(const gaze_work *work, int x, int y) {
     const size_t site = gaze_site(work, x, y);
     work->labels[site] = work->extent.least_label + work->ranks[site];
@@ -41,12 +43,13 @@ VLP_FUNCTION void gaze_flatten_ramp(const gaze_work *work, int x, int y) {
     work->pair.next_map[start + (size_t)x] = (uint16_t)(row[foot] | (foot < x ? STEREO_OUTLIER : 0));
 }
 
+/* Over every other pixel of a square, as on a chequerboard. */
 VLP_FUNCTION int gaze_window_cost(const gaze_work *work, int x, int y, int level) {
     const stereo_work *pair = &work->pair;
-    const int disparity = pair->settings.min_disparity + level, R = work->settings.tune[10];
+    const int disparity = pair->settings.min_disparity + level;
     int sum = 0;
-    for (int down = -R; down <= R; down++)
-        for (int across = -R; across <= R; across++) {
+    for (int down = -GAZE_WINDOW_REACH; down <= GAZE_WINDOW_REACH; down++)
+        for (int across = (~down & 1) - GAZE_WINDOW_REACH; across <= GAZE_WINDOW_REACH; across += 2) {
             const int row = vlp_clamp(y + down, 0, pair->height - 1), left = x + across;
             sum += work->settings.cost == GAZE_AD_CENSUS
                        ? gaze_mismatch(work, left, left - disparity, row)
