@@ -5,6 +5,8 @@ add_library(test_support STATIC
   support/stereo_case.c support/superpixel_case.c support/workspace.c)
 target_link_libraries(test_support PUBLIC voxloupe_host edt_transform matcher segmenter
                                           PkgConfig::JANSSON PkgConfig::TESTING)
+target_sources(test_support PRIVATE support/grid_case.c support/network.c)
+target_link_libraries(test_support PUBLIC grid_cut)
 target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
@@ -53,6 +55,7 @@ add_suite(edt_scene cpu cuda)
 add_suite(edt_transform)
 add_suite(folders cpu cuda)
 add_suite(geometry cpu cuda)
+add_suite(grid_cut cpu cuda)
 add_suite(host cpu cuda opencl)
 add_suite(meshes)
 add_suite(overlays cpu cuda)
