@@ -122,6 +122,13 @@ TEST(npy_takes_fortran_order_and_either_byte_order) {
     HOLDS("a.npy", 1, 2, 3, 4, 5, 256);
 }
 
+TEST(npy_halves_become_floats) {
+    WRITE_LITERAL("a.npy",
+                  "\x93NUMPY\1\0\x3B\0{'descr': '>f2', 'fortran_order': True, 'shape': (2, 3), }\n"
+                  "\x3C\0\x7B\xFF\xC1\0\x7C\0\0\1\x7E\0");
+    HOLDS("a.npy", 1, -2.5, 0x1p-24, 65504, INFINITY, NAN);
+}
+
 TEST(unknown_disparity_has_each_formats_own_mark) {
     const vlp_array disparity = {(float[]){NAN, 1.5F}, vlp_image_shape(2, 1, 1, VLP_F32)};
     write_array("kitti.png", &disparity, VLP_DISPARITY);
@@ -224,6 +231,7 @@ int main(void) {
         IN_WORKSPACE(pnm_takes_comments_text_and_bits),
         IN_WORKSPACE(pfm_starts_at_the_bottom_and_only_its_scales_sign_counts),
         IN_WORKSPACE(npy_takes_fortran_order_and_either_byte_order),
+        IN_WORKSPACE(npy_halves_become_floats),
         IN_WORKSPACE(unknown_disparity_has_each_formats_own_mark),
         IN_WORKSPACE(a_jpeg_turns_upright_only_when_asked),
         IN_WORKSPACE(damaged_files_are_refused_by_name_or_read_within_bounds),

@@ -1,6 +1,8 @@
 /* NumPy's .npy, versions 1 to 3, in either byte order and either axis order. */
 #include "scene/io/codec.h"
 
+#include <math.h>
+
 enum { MAX_HEADER_BYTES = 1 << 16, HEADER_ALIGNMENT = 64 };
 
 static const struct {
@@ -8,7 +10,7 @@ static const struct {
     vlp_type type;
 } TYPES[] = {{"u1", VLP_U8},  {"u2", VLP_U16}, {"u4", VLP_U32}, {"u8", VLP_U64},
              {"i1", VLP_I8},  {"i2", VLP_I16}, {"i4", VLP_I32}, {"i8", VLP_I64},
-             {"f4", VLP_F32}, {"f8", VLP_F64}, {"b1", VLP_U8}};
+             {"f4", VLP_F32}, {"f8", VLP_F64}, {"b1", VLP_U8},  {"f2", VLP_F32}};
 
 static char *header_field(const char *header, const char *pattern) {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
@@ -44,6 +46,22 @@ static void copy_from_fortran_order(const uint8_t *source, vlp_array *array) {
     }
 }
 
+static float float_of_half(uint16_t bits) {
+    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    const float finite = ldexpf((float)(fraction + (exponent ? 1024 : 0)), MAX(exponent, 1) - 25);
+    const float magnitude = exponent < 31 ? finite : fraction ? NAN : INFINITY;
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
+/* In place, so from the end. */
+static void widen_halves(vlp_array *array) {
+    for (size_t index = vlp_shape_count(&array->shape); index-- > 0;) {
+        uint16_t bits;
+        memcpy(&bits, (const uint8_t *)array->data + index * sizeof bits, sizeof bits);
+        ((float *)array->data)[index] = float_of_half(bits);
+    }
+}
+
 bool vlp_npy_decode(vlp_decoding *decoding, GError **error) {
     if (decoding->size < 12)
         return VLP_REFUSE(error, "the NPY header is cut short");
@@ -60,16 +78,23 @@ bool vlp_npy_decode(vlp_decoding *decoding, GError **error) {
     if (!type || !order || !extents)
         return VLP_REFUSE(error, "the NPY header does not describe a plain array of numbers");
     vlp_shape shape;
-    if (!parse_shape(type + 1, extents, &shape, error) ||
-        !vlp_decoding_begin(decoding, shape, (double)(start + length + vlp_shape_bytes(&shape)),
-                            error))
+    if (!parse_shape(type + 1, extents, &shape, error))
         return false;
+    const bool halves = strcmp(type + 1, "f2") == 0;
+    vlp_array stored = {.shape = shape};
+    stored.shape.type = halves ? VLP_U16 : shape.type;
+    const size_t bytes = vlp_shape_bytes(&stored.shape);
+    if (!vlp_decoding_begin(decoding, shape, (double)(start + length + bytes), error))
+        return false;
+    stored.data = decoding->array.data;
     if (order[0] == 'T')
-        copy_from_fortran_order(decoding->bytes + start + length, &decoding->array);
+        copy_from_fortran_order(decoding->bytes + start + length, &stored);
     else
-        memcpy(decoding->array.data, decoding->bytes + start + length, vlp_shape_bytes(&shape));
+        memcpy(stored.data, decoding->bytes + start + length, bytes);
     if (type[0] == '>')
-        vlp_array_swap_bytes(&decoding->array);
+        vlp_array_swap_bytes(&stored);
+    if (halves)
+        widen_halves(&decoding->array);
     return true;
 }
 
