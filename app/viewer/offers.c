@@ -8,11 +8,21 @@ typedef struct merit {
     int of[MERITS];
 } merit;
 
-/* The first required input that accepts the value, or -1. */
-static int port_for(const vlp_declaration *operation, const vlp_value *value) {
+static bool suits(const vlp_port *port, vlp_value *value) {
+    if (!vlp_port_accepts(port, value))
+        return false;
+    if (!(port->flags & VLP_PLANES))
+        return true;
+    g_autoptr(vlp_buffer) first = vlp_value_part(value, 0, NULL, NULL);
+    const vlp_shape *shape = first ? vlp_buffer_shape(first) : NULL;
+    return shape && shape->rank > 2 && shape->extent[0] <= VLP_AXES;
+}
+
+/* The first required input that suits the value, or -1. */
+static int port_for(const vlp_declaration *operation, vlp_value *value) {
     for (int port = 0; port < operation->input_count; port++)
         if (!(operation->inputs[port].flags & VLP_OPTIONAL) &&
-            vlp_port_accepts(&operation->inputs[port], value))
+            suits(&operation->inputs[port], value))
             return port;
     return -1;
 }
@@ -26,8 +36,10 @@ static bool is_ready_for(const vlp_viewer *viewer, const vlp_form *form, const v
     for (int port = 0; port < form->operation->input_count; port++) {
         const vlp_layer *input = inputs[port];
         taken |= input == layer;
-        ready &= !input || vlp_port_accepts(&form->operation->inputs[port], input->value);
-        if (input && input->value->kind & VLP_ARRAY_KINDS && layer->value->kind & VLP_ARRAY_KINDS)
+        const vlp_port *declared = &form->operation->inputs[port];
+        ready &= !input || suits(declared, input->value);
+        if (input && !(declared->flags & VLP_PLANES) && input->value->kind & VLP_ARRAY_KINDS &&
+            layer->value->kind & VLP_ARRAY_KINDS)
             ready &= vlp_grid_extents_equal(&input->grid, &layer->grid);
     }
     return ready && taken;

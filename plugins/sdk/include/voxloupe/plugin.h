@@ -16,7 +16,10 @@ typedef enum vlp_port_flag {
     VLP_PER_VIEW = 1 << 1,
     /* An input with a kind besides VLP_IMAGE that takes volumes. A short last axis in its file is
      * then not taken for channels. */
-    VLP_VOLUME = 1 << 2
+    VLP_VOLUME = 1 << 2,
+    /* An input whose first axis counts a few planes of a grid, as in (2, ...). The viewer then does
+     * not offer the operation for other arrays. */
+    VLP_PLANES = 1 << 3
 } vlp_port_flag;
 
 /* Required inputs are positional on the command line and the first output is -o.

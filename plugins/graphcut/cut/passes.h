@@ -1,0 +1,39 @@
+/* Takes a stage over every row of the grid. */
+#ifndef GRAPHCUT_CUT_PASSES_H
+#define GRAPHCUT_CUT_PASSES_H
+
+#include "tally.h"
+
+#include <voxloupe/parallel.h>
+
+#ifdef VLP_WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum cut_pass { CUT_SURVEY, CUT_BUILD, CUT_LABEL, CUT_PRICE } cut_pass;
+
+/* CUT_SURVEY and CUT_PRICE leave one of these for each tile. */
+typedef union cut_tally {
+    cut_survey survey;
+    cut_price price;
+} cut_tally;
+
+/* False if it was cancelled. */
+bool cut_pass_cpu(const cut_work *work, cut_pass pass, cut_tally *tallies, const vlp_team *team,
+                  vlp_stage stage);
+
+#ifdef VLP_WITH_CUDA
+/* Queues it, for arrays, grid and tallies on the device. */
+cudaError_t cut_pass_cuda(const cut_work *work, cut_pass pass, cut_tally *tallies,
+                          cudaStream_t stream);
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,170 @@
+/* The work before and after a solve, on one row of a tile. It compiles as C and as CUDA. */
+#ifndef GRAPHCUT_CUT_STAGES_H
+#define GRAPHCUT_CUT_STAGES_H
+
+#include "numbers.h"
+#include "tally.h"
+
+typedef struct cut_row {
+    int tile, number;
+    int length;      /* the lanes that are not padding */
+    int linked[3];   /* by the grid's axis: the lanes that have a neighbour ahead */
+    int64_t element; /* of the first lane */
+} cut_row;
+
+VLP_FUNCTION cut_row cut_row_at(const cut_work *work, int tile, int number) {
+    const gc_grid *grid = &work->grid;
+    cut_row row = {tile, number, 0, {0, 0, 0}, 0};
+    int left[3];
+    for (int axis = 0, rest = tile; axis < 3; axis++) {
+        const int cells = gc_cell_count(grid, axis);
+        const int place = rest % cells * gc_tile_extent(grid->stencil, axis) +
+                          gc_node_place(grid->stencil, number * GC_LANES, axis);
+        rest /= cells;
+        left[axis] = grid->extent[axis] - place;
+        row.element += place * work->stride[axis];
+    }
+    row.length = left[1] > 0 && left[2] > 0 ? vlp_clamp(left[0], 0, GC_LANES) : 0;
+    row.linked[0] = vlp_min(row.length, left[0] - 1);
+    for (int axis = 1; axis < 3; axis++)
+        row.linked[axis] = left[axis] > 1 ? row.length : 0;
+    return row;
+}
+
+VLP_FUNCTION int64_t cut_element(const cut_work *work, const cut_row *row, int lane) {
+    return row->element + lane * work->stride[0];
+}
+
+/* Where the neighbours hold an arc between an element and the next along the grid's axis. */
+VLP_FUNCTION int64_t cut_arc_index(const cut_work *work, int64_t element, int axis,
+                                   bool backwards) {
+    return work->plane[axis] + (backwards && work->directed ? work->count : 0) + element;
+}
+
+enum { CUT_FRACTION_BITS = 52, CUT_EXPONENT_BIAS = 1023 };
+
+VLP_FUNCTION uint64_t cut_magnitude_bits(double number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits << 1 >> 1;
+}
+
+VLP_FUNCTION int cut_octave(double number) {
+    return (int)(cut_magnitude_bits(number) >> CUT_FRACTION_BITS) - CUT_EXPONENT_BIAS;
+}
+
+VLP_FUNCTION void cut_note_size(cut_spread *spread, double number) {
+    const int octave = cut_octave(number);
+    if (octave >= CUT_FIRST_HIGH_OCTAVE)
+        spread->high |= (uint64_t)1
+                        << vlp_min(octave - CUT_FIRST_HIGH_OCTAVE, CUT_HIGH_OCTAVES - 1);
+    else if (number != 0)
+        spread->low = vlp_max(spread->low, octave);
+}
+
+VLP_FUNCTION void cut_note_grain(cut_survey *survey, double number, vlp_type type) {
+    const int octave = cut_octave(number);
+    if (number == 0 || octave > CUT_EXPONENT_BIAS)
+        return;
+    const uint64_t bits = cut_magnitude_bits(number) | (uint64_t)1 << CUT_FRACTION_BITS;
+    const int zeros = cut_octave((double)(int64_t)(bits & (0 - bits)));
+    /* Such an integer may have lost its last bits in becoming a double. */
+    const bool rounded = octave > CUT_FRACTION_BITS && type & (VLP_I64 | VLP_U64);
+    survey->grain = vlp_min(survey->grain, rounded ? 0 : octave - CUT_FRACTION_BITS + zeros);
+}
+
+VLP_FUNCTION void cut_survey_terminals(const cut_work *work, int64_t element, cut_survey *survey) {
+    const double source = cut_number(work->terminals, element);
+    const double sink = cut_number(work->terminals, work->count + element);
+    if (!(source > -INFINITY) || (source == INFINITY && sink == INFINITY))
+        survey->bad_terminal = cut_earlier(survey->bad_terminal, element);
+    if (!(sink > -INFINITY))
+        survey->bad_terminal = cut_earlier(survey->bad_terminal, work->count + element);
+    cut_note_grain(survey, source, work->terminals.type);
+    cut_note_grain(survey, sink, work->terminals.type);
+    cut_note_size(&survey->terminals, cut_terminal_difference(work, element));
+}
+
+VLP_FUNCTION void cut_survey_arc(const cut_work *work, int64_t index, cut_survey *survey) {
+    const double capacity = cut_number(work->neighbours, index);
+    if (!(capacity >= 0))
+        survey->bad_neighbour = cut_earlier(survey->bad_neighbour, index);
+    cut_note_grain(survey, capacity, work->neighbours.type);
+    cut_note_size(&survey->neighbours, capacity);
+}
+
+VLP_FUNCTION cut_survey cut_survey_row(const cut_work *work, const cut_row *row) {
+    cut_survey survey = cut_empty_survey();
+    for (int lane = 0; lane < row->length; lane++)
+        cut_survey_terminals(work, cut_element(work, row, lane), &survey);
+    for (int axis = 0; axis < 3; axis++)
+        for (int way = 0; way <= (int)work->directed; way++)
+            for (int lane = 0; lane < row->linked[axis]; lane++)
+                cut_survey_arc(work, cut_arc_index(work, cut_element(work, row, lane), axis, way),
+                               &survey);
+    return survey;
+}
+
+VLP_FUNCTION int32_t cut_arc_steps(const cut_work *work, int64_t element, int axis,
+                                   bool backwards) {
+    const int64_t index = cut_arc_index(work, element, axis, backwards);
+    return cut_steps(work, cut_number(work->neighbours, index), GC_MOST_CAPACITY);
+}
+
+VLP_FUNCTION void cut_build_edges(const cut_work *work, const cut_row *row, int edge,
+                                  gc_row *nodes) {
+    const int axis = edge == GC_X ? 0 : edge == GC_Y ? 1 : 2;
+    for (int lane = 0; lane < GC_LANES; lane++) {
+        const int64_t element = cut_element(work, row, lane);
+        const bool linked = lane < row->linked[axis];
+        const int32_t forwards = linked ? cut_arc_steps(work, element, axis, false) : 0;
+        gc_wide_arcs(nodes, edge, false)[lane] = forwards;
+        gc_wide_arcs(nodes, edge, true)[lane] =
+            linked && work->directed ? cut_arc_steps(work, element, axis, true) : forwards;
+    }
+}
+
+VLP_FUNCTION void cut_build_row(const cut_work *work, const cut_row *row) {
+    gc_row *nodes = gc_row_of(&work->grid, work->grid.stencil, row->tile, row->number);
+    for (int lane = 0; lane < GC_LANES; lane++) {
+        const bool padding = lane >= row->length;
+        nodes->height[lane] = padding ? GC_GONE : 0;
+        nodes->excess[lane] = padding ? 0 : cut_excess(work, cut_element(work, row, lane));
+    }
+    for (int edge = 0; edge < gc_edge_count(work->grid.stencil); edge++)
+        cut_build_edges(work, row, edge, nodes);
+}
+
+VLP_FUNCTION void cut_label_row(const cut_work *work, const cut_row *row) {
+    for (int lane = 0; lane < row->length; lane++)
+        work->mask[cut_element(work, row, lane)] =
+            gc_is_on_source_side(&work->grid, row->tile, row->number * GC_LANES + lane);
+}
+
+VLP_FUNCTION void cut_price_arc(const cut_work *work, int64_t index, cut_price *price) {
+    const double capacity = cut_number(work->neighbours, index);
+    price->cost += capacity;
+    price->energy += cut_steps(work, capacity, GC_MOST_CAPACITY);
+    if (cut_is_clamped(work, capacity, GC_MOST_CAPACITY))
+        price->clamped = cut_earlier(price->clamped, index);
+}
+
+/* From the inputs and the mask alone, so that it can check the solver. */
+VLP_FUNCTION cut_price cut_price_row(const cut_work *work, const cut_row *row) {
+    cut_price price = cut_empty_price();
+    for (int lane = 0; lane < row->length; lane++) {
+        const int64_t element = cut_element(work, row, lane);
+        const int32_t excess = cut_excess(work, element);
+        const bool with_source = work->mask[element];
+        price.cost += cut_number(work->terminals, (with_source ? work->count : 0) + element);
+        price.energy += vlp_max(with_source ? -excess : excess, 0);
+        price.deficit -= vlp_min(excess, 0);
+        for (int axis = 0; axis < 3; axis++)
+            if (lane < row->linked[axis] &&
+                work->mask[element + work->stride[axis]] != work->mask[element])
+                cut_price_arc(work, cut_arc_index(work, element, axis, !with_source), &price);
+    }
+    return price;
+}
+
+#endif

@@ -1,0 +1,160 @@
+#include "plugin_cut.h"
+
+#include "cut/passes.h"
+#include "cut/resolution.h"
+#include "plugin_cut_input.h"
+#include "plugin_solver.h"
+
+#ifdef VLP_WITH_CUDA
+#include <voxloupe/cuda.h>
+#endif
+
+typedef struct cutting {
+    vlp_run *run;
+    cut_work work;
+    cut_tally *tallies, *device_tallies;
+    double progress;
+} cutting;
+
+/* The number of solves is not known beforehand, so each stage takes a share of what is left. */
+static vlp_stage next_stage(cutting *job, const char *name, double share) {
+    const vlp_stage stage = {name, job->progress, job->progress + share * (1 - job->progress)};
+    job->progress = stage.to;
+    return stage;
+}
+
+static vlp_status take_pass(cutting *job, cut_pass pass, const char *name) {
+    vlp_run *run = job->run;
+    const vlp_stage stage = next_stage(job, name, 0.04);
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA) {
+        if (!run->host->progress(run, stage.from, stage.name))
+            return VLP_CANCELLED;
+        cudaStream_t stream = vlp_cuda_stream(run);
+        cudaError_t code = cut_pass_cuda(&job->work, pass, job->device_tallies, stream);
+        if (code == cudaSuccess && (pass == CUT_SURVEY || pass == CUT_PRICE)) {
+            code = cudaMemcpyAsync(job->tallies, job->device_tallies,
+                                   (size_t)job->work.grid.tile_count * sizeof(cut_tally),
+                                   cudaMemcpyDeviceToHost, stream);
+            code = code == cudaSuccess ? cudaStreamSynchronize(stream) : code;
+        }
+        return vlp_cuda_check(run, code);
+    }
+#endif
+    const vlp_team team = vlp_team_of(run);
+    return cut_pass_cpu(&job->work, pass, job->tallies, &team, stage) ? VLP_OK : VLP_CANCELLED;
+}
+
+static vlp_status allocate(cutting *job, const vlp_shape *shape) {
+    vlp_run *run = job->run;
+    const double tiles = cut_work_arrange(&job->work, shape);
+    const size_t tally_bytes = (size_t)tiles * sizeof(cut_tally);
+    const char *cure = run->backend == VLP_CPU ? "raise that, or crop or subsample the grid"
+                                               : "try --backend cpu, or crop or subsample the grid";
+    if (gc_grid_allocate(run, &job->work.grid, tiles, tally_bytes + vlp_shape_bytes(shape),
+                         run->host->input(run, "terminals")->name,
+                         tiles > GC_MOST_TILES ? "crop or subsample the grid" : cure) != VLP_OK)
+        return VLP_FAILED;
+    job->work.mask = run->host->write(run, "mask", 0, NULL, shape, run->backend);
+    job->tallies = run->host->scratch(run, tally_bytes, VLP_CPU);
+    job->device_tallies =
+        run->backend == VLP_CPU ? job->tallies : run->host->scratch(run, tally_bytes, run->backend);
+    return job->work.mask && job->tallies && job->device_tallies ? VLP_OK : VLP_FAILED;
+}
+
+static vlp_status take_survey(cutting *job, cut_survey *survey) {
+    const vlp_status status = take_pass(job, CUT_SURVEY, "Checking the capacities");
+    if (status != VLP_OK)
+        return status;
+    for (int tile = 0; tile < job->work.grid.tile_count; tile++)
+        cut_add_survey(survey, &job->tallies[tile].survey);
+    return cut_input_check(job->run, survey);
+}
+
+static vlp_status cut_at(cutting *job, double resolution, cut_price *price) {
+    job->work.scale = 1 / resolution;
+    int64_t unfilled = 0;
+    vlp_status status = take_pass(job, CUT_BUILD, "Building the graph");
+    if (status == VLP_OK)
+        status = gc_solve(job->run, &job->work.grid, next_stage(job, "Cutting", 0.9), &unfilled);
+    if (status == VLP_OK)
+        status = take_pass(job, CUT_LABEL, "Checking the cut");
+    if (status == VLP_OK)
+        status = take_pass(job, CUT_PRICE, "Checking the cut");
+    *price = cut_empty_price();
+    if (status != VLP_OK)
+        return status;
+    for (int tile = 0; tile < job->work.grid.tile_count; tile++)
+        cut_add_price(price, &job->tallies[tile].price);
+    return gc_certify(job->run, price->deficit - unfilled, price->energy);
+}
+
+static vlp_status refuse_clamped(cutting *job, const cut_survey *survey, int64_t index,
+                                 double resolution) {
+    /* At this resolution only the infinite capacities are left. */
+    cut_price hard;
+    const vlp_status status = cut_at(job, INFINITY, &hard);
+    if (status != VLP_OK)
+        return status;
+    if (hard.energy == 0)
+        return cut_input_refuse_clamped(job->run, survey, index, resolution);
+    return cut_input_refuse_conflict(job->run, hard.clamped);
+}
+
+vlp_status cut_run(vlp_run *run) {
+    cutting job = {.run = run};
+    cut_survey survey = cut_empty_survey();
+    vlp_shape shape;
+    vlp_status status = cut_input_open(run, &job.work, &shape);
+    if (status == VLP_OK)
+        status = allocate(&job, &shape);
+    if (status == VLP_OK)
+        status = take_survey(&job, &survey);
+    if (status != VLP_OK)
+        return status;
+
+    const double given = run->host->number(run, "resolution");
+    const cut_ladder ladder =
+        isnan(given) ? cut_ladder_for(&survey) : (cut_ladder){given, given, 1};
+    double resolution = ladder.finest;
+    cut_price price;
+    while ((status = cut_at(&job, resolution, &price)) == VLP_OK && price.clamped != CUT_NOWHERE) {
+        if (resolution >= ladder.coarsest)
+            return refuse_clamped(&job, &survey, price.clamped, resolution);
+        resolution = fmin(resolution * ladder.factor, ladder.coarsest);
+    }
+    if (status != VLP_OK)
+        return status;
+    if (survey.grain >= 0 && fabs(price.cost) >= 0x1p53)
+        run->host->report(run, VLP_WARNING,
+                          "the flow is 2^53 or more, so its last digits may be rounded; the mask "
+                          "is not affected");
+    run->host->metric(run, "flow", price.cost);
+    run->host->metric(run, "resolution", resolution);
+    return VLP_OK;
+}
+
+const vlp_port CUT_INPUTS[] = {
+    {.key = "terminals",
+     .help = "Shape (2, ...): each element's capacity from the source, and to the sink",
+     .kinds = VLP_FIELD,
+     .flags = VLP_PLANES},
+    {.key = "neighbours",
+     .help = "Shape (rank, ...): the capacity to the next element along each axis; or "
+             "(rank, 2, ...): to it, and back from it",
+     .kinds = VLP_FIELD,
+     .flags = VLP_PLANES},
+    {0}};
+
+const vlp_port CUT_OUTPUTS[] = {
+    {.key = "mask", .help = "The source side, which also gets the ties", .kinds = VLP_MASK}, {0}};
+
+const vlp_parameter CUT_PARAMETERS[] = {
+    {.key = "resolution",
+     .help = "Capacities are rounded to multiples of this; auto keeps whole numbers exact, and "
+             "suits others to the weights",
+     .initial = "auto",
+     .minimum = 1e-300,
+     .maximum = 1e300,
+     .type = VLP_REAL},
+    {0}};
