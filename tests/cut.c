@@ -78,9 +78,9 @@ static vlp_job *at_resolution(vlp_job *job, double resolution) {
 /* In a random problem every number is a whole count of `unit`s, and the oracle has the counts. */
 typedef struct recipe {
     vlp_shape grid;
-    bool directed;
     double unit, hard; /* the latter is 0 for no hard constraints */
     int most;
+    bool directed;
 } recipe;
 
 typedef struct problem {

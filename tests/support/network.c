@@ -97,13 +97,15 @@ static int64_t augment(network *graph, int start, const int *way) {
 }
 
 void network_cut_by_paths(network *graph) {
-    g_autofree int *queue = g_new(int, graph->node_count), *way = g_new(int, graph->node_count);
+    int *queue = g_new(int, graph->node_count), *way = g_new(int, graph->node_count);
     for (int64_t moved = 1; moved > 0;) {
         const int count = search(graph, queue, way);
         moved = 0;
         for (int index = 0; index < count; index++)
             moved += augment(graph, queue[index], way);
     }
+    g_free(queue);
+    g_free(way);
     graph->deficit = 0;
     for (int node = 0; node < graph->node_count; node++)
         graph->deficit -= MIN(graph->excess[node], 0);

@@ -48,7 +48,7 @@ VLP_FUNCTION int32_t cut_steps(const cut_work *work, double magnitude, int32_t m
 VLP_FUNCTION int32_t cut_excess(const cut_work *work, int64_t element) {
     const double difference = cut_terminal_difference(work, element);
     const int32_t steps = cut_steps(work, fabs(difference), GC_MOST_EXCESS);
-    return difference < 0 ? -steps : steps;
+    return (1 - 2 * (difference < 0)) * steps;
 }
 
 #endif

@@ -10,39 +10,57 @@ typedef struct passing {
     cut_tally *tallies;
 } passing;
 
-static void pass_tile(const cut_work *work, cut_pass pass, int tile, cut_tally *tally) {
-    cut_survey survey = cut_empty_survey();
-    cut_price price = cut_empty_price();
-    for (int number = 0; number < GC_TILE_ROWS; number++) {
-        const cut_row row = cut_row_at(work, tile, number);
-        if (pass == CUT_SURVEY) {
-            const cut_survey part = cut_survey_row(work, &row);
-            cut_add_survey(&survey, &part);
-        } else if (pass == CUT_PRICE) {
-            const cut_price part = cut_price_row(work, &row);
-            cut_add_price(&price, &part);
-        } else if (pass == CUT_BUILD) {
-            cut_build_row(work, &row);
-        } else {
-            cut_label_row(work, &row);
-        }
+VLP_FUNCTION void pass_row(const cut_work *work, cut_pass pass, const cut_row *row,
+                           cut_tally *tally) {
+    if (pass == CUT_SURVEY) {
+        const cut_survey part = cut_survey_row(work, row);
+        cut_add_survey(&tally->survey, &part);
+    } else if (pass == CUT_PRICE) {
+        const cut_price part = cut_price_row(work, row);
+        cut_add_price(&tally->price, &part);
+    } else if (pass == CUT_BUILD) {
+        cut_build_row(work, row);
+    } else {
+        cut_label_row(work, row);
     }
-    *tally = pass == CUT_SURVEY ? (cut_tally){.survey = survey} : (cut_tally){.price = price};
 }
 
-static void pass_tiles(const void *context, int task, int worker) {
-    (void)worker;
-    const passing *all = context;
+/* Takes a few rows from each of its tiles in turn, which reads the arrays in long runs. */
+VLP_FUNCTION void pass_tiles(const passing *all, cut_pass pass, int first) {
     /* A copy, which no store to the grid or the mask can alias. */
     const cut_work work = *all->work;
-    const int end = vlp_min((task + 1) * TILES_A_TASK, work.grid.tile_count);
-    for (int tile = task * TILES_A_TASK; tile < end; tile++)
-        pass_tile(&work, all->pass, tile, &all->tallies[tile]);
+    const int count = vlp_min(TILES_A_TASK, work.grid.tile_count - first);
+    cut_tally *tallies = all->tallies + first;
+    cut_tile tiles[TILES_A_TASK];
+    for (int tile = 0; tile < count; tile++) {
+        tiles[tile] = cut_tile_at(&work.grid, first + tile);
+        tallies[tile] = pass == CUT_SURVEY ? (cut_tally){.survey = cut_empty_survey()}
+                                           : (cut_tally){.price = cut_empty_price()};
+    }
+    for (int layer = 0; layer < GC_TILE_ROWS; layer += GC_TILE_SIDE)
+        for (int tile = 0; tile < count; tile++)
+            for (int number = layer; number < layer + GC_TILE_SIDE; number++) {
+                const cut_row row = cut_row_at(&work, tiles[tile], number);
+                pass_row(&work, pass, &row, &tallies[tile]);
+            }
+}
+
+static void take_task(const void *context, int task, int worker) {
+    (void)worker;
+    const passing *all = context;
+    if (all->pass == CUT_SURVEY)
+        pass_tiles(all, CUT_SURVEY, task * TILES_A_TASK);
+    else if (all->pass == CUT_BUILD)
+        pass_tiles(all, CUT_BUILD, task * TILES_A_TASK);
+    else if (all->pass == CUT_LABEL)
+        pass_tiles(all, CUT_LABEL, task * TILES_A_TASK);
+    else
+        pass_tiles(all, CUT_PRICE, task * TILES_A_TASK);
 }
 
 bool cut_pass_cpu(const cut_work *work, cut_pass pass, cut_tally *tallies, const vlp_team *team,
                   vlp_stage stage) {
     const passing all = {work, pass, tallies};
-    return vlp_parallel_for(team, stage, (work->grid.tile_count - 1) / TILES_A_TASK + 1, pass_tiles,
+    return vlp_parallel_for(team, stage, (work->grid.tile_count - 1) / TILES_A_TASK + 1, take_task,
                             &all);
 }

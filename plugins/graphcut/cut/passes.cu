@@ -6,13 +6,13 @@
 namespace {
 
 template <auto STAGE> __global__ void each_row(const cut_work work) {
-    const cut_row row = cut_row_at(&work, blockIdx.x, threadIdx.x);
+    const cut_row row = cut_row_at(&work, cut_tile_at(&work.grid, blockIdx.x), threadIdx.x);
     STAGE(&work, &row);
 }
 
 __global__ void survey_rows(const cut_work work, cut_tally *tallies) {
     __shared__ cut_survey parts[GC_TILE_ROWS];
-    const cut_row row = cut_row_at(&work, blockIdx.x, threadIdx.x);
+    const cut_row row = cut_row_at(&work, cut_tile_at(&work.grid, blockIdx.x), threadIdx.x);
     parts[threadIdx.x] = cut_survey_row(&work, &row);
     __syncthreads();
     if (threadIdx.x != 0)
@@ -25,7 +25,7 @@ __global__ void survey_rows(const cut_work work, cut_tally *tallies) {
 
 __global__ void price_rows(const cut_work work, cut_tally *tallies) {
     __shared__ cut_price parts[GC_TILE_ROWS];
-    const cut_row row = cut_row_at(&work, blockIdx.x, threadIdx.x);
+    const cut_row row = cut_row_at(&work, cut_tile_at(&work.grid, blockIdx.x), threadIdx.x);
     parts[threadIdx.x] = cut_price_row(&work, &row);
     __syncthreads();
     if (threadIdx.x != 0)

@@ -12,15 +12,29 @@ typedef struct cut_row {
     int64_t element; /* of the first lane */
 } cut_row;
 
-VLP_FUNCTION cut_row cut_row_at(const cut_work *work, int tile, int number) {
-    const gc_grid *grid = &work->grid;
-    cut_row row = {tile, number, 0, {0, 0, 0}, 0};
-    int left[3];
-    for (int axis = 0, rest = tile; axis < 3; axis++) {
+typedef struct cut_tile {
+    int index, origin[3];
+} cut_tile;
+
+VLP_FUNCTION cut_tile cut_tile_at(const gc_grid *grid, int index) {
+    cut_tile tile = {index, {0, 0, 0}};
+    for (int axis = 0; axis < 3; axis++) {
         const int cells = gc_cell_count(grid, axis);
-        const int place = rest % cells * gc_tile_extent(grid->stencil, axis) +
-                          gc_node_place(grid->stencil, number * GC_LANES, axis);
-        rest /= cells;
+        tile.origin[axis] = index % cells * gc_tile_extent(grid->stencil, axis);
+        index /= cells;
+    }
+    return tile;
+}
+
+VLP_FUNCTION cut_row cut_row_at(const cut_work *work, cut_tile tile, int number) {
+    const gc_grid *grid = &work->grid;
+    cut_row row = {tile.index, number, 0, {0, 0, 0}, 0};
+    const int node = number * GC_LANES;
+    int left[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const int place =
+            tile.origin[axis] + (grid->stencil == GC_FLAT ? gc_node_place(GC_FLAT, node, axis)
+                                                          : gc_node_place(GC_SOLID, node, axis));
         left[axis] = grid->extent[axis] - place;
         row.element += place * work->stride[axis];
     }
@@ -38,7 +52,7 @@ VLP_FUNCTION int64_t cut_element(const cut_work *work, const cut_row *row, int l
 /* Where the neighbours hold an arc between an element and the next along the grid's axis. */
 VLP_FUNCTION int64_t cut_arc_index(const cut_work *work, int64_t element, int axis,
                                    bool backwards) {
-    return work->plane[axis] + (backwards && work->directed ? work->count : 0) + element;
+    return work->plane[axis] + (backwards & work->directed) * work->count + element;
 }
 
 enum { CUT_FRACTION_BITS = 52, CUT_EXPONENT_BIAS = 1023 };
@@ -156,8 +170,8 @@ VLP_FUNCTION cut_price cut_price_row(const cut_work *work, const cut_row *row) {
         const int64_t element = cut_element(work, row, lane);
         const int32_t excess = cut_excess(work, element);
         const bool with_source = work->mask[element];
-        price.cost += cut_number(work->terminals, (with_source ? work->count : 0) + element);
-        price.energy += vlp_max(with_source ? -excess : excess, 0);
+        price.cost += cut_number(work->terminals, with_source * work->count + element);
+        price.energy += vlp_max(excess, 0) - with_source * excess;
         price.deficit -= vlp_min(excess, 0);
         for (int axis = 0; axis < 3; axis++)
             if (lane < row->linked[axis] &&
