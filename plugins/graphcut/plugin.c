@@ -1,4 +1,5 @@
 /* The operations that are solved by a minimum cut. */
+#include "plugin_cut.h"
 #include "plugin_gaze.h"
 
 static const vlp_operation OPERATIONS[] = {
@@ -11,6 +12,17 @@ static const vlp_operation OPERATIONS[] = {
         .run_cpu = gaze_run,
 #ifdef VLP_WITH_CUDA
         .run_cuda = gaze_run,
+#endif
+    },
+    {
+        .name = "cut",
+        .summary = "Find the minimum cut of a 2D or 3D grid with your own capacities",
+        .inputs = CUT_INPUTS,
+        .outputs = CUT_OUTPUTS,
+        .parameters = CUT_PARAMETERS,
+        .run_cpu = cut_run,
+#ifdef VLP_WITH_CUDA
+        .run_cuda = cut_run,
 #endif
     },
     {0}};
