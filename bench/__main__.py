@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import distance
+import graph_cut
 import inputs
 import render
 import stereo_accuracy
@@ -17,6 +18,7 @@ REPORTS = {
     "speed": stereo_speed.report,
     "accuracy": stereo_accuracy.report,
     "render": render.report,
+    "cut": graph_cut.report,
     "edt": distance.report,
     "superpixels": superpixels.report,
 }
@@ -40,4 +42,5 @@ def main() -> None:
             REPORTS[name](program, chosen)
 
 
-main()
+if __name__ == "__main__":
+    main()

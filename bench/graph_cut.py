@@ -1,0 +1,94 @@
+"""The minimum-cut solver in `gaze-cut` and `cut`, beside Boykov and Kolmogorov's."""
+
+import math
+import os
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+import boykov
+from boykov import Reals, Solved
+from inputs import Inputs, Pair
+from program import Program
+
+PENALTY, INHIBIT = 14, 1023
+# The folder of a pair, the step and the greatest disparity.
+INSTANCES = [("tsukuba", 2, 16), ("tsukuba", 1, 15), ("teddy", 2, 60), ("cones", 2, 60)]
+DEMO_INSTANCE = ("stereo", 2, 24)
+VOLUME_SIDE = 160
+HARD = 1e9
+
+
+def gaze_instances(chosen: Inputs) -> Iterator[tuple[Pair, int, int]]:
+    pairs = {pair.left.parent.name: pair for group in chosen.pair_sets.values() for pair in group}
+    for name, step, greatest in [*INSTANCES, DEMO_INSTANCE]:
+        if name in pairs:
+            yield pairs[name], step, greatest
+
+
+def with_edges(terminals: Reals, picture: Reals, weight: float) -> tuple[Reals, Reals]:
+    """Neighbours are cheap to part where the picture, whose last axis is colour, has an edge."""
+    axes = range(picture.ndim - 1)
+    steps = np.stack([((np.roll(picture, -1, axis) - picture) ** 2).sum(-1) for axis in axes])
+    return terminals, weight * np.exp(-steps / (2 * steps.mean()))
+
+
+def segmentations(chosen: Inputs) -> Iterator[tuple[str, tuple[Reals, Reals]]]:
+    photograph = np.asarray(cv2.imread(str(chosen.photographs[0])), np.uint8)
+    picture = cv2.resize(photograph, (1440, 960), interpolation=cv2.INTER_CUBIC).astype(float)
+    bins = (picture // 32).astype(int) @ [64, 8, 1]
+    middle = np.zeros(bins.shape, bool)
+    middle[240:720, 360:1080] = True
+    counts = [np.bincount(bins[part], minlength=512) + 1 for part in (~middle, middle)]
+    likelihoods = np.stack([-np.log(count / count.sum())[bins] for count in counts])
+    yield "Photograph, colour models", with_edges(likelihoods, picture, 50)
+    seeds = np.zeros_like(likelihoods)
+    seeds[0, 450:510, 630:810] = seeds[1, [0, -1]] = seeds[1, :, [0, -1]] = HARD
+    yield "Photograph, hard seeds", with_edges(seeds, picture, 50)
+    z, y, x = np.indices((VOLUME_SIDE,) * 3) / 9
+    solid = np.sin(x) * np.cos(y) + np.sin(y) * np.cos(z) + np.sin(z) * np.cos(x) > 0
+    volume = solid + np.random.default_rng(0).normal(0, 0.6, solid.shape)
+    costs = np.stack([volume**2, (volume - 1) ** 2])
+    yield "Noisy volume", with_edges(costs, volume[..., None], 0.6)
+
+
+def report_row(
+    program: Program, name: str, nodes: int, theirs: Solved, words: tuple[object, ...]
+) -> None:
+    flow = program.report(*words)["metrics"]["flow"]
+    if abs(flow - theirs.flow) > 1e-7 * flow:
+        raise SystemExit(f"{name}: our flow is {flow}, and the peer's {theirs.flow}")
+    cpu = program.time("cpu", *words, "--threads", len(os.sched_getaffinity(0)))
+    on_gpu = "cuda" in program.backends(str(words[0]))
+    gpu_ms = program.time("cuda", *words).steady_ms if on_gpu else math.nan
+    print(
+        f"| {name} | {nodes} | {flow:.9g} | {gpu_ms:.3g} | {cpu.steady_ms:.0f} "
+        f"| {theirs.solve_ms:.0f} | {theirs.solve_ms / cpu.steady_ms:.1f} "
+        f"| {cpu.peak_mib * 2**20 / nodes:.1f} ({theirs.bytes_a_node:.0f}) |"
+    )
+
+
+def report(program: Program, chosen: Inputs) -> None:
+    print(
+        "| Minimum cut, ms | Nodes | Flow | CUDA | CPU | BK's solve | Times faster "
+        "| Bytes a node, with inputs (BK) |\n" + "|---" * 8 + "|"
+    )
+    for pair, step, greatest in gaze_instances(chosen):
+        paths = (pair.left, pair.right)
+        model = ("--cost", "sad", "--step", step, "--min-disparity", 0, "--max-disparity", greatest)
+        energy = ("--penalty-x", PENALTY, "--penalty-y", PENALTY, "--inhibit", INHIBIT)
+        report_row(
+            program,
+            f"{pair.left.parent.name}, step {step}, 0 to {greatest}",
+            boykov.gaze_costs(paths, step, greatest)[..., 1:].size,
+            boykov.apart(boykov.solve_gaze, paths, step, greatest, PENALTY, INHIBIT),
+            ("gaze-cut", *paths, "-o", "found.npy", *model, *energy, "--no-subpixel"),
+        )
+    for name, (terminals, neighbours) in segmentations(chosen):
+        np.save(program.folder / "terminals.npy", terminals.astype(np.float32))
+        np.save(program.folder / "neighbours.npy", neighbours.astype(np.float32))
+        theirs = boykov.apart(boykov.solve_grid, terminals, neighbours)
+        words = ("cut", "terminals.npy", "neighbours.npy", "-o", "mask.npy")
+        report_row(program, name, terminals[0].size, theirs, words)
+    print()
