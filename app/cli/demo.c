@@ -26,9 +26,9 @@ enum { MOST_FILES = 5 };
 typedef struct picture {
     const char *name;
     const char *files[MOST_FILES + 1];
-    vlp_kind result; /* 0 for no operation */
-    bool mesh;       /* the operation also makes a mesh, which is shown */
-    const char *quicker[2]; /* a parameter and its value, for an operation that has it */
+    vlp_kind result;           /* 0 for no operation */
+    bool mesh;                 /* the operation also makes a mesh, which is shown */
+    const char *quicker[2][2]; /* parameters and their values, for an operation that has them */
 } picture;
 
 /* The first is also what a display shows. */
@@ -36,26 +36,38 @@ static const picture PICTURES[] = {
     {"scene.png",
      .files = {"scene", "visit1/views", "stereo/left.png", "stereo/right.png", "plan.png"}},
     {"pair.png", {"stereo/left.png", "stereo/right.png"}, .result = VLP_DISPARITY},
-    {"pair-mesh.png", {"stereo/left.png", "stereo/right.png"}, .result = VLP_DISPARITY, .mesh = true, .quicker = {"step", "2"}},
+    {"pair-mesh.png",
+     {"stereo/left.png", "stereo/right.png"},
+     .result = VLP_DISPARITY,
+     .mesh = true,
+     .quicker = {{"step", "2"}, {"band", "4"}}},
     {"regions.png", {"stereo/left.png"}, .result = VLP_LABELS},
     {"plan-distance.png", {"plan.png"}, .result = VLP_DISTANCE},
     {"scene-distance.png", {"scene"}, .result = VLP_DISTANCE}};
 
-static const vlp_declaration *find_maker(const vlp_registry *registry, const picture *subject, int backend) {
+static const vlp_declaration *find_maker(const vlp_registry *registry, const picture *subject,
+                                         int backend) {
     for (size_t index = 0; index < registry->operations->len; index++) {
         const vlp_declaration *operation = vlp_registry_at(registry, index);
         if (operation->output_count && operation->outputs[0].kinds == subject->result &&
-(vlp_output_of_kind(operation, VLP_MESH) >= 0) == subject->mesh &&
+            (vlp_output_of_kind(operation, VLP_MESH) >= 0) == subject->mesh &&
             operation->run[MAX(backend, VLP_CPU)])
             return operation;
     }
     return NULL;
 }
 
-static bool choose_settings(const picture *subject, const vlp_declaration *run, vlp_settings *settings, GError **error) {
+static bool choose_settings(const picture *subject, const vlp_declaration *run,
+                            vlp_settings *settings, GError **error) {
     vlp_settings_reset(settings, run);
-    const int index = subject->quicker[0] ? vlp_parameter_find(run, subject->quicker[0]) : -1;
-    return index < 0 || vlp_setting_parse(&run->parameters[index], subject->quicker[1], &settings->of[index], error);
+    for (size_t entry = 0; entry < G_N_ELEMENTS(subject->quicker); entry++) {
+        const char *key = subject->quicker[entry][0], *value = subject->quicker[entry][1];
+        const int index = key ? vlp_parameter_find(run, key) : -1;
+        if (index >= 0 &&
+            !vlp_setting_parse(&run->parameters[index], value, &settings->of[index], error))
+            return false;
+    }
+    return true;
 }
 
 /* `screenshot` is NULL for the window itself. */
@@ -68,13 +80,14 @@ static bool open_viewer(const vlp_registry *registry, const char *folder, const 
     vlp_settings settings;
     if (run && !choose_settings(subject, run, &settings, error))
         return false;
-    const vlp_viewer_request request = {.paths = (const char *const *)paths->pdata,
-                                        .run = run,
-.settings = run ? &settings : NULL,
-.show = run && subject->mesh ? run->outputs[vlp_output_of_kind(run, VLP_MESH)].key : NULL,
-                                        .screenshot = screenshot,
-                                        .backend = common->backend,
-                                        .threads = common->threads};
+    const vlp_viewer_request request = {
+        .paths = (const char *const *)paths->pdata,
+        .run = run,
+        .settings = run ? &settings : NULL,
+        .show = run && subject->mesh ? run->outputs[vlp_output_of_kind(run, VLP_MESH)].key : NULL,
+        .screenshot = screenshot,
+        .backend = common->backend,
+        .threads = common->threads};
     return vlp_viewer_run(registry, &request, &(vlp_viewer_report){0}, error);
 }
 

@@ -26,7 +26,7 @@ static const char CONTENTS[] =
     "pictures/        the viewer at work, if the demo found no display\n\n"
     "To try, from this folder:\n\n"
     "voxloupe stereo/left.png stereo/right.png --run stereo\n"
-    "voxloupe stereo/left.png stereo/right.png --run gaze-cut --step 2 --show mesh\n"
+    "voxloupe stereo/left.png stereo/right.png --run gaze-cut --step 2 --band 4 --show mesh\n"
     "voxloupe stereo/left.png --run superpixels\n"
     "voxloupe plan.png --run edt --signed\n"
     "voxloupe plan.png --run edt --show nearest\n"

@@ -8,24 +8,34 @@
 /* With no calibration, the far end of the range is at most this many times as far as the near. */
 static const double ASSUMED_DEPTH_RATIO = 3;
 
+/* In pixels of disparity. A floor may come nearer by one with each row. */
+static const float LEAST_JUMP = 1.5F;
+
 /* A normal lens, and a baseline of 1. */
 static stereo_triangulation assume_rig(vlp_run *run, const gaze_work *work) {
     const stereo_work *pair = &work->pair;
     const double least = work->settings.min_disparity, span = work->settings.max_disparity - least;
-    const double least_parallax = fmax(fmax(least, span / (ASSUMED_DEPTH_RATIO - 1)), 2 * work->settings.step);
+    const double least_parallax =
+        fmax(fmax(least, span / (ASSUMED_DEPTH_RATIO - 1)), 2 * work->settings.step);
     const double focal = vlp_max(pair->width, pair->height);
-    const vlp_camera left = {.fx = focal, .fy = focal, .cx = pair->width / 2.0, .cy = pair->height / 2.0, .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1}};
+    const vlp_camera left = {.fx = focal,
+                             .fy = focal,
+                             .cx = pair->width / 2.0,
+                             .cy = pair->height / 2.0,
+                             .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1}};
     vlp_camera right = left;
     right.centre[0] = 1;
     right.cx += least_parallax - least;
-    return stereo_triangulation_plan(run, &(vlp_calibration){.rectified = {&left, &right}}, pair->images, pair->disparity);
+    return stereo_triangulation_plan(run, &(vlp_calibration){.rectified = {&left, &right}},
+                                     pair->images, pair->disparity);
 }
 
 static vlp_status triangulate(vlp_run *run, stereo_triangulation *cloud, gaze_mesh *mesh) {
     const size_t pixels = (size_t)mesh->width * (size_t)mesh->height;
     cloud->points = run->host->scratch(run, 3 * pixels * sizeof(float), run->backend);
     cloud->colours = run->host->scratch(run, 3 * pixels, run->backend);
-    const vlp_status status = cloud->points && cloud->colours ? stereo_triangulate_pair(run, cloud) : VLP_FAILED;
+    const vlp_status status =
+        cloud->points && cloud->colours ? stereo_triangulate_pair(run, cloud) : VLP_FAILED;
     if (status != VLP_OK)
         return status;
     mesh->disparity = stereo_bring_home(run, cloud->disparity, pixels * sizeof(float));
@@ -43,9 +53,10 @@ static vlp_status join_up(vlp_run *run, gaze_mesh *mesh, vlp_stage stage) {
     const size_t rows = (size_t)mesh->height, pixels = (size_t)mesh->width * rows;
     const vlp_team team = vlp_team_of(run);
     mesh->flags = run->host->scratch(run, pixels, VLP_CPU);
+    mesh->sizes = run->host->scratch(run, pixels, VLP_CPU);
     mesh->indices = run->host->scratch(run, pixels * sizeof *mesh->indices, VLP_CPU);
     mesh->before = run->host->scratch(run, (rows + 1) * sizeof *mesh->before, VLP_CPU);
-    if (!mesh->flags || !mesh->indices || !mesh->before)
+    if (!mesh->flags || !mesh->sizes || !mesh->indices || !mesh->before)
         return VLP_FAILED;
     if (!gaze_mesh_choose(mesh, &team, vlp_stage_step(stage, 0, 2)))
         return VLP_CANCELLED;
@@ -58,10 +69,16 @@ static vlp_status join_up(vlp_run *run, gaze_mesh *mesh, vlp_stage stage) {
     return gaze_mesh_write(mesh, &team, vlp_stage_step(stage, 1, 2)) ? VLP_OK : VLP_CANCELLED;
 }
 
-vlp_status gaze_make_mesh(vlp_run *run, const gaze_work *work, const vlp_calibration *calibration, vlp_stage stage) {
+vlp_status gaze_make_mesh(vlp_run *run, const gaze_work *work, const vlp_calibration *calibration,
+                          vlp_stage stage) {
     const stereo_work *pair = &work->pair;
-    stereo_triangulation cloud = calibration ? stereo_triangulation_plan(run, calibration, pair->images, pair->disparity) : assume_rig(run, work);
-    gaze_mesh mesh = {.width = pair->width, .height = pair->height, .doffs = cloud.doffs, .jump = (float)work->settings.step};
+    stereo_triangulation cloud =
+        calibration ? stereo_triangulation_plan(run, calibration, pair->images, pair->disparity)
+                    : assume_rig(run, work);
+    gaze_mesh mesh = {.width = pair->width,
+                      .height = pair->height,
+                      .doffs = cloud.doffs,
+                      .jump = fmaxf(LEAST_JUMP, (float)work->settings.step)};
     const vlp_status status = triangulate(run, &cloud, &mesh);
     return status == VLP_OK ? join_up(run, &mesh, stage) : status;
 }

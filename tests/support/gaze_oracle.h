@@ -24,14 +24,17 @@ static int oracle_columns(const gaze_model *model) {
 }
 
 static int oracle_sample(const gaze_model *model, int side, int x, int y, int channel) {
-    const int pixel = CLAMP(y, 0, oracle_height(model) - 1) * oracle_width(model) + CLAMP(x, 0, oracle_width(model) - 1);
+    const int pixel = CLAMP(y, 0, oracle_height(model) - 1) * oracle_width(model) +
+                      CLAMP(x, 0, oracle_width(model) - 1);
     return ((const uint8_t *)model->images[side].data)[3 * pixel + channel];
 }
 
 static int oracle_widened(const gaze_model *model, int side, int x, int y, int channel) {
     if (model->step == 2)
         return oracle_sample(model, side, x, y, channel);
-    return (oracle_sample(model, side, x / 2, y, channel) + oracle_sample(model, side, x - x / 2, y, channel) + 1) / 2;
+    return (oracle_sample(model, side, x / 2, y, channel) +
+            oracle_sample(model, side, x - x / 2, y, channel) + 1) /
+           2;
 }
 
 static int oracle_sad(const gaze_model *model, int x, int y, int label) {
@@ -39,19 +42,24 @@ static int oracle_sad(const gaze_model *model, int x, int y, int label) {
         label += label < 0 ? 1 : -1;
     int sum = 0;
     for (int channel = 0; channel < 3; channel++)
-        sum += abs(oracle_widened(model, 0, x + label, y, channel) - oracle_widened(model, 1, x - label, y, channel));
+        sum += abs(oracle_widened(model, 0, x + label, y, channel) -
+                   oracle_widened(model, 1, x - label, y, channel));
     return sum;
 }
 
 /* The 15-bit grey about a pixel, weighted by the product of two kernels. */
-static int oracle_filter(const gaze_model *model, int side, int x, int y, const int across[3], const int down[3]) {
+static int oracle_filter(const gaze_model *model, int side, int x, int y, const int across[3],
+                         const int down[3]) {
     static const int shares[3] = {77, 150, 29};
-    const int centre_x = CLAMP(x, 0, oracle_width(model) - 1), centre_y = CLAMP(y, 0, oracle_height(model) - 1);
+    const int centre_x = CLAMP(x, 0, oracle_width(model) - 1),
+              centre_y = CLAMP(y, 0, oracle_height(model) - 1);
     int sum = 0;
     for (int tap = 0; tap < 9; tap++) {
         int grey = 0;
         for (int channel = 0; channel < 3; channel++)
-            grey += 257 * shares[channel] * oracle_sample(model, side, centre_x + tap % 3 - 1, centre_y + tap / 3 - 1, channel);
+            grey +=
+                257 * shares[channel] *
+                oracle_sample(model, side, centre_x + tap % 3 - 1, centre_y + tap / 3 - 1, channel);
         sum += across[tap % 3] * down[tap / 3] * (grey / 512);
     }
     return sum;
@@ -59,7 +67,8 @@ static int oracle_filter(const gaze_model *model, int side, int x, int y, const 
 
 static bool oracle_is_darker(const gaze_model *model, int side, int x, int y, int dx, int dy) {
     static const int blur[3] = {1, 6, 1};
-    return oracle_filter(model, side, x + dx, y + dy, blur, blur) / 64 < oracle_filter(model, side, x, y, blur, blur) / 64;
+    return oracle_filter(model, side, x + dx, y + dy, blur, blur) / 64 <
+           oracle_filter(model, side, x, y, blur, blur) / 64;
 }
 
 static int oracle_gradient(const gaze_model *model, int side, int x, int y) {
@@ -68,14 +77,17 @@ static int oracle_gradient(const gaze_model *model, int side, int x, int y) {
 }
 
 static int oracle_mismatch(const gaze_model *model, int left, int right, int y) {
-    if (MIN(left, right) < 0 || MAX(left, right) >= oracle_width(model))
+    if (MIN(left, right) < 1 || MAX(left, right) > oracle_width(model) - 2)
         return 270;
     int census = 0, colour = 0;
     for (int tap = 1; tap < 49; tap += 2)
-        census += oracle_is_darker(model, 0, left, y, tap % 7 - 3, tap / 7 - 3) != oracle_is_darker(model, 1, right, y, tap % 7 - 3, tap / 7 - 3);
+        census += oracle_is_darker(model, 0, left, y, tap % 7 - 3, tap / 7 - 3) !=
+                  oracle_is_darker(model, 1, right, y, tap % 7 - 3, tap / 7 - 3);
     for (int channel = 0; channel < 3; channel++)
-        colour += abs(oracle_sample(model, 0, left, y, channel) - oracle_sample(model, 1, right, y, channel));
-    const int gradient = abs(oracle_gradient(model, 0, left, y) - oracle_gradient(model, 1, right, y));
+        colour += abs(oracle_sample(model, 0, left, y, channel) -
+                      oracle_sample(model, 1, right, y, channel));
+    const int gradient =
+        abs(oracle_gradient(model, 0, left, y) - oracle_gradient(model, 1, right, y));
     return (int)fmin(16 * census + fmin(colour, 80) + 28 * fmin(gradient, 15), 480);
 }
 
@@ -84,7 +96,8 @@ static int oracle_ad_census(const gaze_model *model, double x, int y, int dispar
     int sum = 0;
     for (int dy = -1; dy <= 1; dy++) {
         const int row = CLAMP(y + dy, 0, oracle_height(model) - 1);
-        sum += (2 - abs(dy)) * (oracle_mismatch(model, before, before - disparity, row) + oracle_mismatch(model, after, after - disparity, row));
+        sum += (2 - abs(dy)) * (oracle_mismatch(model, before, before - disparity, row) +
+                                oracle_mismatch(model, after, after - disparity, row));
     }
     return sum / 4;
 }
@@ -107,8 +120,10 @@ static int64_t oracle_penalties(const gaze_model *model, const int32_t *labels) 
     int64_t sum = 0;
     for (int site = 0; site < sites; site++) {
         const int64_t across = (site + 1) % columns ? abs(labels[site + 1] - labels[site]) : 0;
-        const int64_t down = site + columns < sites ? abs(labels[site + columns] - labels[site]) : 0;
-        sum += model->penalty_x * across + model->inhibit * MAX(across - 1, 0) + model->penalty_y * down;
+        const int64_t down =
+            site + columns < sites ? abs(labels[site + columns] - labels[site]) : 0;
+        sum += model->penalty_x * across + model->inhibit * MAX(across - 1, 0) +
+               model->penalty_y * down;
     }
     return sum;
 }
@@ -138,7 +153,8 @@ static int64_t oracle_minimise(const gaze_model *model, int least, int most, int
         for (int site = 0; site < sites; site++)
             energy += costs[site][ranks[site]];
         for (int site = 0; energy <= lowest && site < sites; site++)
-            best[site] = energy < lowest ? least + ranks[site] : MAX(best[site], least + ranks[site]);
+            best[site] =
+                energy < lowest ? least + ranks[site] : MAX(best[site], least + ranks[site]);
         lowest = MIN(lowest, energy);
         for (int site = 0; ++ranks[site] > most - least && site < sites; site++)
             ranks[site] = 0;

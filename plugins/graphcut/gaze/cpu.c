@@ -66,7 +66,6 @@ ROW_KERNEL(bound_stacks, gaze_bound_stack, gc_cell_count(&work->grid, 2))
 ROW_KERNEL(write_labels, gaze_write_label, work->extent.columns)
 ROW_KERNEL(project, gaze_project, work->pair.width)
 ROW_KERNEL(flatten_ramps, gaze_flatten_ramp, work->pair.width)
-ROW_KERNEL(refine, gaze_refine, work->pair.width)
 ROW_KERNEL(write_unrefined, gaze_write_unrefined, work->pair.width)
 
 STEREO_KERNEL(unpack)
@@ -79,9 +78,28 @@ static void take_census(const gaze_work *work, int y) {
     stereo_each(&work->pair, 0, work->pair.width, y, stereo_lean_census);
 }
 
-static void build_chains(const gaze_work *work, int cell_z) {
-    along_slab(work, cell_z, true, gaze_build_chain);
-}
+/* The census needs an instruction that the first x86-64 processors lack. */
+#ifdef __x86_64__
+#define WITH_POPCOUNT __attribute__((target("popcnt")))
+#define HAS_POPCOUNT __builtin_cpu_supports("popcnt")
+#else
+#define WITH_POPCOUNT
+#define HAS_POPCOUNT false
+#endif
+
+#define COUNTING_KERNEL(name, ...)                                                                 \
+    WITH_POPCOUNT static void name##_with_popcount(const gaze_work *work, int line) {              \
+        __VA_ARGS__;                                                                               \
+    }                                                                                              \
+    static void name(const gaze_work *work, int line) {                                            \
+        if (HAS_POPCOUNT)                                                                          \
+            name##_with_popcount(work, line);                                                      \
+        else                                                                                       \
+            __VA_ARGS__;                                                                           \
+    }
+
+COUNTING_KERNEL(build_chains, along_slab(work, line, true, gaze_build_chain))
+COUNTING_KERNEL(refine, along_row(work, work->pair.width, line, gaze_refine))
 
 static void read_chains(const gaze_work *work, int cell_z) {
     along_slab(work, cell_z, false, gaze_read_chain);
@@ -102,13 +120,15 @@ static bool build_graph(pipeline *run) {
     for (int index = 0; index < work->pair.width + 2 * work->pair.height; index++)
         stereo_find_borders(&work->pair, index);
     return for_rows(run, 0.02, unpack) &&
-           (work->settings.cost == GAZE_SAD || (for_rows(run, 0.02, soften) && for_rows(run, 0.05, take_census))) &&
+           (work->settings.cost == GAZE_SAD ||
+            (for_rows(run, 0.02, soften) && for_rows(run, 0.05, take_census))) &&
            for_lines(run, gc_cell_count(&work->grid, 2), 1, build_chains);
 }
 
 static bool read_cut(pipeline *run) {
     *run->work.energies = (gaze_energies){0, 0};
-    return for_lines(run, gc_cell_count(&run->work.grid, 2), 0.5, read_chains) && for_rows(run, 1, add_energies);
+    return for_lines(run, gc_cell_count(&run->work.grid, 2), 0.5, read_chains) &&
+           for_rows(run, 1, add_energies);
 }
 
 static bool remap(pipeline *run, line_kernel kernel) {
@@ -129,7 +149,8 @@ static bool write_outputs(pipeline *run) {
     if ((run->work.labels && !for_rows(run, 0.02, write_labels)) || !for_rows(run, 0.2, project) ||
         (settings->guided && !follow_edges(run)))
         return false;
-    return settings->subpixel ? for_rows(run, 0.8, refine) && for_rows(run, 0.3, median) && for_rows(run, 1, finish)
+    return settings->subpixel ? for_rows(run, 0.8, refine) && for_rows(run, 0.3, median) &&
+                                    for_rows(run, 1, finish)
                               : for_rows(run, 1, write_unrefined);
 }
 

@@ -1,14 +1,14 @@
 #include "mesh.h"
 
-#include <string.h>
+#include "stages/ramp.h"
 
 /* The two triangles of the square whose top left corner a pixel is, counter-clockwise for the
  * camera, as steps right and down. Each is a bit of that pixel's flags. */
 static const int CORNERS[2][3][2] = {{{0, 0}, {0, 1}, {1, 0}}, {{1, 0}, {0, 1}, {1, 1}}};
 
-/* Over two pixels each way, a skin rises on both sides and by this much in all. A true surface that
- * steep is all but edge-on to the right camera. */
-static const float LEAST_SIDE_RISE = 0.5F, LEAST_RISE = 2.75F;
+/* A piece with fewer triangles than this, and than a tenth of the pixels, is a crumb. */
+enum { LEAST_PIECE = 120 };
+
 /* Far away, a small step in disparity is a great one in depth. */
 static const float MOST_DEPTH_SHARE = 0.5F;
 
@@ -16,24 +16,31 @@ static size_t pixel_at(const gaze_mesh *mesh, int x, int y) {
     return (size_t)y * (size_t)mesh->width + (size_t)x;
 }
 
-static bool is_skin_along(const gaze_mesh *mesh, int x, int y, int dx, int dy) {
-    if (x < dx || y < dy || x + dx >= mesh->width || y + dy >= mesh->height)
-        return false;
-    const float own = mesh->disparity[pixel_at(mesh, x, y)];
-    const float behind = own - mesh->disparity[pixel_at(mesh, x - dx, y - dy)];
-    const float ahead = mesh->disparity[pixel_at(mesh, x + dx, y + dy)] - own;
-    return (behind > 0) == (ahead > 0) && fabsf(behind) > LEAST_SIDE_RISE && fabsf(ahead) > LEAST_SIDE_RISE &&
-           fabsf(behind + ahead) >= LEAST_RISE;
+static float disparity_near(const gaze_mesh *mesh, int x, int y) {
+    return mesh->disparity[pixel_at(mesh, vlp_clamp(x, 0, mesh->width - 1), y)];
 }
 
-/* Until the vertices are numbered, `indices` says which pixels may be one. */
+/* On a ramp, or on what is left of one that falls. */
+static bool is_skin(const gaze_mesh *mesh, int x, int y) {
+    const float own = disparity_near(mesh, x, y);
+    for (int reach = 2; reach <= GAZE_RAMP_REACH; reach += 2) {
+        const float behind = own - disparity_near(mesh, x - reach, y),
+                    ahead = disparity_near(mesh, x + reach, y) - own;
+        if (gaze_is_ramp(reach, behind, ahead) ||
+            (reach == 2 && gaze_is_ramp(reach, -behind, -ahead)))
+            return true;
+    }
+    return false;
+}
+
+/* At first `indices` says which pixels may be one. */
 static void find_solid_pixels(const void *context, int y, int worker) {
     const gaze_mesh *mesh = context;
     (void)worker;
     for (int x = 0; x < mesh->width; x++) {
         const size_t pixel = pixel_at(mesh, x, y);
-        mesh->indices[pixel] = isfinite(mesh->points[3 * pixel]) && mesh->points[3 * pixel + 2] > 0 &&
-                               !is_skin_along(mesh, x, y, 2, 0) && !is_skin_along(mesh, x, y, 0, 2);
+        mesh->indices[pixel] = isfinite(mesh->points[3 * pixel]) &&
+                               mesh->points[3 * pixel + 2] > 0 && !is_skin(mesh, x, y);
     }
 }
 
@@ -59,7 +66,8 @@ static void choose_triangles(const void *context, int y, int worker) {
     for (int x = 0; x < mesh->width; x++) {
         const bool has_square = x + 1 < mesh->width && y + 1 < mesh->height;
         mesh->flags[pixel_at(mesh, x, y)] =
-            has_square ? (uint8_t)(is_on_surface(mesh, x, y, 0) | is_on_surface(mesh, x, y, 1) << 1) : 0;
+            has_square ? (uint8_t)(is_on_surface(mesh, x, y, 0) | is_on_surface(mesh, x, y, 1) << 1)
+                       : 0;
     }
 }
 
@@ -67,10 +75,55 @@ static bool has_triangle(const gaze_mesh *mesh, int x, int y, int half) {
     return x >= 0 && y >= 0 && mesh->flags[pixel_at(mesh, x, y)] >> half & 1;
 }
 
+/* While crumbs are sought, `indices` leads from each pixel towards the first of its piece. */
+static uint32_t piece_of(const gaze_mesh *mesh, size_t pixel) {
+    uint32_t *parent = mesh->indices, at = (uint32_t)pixel;
+    while (parent[at] != at)
+        at = parent[at] = parent[parent[at]];
+    return at;
+}
+
+static void join_corners(const gaze_mesh *mesh, int x, int y, int half) {
+    for (int corner = 1; corner < 3; corner++) {
+        const uint32_t a = piece_of(mesh, corner_of(mesh, x, y, half, 0)),
+                       b = piece_of(mesh, corner_of(mesh, x, y, half, corner));
+        const uint32_t first = a < b ? a : b, other = a < b ? b : a;
+        mesh->indices[other] = first;
+        const uint32_t size =
+            mesh->sizes[first] + (a != b ? mesh->sizes[other] : 0) + (corner == 1);
+        mesh->sizes[first] = (uint8_t)(size < LEAST_PIECE ? size : LEAST_PIECE);
+    }
+}
+
+static void drop_if_crumb(const gaze_mesh *mesh, int x, int y, int half) {
+    const size_t size = mesh->sizes[piece_of(mesh, corner_of(mesh, x, y, half, 0))];
+    if (size < LEAST_PIECE && 10 * size < pixel_at(mesh, 0, mesh->height))
+        mesh->flags[pixel_at(mesh, x, y)] &= (uint8_t) ~(1 << half);
+}
+
+static void for_triangles(const gaze_mesh *mesh,
+                          void (*visit)(const gaze_mesh *mesh, int x, int y, int half)) {
+    for (int y = 0; y < mesh->height; y++)
+        for (int x = 0; x < mesh->width; x++)
+            for (int half = 0; half < 2; half++)
+                if (has_triangle(mesh, x, y, half))
+                    visit(mesh, x, y, half);
+}
+
+static void drop_crumbs(const gaze_mesh *mesh) {
+    for (size_t pixel = 0; pixel < pixel_at(mesh, 0, mesh->height); pixel++) {
+        mesh->indices[pixel] = (uint32_t)pixel;
+        mesh->sizes[pixel] = 0;
+    }
+    for_triangles(mesh, join_corners);
+    for_triangles(mesh, drop_if_crumb);
+}
+
 static bool is_vertex(const gaze_mesh *mesh, int x, int y) {
     for (int half = 0; half < 2; half++)
         for (int corner = 0; corner < 3; corner++)
-            if (has_triangle(mesh, x - CORNERS[half][corner][0], y - CORNERS[half][corner][1], half))
+            if (has_triangle(mesh, x - CORNERS[half][corner][0], y - CORNERS[half][corner][1],
+                             half))
                 return true;
     return false;
 }
@@ -89,10 +142,13 @@ static void count_row(const void *context, int y, int worker) {
 }
 
 bool gaze_mesh_choose(const gaze_mesh *mesh, const vlp_team *team, vlp_stage stage) {
-    static const vlp_loop_body passes[3] = {find_solid_pixels, choose_triangles, count_row};
-    for (int pass = 0; pass < 3; pass++)
-        if (!vlp_parallel_for(team, vlp_stage_step(stage, pass, 3), mesh->height, passes[pass], mesh))
-            return false;
+    if (!vlp_parallel_for(team, vlp_stage_step(stage, 0, 3), mesh->height, find_solid_pixels,
+                          mesh) ||
+        !vlp_parallel_for(team, vlp_stage_step(stage, 1, 3), mesh->height, choose_triangles, mesh))
+        return false;
+    drop_crumbs(mesh);
+    if (!vlp_parallel_for(team, vlp_stage_step(stage, 2, 3), mesh->height, count_row, mesh))
+        return false;
     mesh->before[0] = (gaze_mesh_count){0, 0};
     for (int y = 0; y < mesh->height; y++) {
         mesh->before[y + 1].vertices += mesh->before[y].vertices;
@@ -117,7 +173,8 @@ static void write_row(const void *context, int y, int worker) {
         }
         for (int half = 0; half < 2; half++)
             for (int corner = 0; corner < 3 && has_triangle(mesh, x, y, half); corner++)
-                mesh->triangles[written++] = (uint32_t)vertex_at(mesh, x + CORNERS[half][corner][0], y + CORNERS[half][corner][1]);
+                mesh->triangles[written++] = (uint32_t)vertex_at(mesh, x + CORNERS[half][corner][0],
+                                                                 y + CORNERS[half][corner][1]);
     }
 }
 

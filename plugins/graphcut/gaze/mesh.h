@@ -15,7 +15,7 @@ typedef struct gaze_mesh {
     float doffs; /* added to a disparity, it gives the parallax */
     float jump;  /* the greatest difference in disparity within a triangle */
 
-    uint8_t *flags;          /* scratch, by pixel */
+    uint8_t *flags, *sizes;  /* scratch, by pixel */
     uint32_t *indices;       /* scratch, by pixel */
     gaze_mesh_count *before; /* scratch, by row and one more: the totals of the rows above */
 

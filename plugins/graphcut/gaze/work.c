@@ -1,9 +1,8 @@
 #include "work.h"
 
-
 gaze_settings gaze_default_settings(gaze_cost cost, int step) {
     /* Across, down and inhibit, by cost and step. */
-    static const int penalties[2][2][3] = {{{14, 14, 1023}, {14, 14, 1023}},
+    static const int penalties[2][2][3] = {{{14, 7, 1023}, {14, 7, 1023}},
                                            {{200, 80, 1023}, {270, 70, 1023}}};
     const int *chosen = penalties[cost][step - 1];
     return (gaze_settings){.cost = cost,
@@ -32,14 +31,14 @@ void gaze_work_scale(gaze_work *work, int shrink) {
     work->pair.shrink = shrink;
     work->pair.width = (int)work->pair.images->array.shape.extent[1] / shrink;
     work->pair.height = work->extent.rows;
-    work->grid = (gc_grid){
-        .stencil = GC_GAZE,
-        .extent = {work->extent.rows, work->extent.top_rank, work->extent.columns},
-        .span = {[GC_X] = (uint16_t)(2 * settings->penalty_y),
-                 [GC_Z] = (uint16_t)(2 * settings->penalty_x),
-                 [GC_Y] = GC_MOST_SPAN,
-                 [GC_RISING] = (uint16_t)settings->inhibit,
-                 [GC_FALLING] = (uint16_t)settings->inhibit}};
+    work->grid =
+        (gc_grid){.stencil = GC_GAZE,
+                  .extent = {work->extent.rows, work->extent.top_rank, work->extent.columns},
+                  .span = {[GC_X] = (uint16_t)(2 * settings->penalty_y),
+                           [GC_Z] = (uint16_t)(2 * settings->penalty_x),
+                           [GC_Y] = GC_MOST_SPAN,
+                           [GC_RISING] = (uint16_t)settings->inhibit,
+                           [GC_FALLING] = (uint16_t)settings->inhibit}};
 }
 
 gaze_work gaze_work_plan(const gaze_settings *settings, const stereo_image images[2]) {
@@ -74,7 +73,8 @@ static size_t lay_out(gaze_work *work, char *memory) {
         pair->grey[side] = carve(memory, &used, pixels * sizeof **pair->grey);
         pair->features[side] = carve(memory, &used, census ? pixels * sizeof **pair->features : 0);
     }
-    pair->fine = carve(memory, &used, census || work->settings.subpixel ? pixels * sizeof *pair->fine : 0);
+    pair->fine =
+        carve(memory, &used, census || work->settings.subpixel ? pixels * sizeof *pair->fine : 0);
     /* Each of these shares an array that is not in use at the same time. */
     pair->soft[STEREO_LEFT] = (uint16_t *)pair->fine;
     pair->soft[STEREO_RIGHT] = memory && census ? pair->soft[STEREO_LEFT] + pixels : NULL;

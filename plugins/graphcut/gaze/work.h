@@ -1,5 +1,5 @@
-/* The gaze-line model of Oguri and Shibata, "A new stereo formulation not using pixel and disparity
- * models", 2018, and the arrays of one solve, shared by the CPU and CUDA.
+/* The gaze-line model of Oguri and Shibata (arXiv 1803.01516), and the arrays of one solve, shared
+ * by the CPU and CUDA.
  *
  * A site is a line of sight from midway between the cameras. Its label D pairs the left column
  * x + D with the right column x - D, in half pixels at step 1. The surface minimises
@@ -89,7 +89,9 @@ GC_SHARED size_t gaze_stack_index(const gc_grid *grid, int cell_x, int cell_z) {
 /* The ranks of a site's nodes. Its own rank may be any of them, or the end. */
 VLP_FUNCTION stereo_span gaze_nodes(const gaze_work *work, int x, int y) {
     const stereo_span all = {0, work->extent.top_rank};
-    return work->stacks ? work->stacks[gaze_stack_index(&work->grid, y / GC_TILE_SIDE, x / GC_TILE_SIDE)] : all;
+    return work->stacks
+               ? work->stacks[gaze_stack_index(&work->grid, y / GC_TILE_SIDE, x / GC_TILE_SIDE)]
+               : all;
 }
 
 #endif

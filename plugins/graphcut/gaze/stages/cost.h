@@ -50,18 +50,28 @@ VLP_FUNCTION int gaze_sad(const gaze_work *work, int x, int y, int label) {
                                   gaze_colour_at(work, STEREO_RIGHT, step * (x - reach), y));
 }
 
+/* The outermost columns have no true gradient, and would bend the surface away. */
+VLP_FUNCTION bool gaze_is_described(stereo_span shown, int x) {
+    return x > shown.first && x + 1 < shown.end;
+}
+
 /* Of two pixels, by their columns. */
 VLP_FUNCTION int gaze_mismatch(const gaze_work *work, int left_x, int right_x, int y) {
     const stereo_work *pair = &work->pair;
-    if (!stereo_within(pair->row_spans[STEREO_LEFT][y], left_x) ||
-        !stereo_within(pair->row_spans[STEREO_RIGHT][y], right_x))
+    if (!gaze_is_described(pair->row_spans[STEREO_LEFT][y], left_x) ||
+        !gaze_is_described(pair->row_spans[STEREO_RIGHT][y], right_x))
         return GAZE_OUTSIDE_MISMATCH;
     const size_t left = stereo_pixel(pair, left_x, y), right = stereo_pixel(pair, right_x, y);
     const uint32_t a = pair->features[STEREO_LEFT][left], b = pair->features[STEREO_RIGHT][right];
     const int census = vlp_popcount((a ^ b) << (32 - STEREO_LEAN_CENSUS_BITS));
-    const int gradient = abs((int)(a >> STEREO_LEAN_CENSUS_BITS) - (int)(b >> STEREO_LEAN_CENSUS_BITS));
-    const int colour = gaze_colour_difference(pair->colour[STEREO_LEFT][left], pair->colour[STEREO_RIGHT][right]);
-    return vlp_min(GAZE_CENSUS_WEIGHT * census + GAZE_GRADIENT_WEIGHT * vlp_min(gradient, GAZE_GRADIENT_CAP) + vlp_min(colour, GAZE_COLOUR_CAP), GAZE_MISMATCH_CAP);
+    const int gradient =
+        abs((int)(a >> STEREO_LEAN_CENSUS_BITS) - (int)(b >> STEREO_LEAN_CENSUS_BITS));
+    const int colour =
+        gaze_colour_difference(pair->colour[STEREO_LEFT][left], pair->colour[STEREO_RIGHT][right]);
+    return vlp_min(GAZE_CENSUS_WEIGHT * census +
+                       GAZE_GRADIENT_WEIGHT * vlp_min(gradient, GAZE_GRADIENT_CAP) +
+                       vlp_min(colour, GAZE_COLOUR_CAP),
+                   GAZE_MISMATCH_CAP);
 }
 
 /* At a column in half pixels, over three rows. A match that falls between pixels is that of the
@@ -71,7 +81,8 @@ VLP_FUNCTION int gaze_ad_census(const gaze_work *work, int half_x, int y, int di
     const int above = vlp_max(y - 1, 0), below = vlp_min(y + 1, work->extent.rows - 1);
     int sum = 0;
     for (int left = first; left <= first + between; left++)
-        sum += gaze_mismatch(work, left, left - disparity, above) + 2 * gaze_mismatch(work, left, left - disparity, y) +
+        sum += gaze_mismatch(work, left, left - disparity, above) +
+               2 * gaze_mismatch(work, left, left - disparity, y) +
                gaze_mismatch(work, left, left - disparity, below);
     return sum >> (1 + between);
 }
@@ -85,7 +96,8 @@ VLP_FUNCTION int gaze_site_cost(const gaze_work *work, int x, int y, int rank) {
     /* An even disparity stands for the odd ones beside it too. */
     int least = INT32_MAX;
     for (int offset = -1; offset <= 1; offset++)
-        least = vlp_min(least, gaze_ad_census(work, 2 * x, y, 2 * label + offset) + (offset ? GAZE_ODD_SURCHARGE : 0));
+        least = vlp_min(least, gaze_ad_census(work, 2 * x, y, 2 * label + offset) +
+                                   (offset ? GAZE_ODD_SURCHARGE : 0));
     return least;
 }
 
