@@ -38,6 +38,15 @@ GC_SHARED gc_phase gc_next_phase(gc_phase last, unsigned findings) {
     return phase;
 }
 
+/* The arc that a node tries in its turn: 2e runs forwards along edge e, and 2e + 1 backwards. In
+ * GC_GAZE the sink lies above, and the arcs down are so wide that they would take everything. */
+GC_SHARED int gc_arc_in_turn(gc_stencil stencil, int turn) {
+    const int rising_first[2 * GC_MOST_EDGES] = {
+        2 * GC_Y, 2 * GC_RISING, 2 * GC_FALLING + 1, 2 * GC_X,       2 * GC_X + 1,
+        2 * GC_Z, 2 * GC_Z + 1,  2 * GC_RISING + 1,  2 * GC_FALLING, 2 * GC_Y + 1};
+    return stencil == GC_GAZE ? rising_first[turn] : turn;
+}
+
 /* From 0 to 1. The number of phases is not known beforehand, but the first ones are the longest. */
 static inline double gc_phase_progress(uint32_t number) {
     return 1 - pow(0.75, number);

@@ -163,8 +163,8 @@ VLP_FUNCTION void push_row(patch *tile, gc_stencil stencil, int row, sweep *done
     done->again |= (uint64_t)1 << row;
     excess -= spare;
 #pragma GCC unroll 10
-    for (int arc = 0; arc < 2 * gc_edge_count(stencil); arc++) {
-        const int edge = gc_edge_count(stencil) - 1 - arc / 2;
+    for (int turn = 0; turn < 2 * gc_edge_count(stencil); turn++) {
+        const int arc = gc_arc_in_turn(stencil, turn), edge = arc / 2;
         const bool back = arc % 2;
         const arcs out = arcs_from(tile, stencil, row, edge, back);
         const lanes flow = lanes_min(spare, out.room) & ~(lanes)(out.height >= heights);

@@ -14,7 +14,7 @@ constexpr int MOST_BLOCKS = 4096;
  * run to run, but never the cut. */
 constexpr int PUSH_BUDGET = 3;
 /* In clock cycles. The kernel returns now and then, so that it can be cancelled. */
-constexpr long long LEAST_PUSH = 200000, LAUNCH_LENGTH = 100000000;
+constexpr long long LEAST_PUSH = 60000, LAUNCH_LENGTH = 100000000;
 
 template <gc_stencil STENCIL>
 __global__ __launch_bounds__(GC_TILE_NODES,

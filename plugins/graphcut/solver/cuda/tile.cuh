@@ -33,6 +33,7 @@ template <typename T> __device__ __forceinline__ void write_live(T *word, T valu
 
 /* Arc 2e runs forwards along edge e, and arc 2e + 1 backwards. */
 template <gc_stencil STENCIL> struct Layout {
+    static constexpr gc_stencil KIND = STENCIL;
     static constexpr bool FLAT = STENCIL == GC_FLAT, NARROW = STENCIL == GC_GAZE;
     static constexpr int EDGES = FLAT ? 2 : NARROW ? 5 : 3, ARCS = 2 * EDGES;
     static constexpr int WIDTH = FLAT ? 64 : 8, DEPTH = FLAT ? 1 : 8, LAYERS = 8;

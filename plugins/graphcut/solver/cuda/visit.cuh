@@ -105,7 +105,8 @@ __device__ void relabel(T &tile, const uint32_t (&heads)[T::ARCS], uint32_t hori
 template <typename T>
 __device__ void discharge(T &tile, const uint32_t (&heads)[T::ARCS], int32_t excess) {
 #pragma unroll
-    for (int arc = T::ARCS - 1; arc >= 0; arc--) {
+    for (int turn = 0; turn < T::ARCS; turn++) {
+        const int arc = gc_arc_in_turn(T::KIND, turn);
         const int32_t flow = min(excess, tile.room(arc));
         if (heads[arc] < tile.height) {
             excess -= flow;
