@@ -1,12 +1,14 @@
 /* Ishikawa's graph: a chain of nodes for each site, of which as many as its rank lie on the source
- * side. Where a band leaves nodes out, those below it are the source and those above it the sink. */
+ * side. Where a band leaves nodes out, those below it are the source and those above it the sink.
+ */
 #ifndef GRAPHCUT_GAZE_STAGES_GRAPH_H
 #define GRAPHCUT_GAZE_STAGES_GRAPH_H
 
 #include "cost.h"
 
 VLP_FUNCTION gc_row *gaze_row(const gaze_work *work, int tile, int x, int rank) {
-    return gc_row_of(&work->grid, GC_GAZE, tile, x % GC_TILE_SIDE * GC_TILE_SIDE + rank % GC_TILE_SIDE);
+    return gc_row_of(&work->grid, GC_GAZE, tile,
+                     x % GC_TILE_SIDE * GC_TILE_SIDE + rank % GC_TILE_SIDE);
 }
 
 VLP_FUNCTION int gaze_tile(const gaze_work *work, int x, int y, int rank) {
@@ -21,25 +23,30 @@ typedef struct gaze_surroundings {
 
 VLP_FUNCTION gaze_surroundings gaze_surroundings_of(const gaze_work *work, int x, int y) {
     const stereo_span all = {0, work->extent.top_rank};
-    const gaze_surroundings around = {{x > 0 ? gaze_nodes(work, x - 1, y) : all,
-                                       x + 1 < work->extent.columns ? gaze_nodes(work, x + 1, y) : all,
-                                       y > 0 ? gaze_nodes(work, x, y - 1) : all,
-                                       y + 1 < work->extent.rows ? gaze_nodes(work, x, y + 1) : all}};
+    const gaze_surroundings around = {
+        {x > 0 ? gaze_nodes(work, x - 1, y) : all,
+         x + 1 < work->extent.columns ? gaze_nodes(work, x + 1, y) : all,
+         y > 0 ? gaze_nodes(work, x, y - 1) : all,
+         y + 1 < work->extent.rows ? gaze_nodes(work, x, y + 1) : all}};
     return around;
 }
 
 /* A node's arcs from the source less those to the sink, which stand for nodes that are left out. */
-VLP_FUNCTION int gaze_folded_arcs(const gaze_settings *settings, const gaze_surroundings *around, int rank) {
+VLP_FUNCTION int gaze_folded_arcs(const gaze_settings *settings, const gaze_surroundings *around,
+                                  int rank) {
     int excess = 0;
     for (int side = 0; side < 4; side++) {
         const stereo_span nodes = around->nodes[side];
-        excess += (side < 2 ? settings->penalty_x : settings->penalty_y) * ((rank < nodes.first) - (rank >= nodes.end));
-        excess += (side < 2 ? settings->inhibit : 0) * ((rank + 1 < nodes.first) - (rank > nodes.end));
+        excess += (side < 2 ? settings->penalty_x : settings->penalty_y) *
+                  ((rank < nodes.first) - (rank >= nodes.end));
+        excess +=
+            (side < 2 ? settings->inhibit : 0) * ((rank + 1 < nodes.first) - (rank > nodes.end));
     }
     return excess;
 }
 
-VLP_FUNCTION void gaze_set_node(const gaze_settings *settings, gc_row *row, int lane, bool exists, int excess, int upwards) {
+VLP_FUNCTION void gaze_set_node(const gaze_settings *settings, gc_row *row, int lane, bool exists,
+                                int excess, int upwards) {
     row->height[lane] = exists ? 0 : GC_GONE;
     row->excess[lane] = excess;
     gc_narrow_arcs(row, GC_X)[lane] = (uint16_t)settings->penalty_y;
@@ -49,24 +56,30 @@ VLP_FUNCTION void gaze_set_node(const gaze_settings *settings, gc_row *row, int 
     gc_narrow_arcs(row, GC_FALLING)[lane] = (uint16_t)settings->inhibit;
 }
 
-/* For each site, and for those that pad a stack. The chain starts with the flow that gets through
- * from its bottom. What a cost leaves of the edge's span is above any cost, so it serves as the
- * infinite arc back down. */
+/* For each site, and for those that pad a stack. Each arc of the chain starts with all the flow
+ * that can go on from it to the sink, which solves far sooner than starting from the source. What a
+ * cost leaves of the edge's span is above any cost, so it serves as the infinite arc back down. */
 VLP_FUNCTION void gaze_build_chain(const gaze_work *work, int x, int y) {
     const stereo_span nodes = gaze_nodes(work, x, y);
     const bool is_site = x < work->extent.columns && y < work->extent.rows;
     const gaze_surroundings around = gaze_surroundings_of(work, is_site ? x : 0, is_site ? y : 0);
-    int flow = is_site ? gaze_site_cost(work, x, y, nodes.first) : 0;
-    for (int bottom = nodes.first; bottom < nodes.end; bottom += GC_TILE_SIDE) {
-        const int tile = gaze_tile(work, x, y, bottom);
-        for (int rank = bottom; rank < bottom + GC_TILE_SIDE; rank++) {
-            const bool exists = is_site && rank < nodes.end;
-            const int cost = exists ? gaze_site_cost(work, x, y, rank + 1) : 0;
-            const int onward = rank + 1 == nodes.end ? cost : vlp_min(flow, cost);
+    const int tiles = (nodes.end - nodes.first + GC_TILE_SIDE - 1) / GC_TILE_SIDE;
+    int onward = is_site ? gaze_site_cost(work, x, y, nodes.end) : 0, upwards = 0;
+    for (int layer = tiles - 1; layer >= 0; layer--) {
+        const int bottom = nodes.first + layer * GC_TILE_SIDE, tile = gaze_tile(work, x, y, bottom);
+        for (int rank = bottom + GC_TILE_SIDE - 1; rank >= bottom; rank--) {
+            gc_row *row = gaze_row(work, tile, x, rank);
+            if (!is_site || rank >= nodes.end) {
+                gaze_set_node(&work->settings, row, y % GC_LANES, false, 0, 0);
+                continue;
+            }
+            const int cost = gaze_site_cost(work, x, y, rank);
+            const int flow = rank == nodes.first ? cost : vlp_min(onward, cost);
             const int folded = work->stacks ? gaze_folded_arcs(&work->settings, &around, rank) : 0;
-            gaze_set_node(&work->settings, gaze_row(work, tile, x, rank), y % GC_LANES, exists,
-                          exists ? flow - onward + folded : 0, cost - onward);
-            flow = onward;
+            gaze_set_node(&work->settings, row, y % GC_LANES, true, flow - onward + folded,
+                          upwards);
+            onward = flow;
+            upwards = cost - flow;
         }
     }
 }
