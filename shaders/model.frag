@@ -13,7 +13,7 @@ float brightness() {
     normal *= inversesqrt(max(dot(normal, normal), 1e-37));
     float direct = abs(dot(normal, TO_LAMP));
     // Colours from photographs hold their own shadows already.
-    return clay ? mix(0.2, 1, direct * (0.5 + 0.5 * direct)) : mix(0.62, 1, direct);
+    return clay ? mix(0.2, 1.0, direct * (0.5 + 0.5 * direct)) : mix(0.62, 1.0, direct);
 }
 
 void main() {

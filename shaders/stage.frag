@@ -20,8 +20,8 @@ float shade(ivec2 pixel) {
     if (own == 0)
         return 1;
     for (int way = 0; way < 4; way++)
-        slopes += max(nearness(pixel + reach * WAYS[way]) / own - 1, 0) * focal / reach;
-    return mix(1, 0.15 + 0.85 / (1 + 0.3 * slopes), relief);
+        slopes += max(nearness(pixel + reach * WAYS[way]) / own - 1, 0.0) * focal / reach;
+    return mix(1.0, 0.15 + 0.85 / (1 + 0.3 * slopes), relief);
 }
 
 void main() {
