@@ -224,6 +224,14 @@ TEST(the_flow_is_what_the_mask_costs_before_rounding) {
          0.1, 0);
 }
 
+TEST(large_arcs_that_are_not_cut_leave_the_small_ones_their_precision) {
+    AT_MOST(expect_cut(chain_new(REALS(1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1),
+                                 REALS(0.2, 6e4, 0.3, 1e7, 1e9, 0)),
+                       "100000", 0.2),
+            1e-5);
+    expect_cut(chain_new(REALS(1, 0, 0, 0, 0, 0, 0, 1), REALS(1e-5, 6e4, 2e-5, 0)), "1000", 1e-5);
+}
+
 TEST(a_hard_arc_that_carries_much_makes_the_resolution_coarser) {
     enum { LENGTH = 4000 };
     double terminals[2][LENGTH], neighbours[LENGTH];
@@ -343,6 +351,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(every_type_is_read_as_it_is),
         cmocka_unit_test(whole_numbers_are_exact_or_refused),
         cmocka_unit_test(the_flow_is_what_the_mask_costs_before_rounding),
+        cmocka_unit_test(large_arcs_that_are_not_cut_leave_the_small_ones_their_precision),
         cmocka_unit_test(a_hard_arc_that_carries_much_makes_the_resolution_coarser),
         cmocka_unit_test(hard_constraints_that_cannot_be_kept_are_refused),
         cmocka_unit_test(bad_numbers_are_refused_with_their_index),

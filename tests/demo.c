@@ -110,7 +110,9 @@ TEST(with_no_display_the_demo_saves_pictures) {
     g_auto(vlp_array) mesh = read_array("town/pictures/pair-mesh.png");
     int coloured = 0;
     for (int index = 0; index < 100; index++)
-        coloured += colour_difference(screenshot_colour(&mesh, (spot){620 + index % 10 * 20, 340 + index / 10 * 20}), 0) > 60;
+        coloured += colour_difference(screenshot_colour(&mesh, (spot){620 + index % 10 * 20,
+                                                                      340 + index / 10 * 20}),
+                                      0) > 60;
     AT_LEAST(coloured, 70);
     /* The slice goes through the houses, and not through the sky above them. */
     g_auto(vlp_array) shot = read_array("town/pictures/scene-distance.png");

@@ -277,7 +277,13 @@ TEST(what_does_not_fit_is_refused_with_its_size_and_a_cure_that_works) {
     g_auto(gaze_bench) small = gaze_bench_open(bench.backend, 3 << 20);
     g_autoptr(vlp_job) job = gaze_job(&small, made.images, "min-disparity=-30 max-disparity=34");
     FAILS_WITH(vlp_job_run(job, &error), "left: its graph of 233472 nodes needs 4.");
-    FAILS_WITH(vlp_job_run(job, &error), "add --band 4 or --step 2, or narrow the range");
+    FAILS_WITH(vlp_job_run(job, &error), "add --band 4, or add --step 2, or narrow the range");
+    g_auto(gaze_bench) tiny = gaze_bench_open(bench.backend, 400 << 10);
+    g_autoptr(vlp_job) shallow = gaze_job(&tiny, made.images, "min-disparity=0 max-disparity=8");
+    FAILS_WITH(vlp_job_run(shallow, &error), "leaves; add --step 2, or narrow");
+    g_autoptr(vlp_job) banded =
+        gaze_job(&tiny, made.images, "min-disparity=-30 max-disparity=34 band=4");
+    FAILS_WITH(vlp_job_run(banded, &error), "the full size needs about 2 MiB in all; add --step 2");
     g_autoptr(vlp_job) cured =
         gaze_solved(&small, made.images, "min-disparity=-30 max-disparity=34 band=4");
     AT_LEAST(share_within(cured, 3, 0.5, true), 0.97);

@@ -30,11 +30,13 @@ void vlp_report_add_results(json_t *report, const vlp_job *job, const vlp_output
 void vlp_report_print_metrics(const vlp_job *job, const char *label) {
     for (guint index = 0; index < job->metrics->len; index++) {
         const vlp_metric *metric = &g_array_index(job->metrics, vlp_metric, index);
+        /* Sixteen digits hold every exact whole number, but show the noise in others. */
+        const int digits = metric->value == floor(metric->value) ? 16 : 15;
         if (label)
-            printf("%s%s %s %.15g%s", index ? "" : label, index ? "," : ":", metric->key,
+            printf("%s%s %s %.*g%s", index ? "" : label, index ? "," : ":", metric->key, digits,
                    metric->value, index + 1 < job->metrics->len ? "" : "\n");
         else
-            printf("%s: %.15g\n", metric->key, metric->value);
+            printf("%s: %.*g\n", metric->key, digits, metric->value);
     }
 }
 

@@ -2,7 +2,17 @@
 #include "app/viewer/state.h"
 
 /* What makes an operation suit a layer, the weightiest first. More is better. */
-enum { MADE_IT, TAKES_IT, IS_READY, EARLINESS, INPUTS_FILLED, LIKES_MASKS, NARROWNESS, LIGHTNESS, MERITS };
+enum {
+    MADE_IT,
+    TAKES_IT,
+    IS_READY,
+    EARLINESS,
+    INPUTS_FILLED,
+    LIKES_MASKS,
+    NARROWNESS,
+    LIGHTNESS,
+    MERITS
+};
 
 typedef struct merit {
     int of[MERITS];

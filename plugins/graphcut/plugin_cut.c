@@ -101,6 +101,32 @@ static vlp_status refuse_clamped(cutting *job, const cut_survey *survey, int64_t
     return cut_input_refuse_conflict(job->run, hard.clamped);
 }
 
+/* Unless a resolution is given, it gets coarser while a clamped arc is cut, and finer while the cut
+ * pays only what is tiny beside the capacities that set it. */
+static vlp_status cut_finely(cutting *job, const cut_survey *survey, double *resolution,
+                             cut_price *price) {
+    const bool given = !isnan(*resolution);
+    cut_ladder ladder = given ? (cut_ladder){*resolution, *resolution, 1} : cut_ladder_for(survey);
+    double too_fine = 0;
+    for (*resolution = ladder.finest;;) {
+        const vlp_status status = cut_at(job, *resolution, price);
+        if (status != VLP_OK)
+            return status;
+        if (price->clamped != CUT_NOWHERE) {
+            if (*resolution >= ladder.coarsest)
+                return refuse_clamped(job, survey, price->clamped, *resolution);
+            too_fine = *resolution;
+            *resolution = fmin(too_fine * ladder.factor, ladder.coarsest);
+            continue;
+        }
+        const double finer = cut_resolution_refined(survey, *resolution, price->widest);
+        if (given || finer == *resolution || finer <= too_fine)
+            return VLP_OK;
+        ladder.coarsest = *resolution;
+        *resolution = finer;
+    }
+}
+
 vlp_status cut_run(vlp_run *run) {
     cutting job = {.run = run};
     cut_survey survey = cut_empty_survey();
@@ -113,16 +139,9 @@ vlp_status cut_run(vlp_run *run) {
     if (status != VLP_OK)
         return status;
 
-    const double given = run->host->number(run, "resolution");
-    const cut_ladder ladder =
-        isnan(given) ? cut_ladder_for(&survey) : (cut_ladder){given, given, 1};
-    double resolution = ladder.finest;
+    double resolution = run->host->number(run, "resolution");
     cut_price price;
-    while ((status = cut_at(&job, resolution, &price)) == VLP_OK && price.clamped != CUT_NOWHERE) {
-        if (resolution >= ladder.coarsest)
-            return refuse_clamped(&job, &survey, price.clamped, resolution);
-        resolution = fmin(resolution * ladder.factor, ladder.coarsest);
-    }
+    status = cut_finely(&job, &survey, &resolution, &price);
     if (status != VLP_OK)
         return status;
     if (survey.grain >= 0 && fabs(price.cost) >= 0x1p53)

@@ -61,6 +61,10 @@ static vlp_status join_up(vlp_run *run, gaze_mesh *mesh, vlp_stage stage) {
     if (!gaze_mesh_choose(mesh, &team, vlp_stage_step(stage, 0, 2)))
         return VLP_CANCELLED;
     const gaze_mesh_count count = mesh->before[rows];
+    if (!count.triangles)
+        run->host->report(run, VLP_WARNING,
+                          "the mesh is empty: no piece of the surface lies in front of the "
+                          "cameras; check the range, the calibration and the order of the images");
     mesh->vertices = write_list(run, NULL, count.vertices, VLP_F32);
     mesh->colours = write_list(run, "colour", count.vertices, VLP_U8);
     mesh->triangles = write_list(run, "triangles", count.triangles, VLP_U32);

@@ -11,13 +11,6 @@
 #include <voxloupe/cuda.h>
 #endif
 
-#define NARROW_THE_RANGE "narrow the range with --min-disparity and --max-disparity"
-
-/* By whether there is a band, and by step. */
-static const char *const CURES[2][2] = {
-    {"add --band 4 or --step 2, or " NARROW_THE_RANGE, "add --band 4, or " NARROW_THE_RANGE},
-    {"lower --band, add --step 2, or " NARROW_THE_RANGE, "lower --band, or " NARROW_THE_RANGE}};
-
 static vlp_stage named_part(vlp_stage stage, const char *name, double from, double to) {
     stage.name = name;
     return vlp_stage_part(stage, from, to);
@@ -39,7 +32,10 @@ static const void *send(vlp_run *run, const void *scratch, size_t bytes) {
 #ifdef VLP_WITH_CUDA
     if (run->backend == VLP_CUDA) {
         void *copy = run->host->scratch(run, bytes, VLP_CUDA);
-        const bool sent = copy && vlp_cuda_check(run, cudaMemcpyAsync(copy, scratch, bytes, cudaMemcpyHostToDevice, vlp_cuda_stream(run))) == VLP_OK;
+        const bool sent =
+            copy &&
+            vlp_cuda_check(run, cudaMemcpyAsync(copy, scratch, bytes, cudaMemcpyHostToDevice,
+                                                vlp_cuda_stream(run))) == VLP_OK;
         run->host->release(run, scratch);
         return sent ? copy : NULL;
     }
@@ -48,17 +44,38 @@ static const void *send(vlp_run *run, const void *scratch, size_t bytes) {
     return scratch;
 }
 
-static vlp_status allocate_graph(vlp_run *run, gaze_work *work, size_t tile_count, size_t other_bytes) {
+/* Names only the flags that would change this graph. */
+static void advise(const gaze_work *work, char *advice, size_t size) {
+    gaze_work whole = gaze_work_plan(&work->settings, work->pair.images);
+    const size_t banded = gaze_work_bytes(&whole) + gaze_usual_band_bytes(&whole);
+    const int length = work->pair.shrink == 1
+                           ? 0
+                           : snprintf(advice, size, "the full size needs about %.0f MiB in all; ",
+                                      ceil(ldexp((double)banded, -20)));
+    whole.settings.band = 4;
+    const bool can_add = !work->settings.band && gaze_coarsest_shrink(&whole) > 1;
+    const bool can_lower = work->stacks && work->settings.band > 1;
+    (void)snprintf(advice + length, size - (size_t)length,
+                   "%s%snarrow the range with --min-disparity and --max-disparity",
+                   can_add     ? "add --band 4, or "
+                   : can_lower ? "lower --band, or "
+                               : "",
+                   work->settings.step == 1 ? "add --step 2, or " : "");
+}
+
+static vlp_status allocate_graph(vlp_run *run, gaze_work *work, size_t tile_count,
+                                 size_t other_bytes) {
     const char *name = run->host->input(run, "left")->name;
-    char reduced[4096];
+    char reduced[4096], advice[256];
+    advise(work, advice, sizeof advice);
     if (work->pair.shrink > 1) {
         (void)snprintf(reduced, sizeof reduced, "%s at 1/%d of its size", name, work->pair.shrink);
         name = reduced;
     }
     /* A single label leaves nothing to cut. */
-    return tile_count ? gc_grid_allocate(run, &work->grid, (double)tile_count, other_bytes, name,
-                                         CURES[work->settings.band > 0][work->settings.step - 1])
-                      : VLP_OK;
+    return tile_count
+               ? gc_grid_allocate(run, &work->grid, (double)tile_count, other_bytes, name, advice)
+               : VLP_OK;
 }
 
 /* Takes the memory of the first scale and of all that lasts, unless that is too much. */
@@ -69,7 +86,8 @@ static vlp_status allocate_first(vlp_run *run, gaze_work *work, int shrink) {
     const bool labelled = host->wanted(run, "labels");
     const size_t bytes = gaze_work_bytes(work);
     gaze_work_scale(work, shrink);
-    const vlp_status status = allocate_graph(run, work, gaze_cell_count(&work->grid),
+    const vlp_status status =
+        allocate_graph(run, work, gaze_cell_count(&work->grid),
                        bytes + vlp_shape_bytes(&view) + (labelled ? vlp_shape_bytes(&sites) : 0));
     void *memory = status == VLP_OK ? host->scratch(run, bytes, run->backend) : NULL;
     if (!memory)
@@ -89,7 +107,8 @@ static vlp_status allocate_next(vlp_run *run, gaze_work *work, vlp_stage stage) 
     int32_t *tile_at = work->stacks ? run->host->scratch(run, table_bytes, VLP_CPU) : NULL;
     if (!tile_at)
         return VLP_FAILED;
-    const vlp_status status = perform(run, work, GAZE_BOUND, named_part(stage, "Finding the band", 0, 0));
+    const vlp_status status =
+        perform(run, work, GAZE_BOUND, named_part(stage, "Finding the band", 0, 0));
     if (status != VLP_OK)
         return status;
     const stereo_span *stacks = stereo_bring_home(run, work->stacks, stack_bytes);
@@ -112,7 +131,8 @@ static void release_graph(vlp_run *run, gaze_work *work) {
 /* Sets the ranks, and proves them the best that the graph holds. */
 static vlp_status cut(vlp_run *run, gaze_work *work, vlp_stage stage, int64_t *flow) {
     int64_t deficit = 0;
-    vlp_status status = perform(run, work, GAZE_BUILD, named_part(stage, "Building the graph", 0, 0.08));
+    vlp_status status =
+        perform(run, work, GAZE_BUILD, named_part(stage, "Building the graph", 0, 0.08));
     if (status == VLP_OK && work->grid.rows)
         status = gc_solve(run, &work->grid, named_part(stage, "Cutting", 0.08, 0.99), &deficit);
     if (status == VLP_OK)
@@ -133,7 +153,9 @@ static void report(vlp_run *run, const gaze_work *work, int64_t flow) {
     run->host->metric(run, "nodes", (double)work->grid.tile_count * GC_TILE_NODES);
     run->host->metric(run, "certified", whole);
     if (!whole)
-        run->host->report(run, VLP_WARNING, "with --band the surface is the best within the band, and is not certified as globally optimal");
+        run->host->report(run, VLP_WARNING,
+                          "with --band the surface is the best within the band, and is not "
+                          "certified as globally optimal");
 }
 
 vlp_status gaze_solve(vlp_run *run, gaze_work *work, vlp_stage stage) {

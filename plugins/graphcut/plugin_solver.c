@@ -15,7 +15,7 @@ static size_t link_bytes(const gc_grid *grid) {
     return ((size_t)grid->tile_count * sizeof(gc_tile) + 63) / 64 * 64;
 }
 
-size_t gc_solver_bytes(const gc_grid *grid, vlp_backend backend) {
+static size_t solver_bytes(const gc_grid *grid, vlp_backend backend) {
     const size_t bytes = row_bytes(grid) + link_bytes(grid);
 #ifdef VLP_WITH_CUDA
     if (backend == VLP_CUDA)
@@ -25,6 +25,11 @@ size_t gc_solver_bytes(const gc_grid *grid, vlp_backend backend) {
     return bytes + gc_cpu_scratch_bytes(grid);
 }
 
+/* Rounded up to a tenth. */
+static double mebibytes_above(size_t bytes) {
+    return ceil(10 * ldexp((double)bytes, -20)) / 10;
+}
+
 vlp_status gc_grid_allocate(vlp_run *run, gc_grid *grid, double tile_count, size_t other_bytes,
                             const char *subject, const char *cure) {
     const double nodes = tile_count * GC_TILE_NODES;
@@ -32,14 +37,14 @@ vlp_status gc_grid_allocate(vlp_run *run, gc_grid *grid, double tile_count, size
         return vlp_fail(run, "%s: its graph has %.3g nodes, and the solver takes under 2^32; %s",
                         subject, nodes, cure);
     grid->tile_count = (int32_t)tile_count;
-    const size_t bytes = gc_solver_bytes(grid, run->backend);
+    const size_t bytes = solver_bytes(grid, run->backend);
     const size_t left = run->host->memory_left(run, run->backend);
     if (bytes + other_bytes > left)
         return vlp_fail(run,
-                        "%s: its graph of %.0f nodes needs %.1f MiB, and the memory limit "
-                        "(--max-memory) leaves %.1f; %s",
-                        subject, nodes, ldexp((double)(bytes + other_bytes), -20),
-                        ldexp((double)left, -20), cure);
+                        "%s: its graph of %.0f nodes needs %.1f MiB, which is %.1f more than the "
+                        "memory limit (--max-memory) leaves; %s",
+                        subject, nodes, mebibytes_above(bytes + other_bytes),
+                        mebibytes_above(bytes + other_bytes - left), cure);
     grid->rows = run->host->scratch(run, bytes, run->backend);
     if (!grid->rows)
         return VLP_FAILED;

@@ -6,10 +6,6 @@
 
 #include <voxloupe/parallel.h>
 
-/* The memory that solving takes on a backend, for a grid with its stencil, extents and tile count.
- */
-size_t gc_solver_bytes(const gc_grid *grid, vlp_backend backend);
-
 /* Gives the grid its tile count and its memory, or refuses it if that does not fit beside
  * `other_bytes`. The message names `subject`, and ends with `cure`, such as "crop it". */
 vlp_status gc_grid_allocate(vlp_run *run, gc_grid *grid, double tile_count, size_t other_bytes,

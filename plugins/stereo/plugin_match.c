@@ -36,8 +36,9 @@ static vlp_status solve_in_strips(vlp_run *run, stereo_work *work, void *scratch
         const double share = (1 - STEREO_SURVEY_SHARE) / height;
         work->kept = (stereo_span){done - work->top, end - work->top};
         status = stereo_match(run, work,
-                       (vlp_stage){NULL, STEREO_SURVEY_SHARE + share * done, STEREO_SURVEY_SHARE + share * end},
-                       scratch);
+                              (vlp_stage){NULL, STEREO_SURVEY_SHARE + share * done,
+                                          STEREO_SURVEY_SHARE + share * end},
+                              scratch);
         done = end;
     }
     run->host->metric(run, "strips", strips);
@@ -49,15 +50,17 @@ vlp_status stereo_match_pair(vlp_run *run, const stereo_image images[2], float *
     stereo_settings settings;
     vlp_status status = stereo_read_settings(run, &settings);
     if (status == VLP_OK)
-        status = stereo_choose_range(run, images, run->host->number(run, "preset") == STEREO_FAST, &settings);
+        status = stereo_choose_range(run, images, run->host->number(run, "preset") == STEREO_FAST,
+                                     &settings);
     if (status != VLP_OK)
         return status;
     stereo_work work = stereo_work_plan(&settings, images, 1);
     work.disparity = disparity;
     work.confidence = confidence;
     stereo_lender memory = {.run = run};
-    void *scratch =
-        fit_memory(run, &work) == VLP_OK ? stereo_borrow(&memory, stereo_thread_bytes(run, &work)) : NULL;
+    void *scratch = fit_memory(run, &work) == VLP_OK
+                        ? stereo_borrow(&memory, stereo_thread_bytes(run, &work))
+                        : NULL;
     if (!scratch || !stereo_work_allocate(&work, run->backend != VLP_CPU, stereo_borrow, &memory))
         return VLP_FAILED;
     status = solve_in_strips(run, &work, scratch);

@@ -35,7 +35,8 @@ vlp_job *gaze_job(const gaze_bench *bench, const vlp_array images[2], const char
     for (char **word = words; word[0] && word[1]; word += 2) {
         const int index = vlp_parameter_find(operation, word[0]);
         REQUIRE(index >= 0, "there is no parameter '%s'", word[0]);
-        SUCCEEDS(vlp_setting_parse(&operation->parameters[index], word[1], &job->settings.of[index], &error));
+        SUCCEEDS(vlp_setting_parse(&operation->parameters[index], word[1], &job->settings.of[index],
+                                   &error));
     }
     return job;
 }

@@ -20,7 +20,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gaze_bench, gaze_bench_clear)
 
 /* A job that has not run, and wants the labels and the mesh. `settings` has words like step=2. */
 vlp_job *gaze_job(const gaze_bench *bench, const vlp_array images[2], const char *settings);
-vlp_job *gaze_solved(const gaze_bench *bench, const vlp_array images[2], const char *format, ...) G_GNUC_PRINTF(3, 4);
+vlp_job *gaze_solved(const gaze_bench *bench, const vlp_array images[2], const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 /* These stay the job's. */
 vlp_array gaze_output(const vlp_job *job, int port);

@@ -44,6 +44,13 @@ cut_ladder cut_ladder_for(const cut_survey *survey) {
                         resolution_for(ordinary + LAST_HEADROOM, survey->grain), 1 << RUNG};
 }
 
+double cut_resolution_refined(const cut_survey *survey, double resolution, double widest) {
+    if (widest == 0 || !isfinite(widest))
+        return resolution;
+    const double finer = resolution_for(ilogb(widest) + FIRST_HEADROOM, survey->grain);
+    return ldexp(finer, RUNG) <= resolution ? finer : resolution;
+}
+
 double cut_resolution_holding(const cut_survey *survey, double capacity) {
     const int octave = ilogb(capacity);
     return resolution_for(vlp_max(octave, ordinary_octave(&survey->neighbours, octave)), FINEST);

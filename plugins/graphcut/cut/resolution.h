@@ -10,6 +10,8 @@ typedef struct cut_ladder {
 } cut_ladder;
 
 cut_ladder cut_ladder_for(const cut_survey *survey);
+/* One that suits a cut whose largest payment is `widest`, if that is much finer; else the same. */
+double cut_resolution_refined(const cut_survey *survey, double resolution, double widest);
 /* The finest power of two that clamps neither this finite capacity nor any ordinary arc. */
 double cut_resolution_holding(const cut_survey *survey, double capacity);
 

@@ -155,9 +155,14 @@ VLP_FUNCTION void cut_label_row(const cut_work *work, const cut_row *row) {
             gc_is_on_source_side(&work->grid, row->tile, row->number * GC_LANES + lane);
 }
 
+VLP_FUNCTION void cut_note_payment(cut_price *price, double amount) {
+    price->widest = amount > price->widest ? amount : price->widest;
+}
+
 VLP_FUNCTION void cut_price_arc(const cut_work *work, int64_t index, cut_price *price) {
     const double capacity = cut_number(work->neighbours, index);
     price->cost += capacity;
+    cut_note_payment(price, capacity);
     price->energy += cut_steps(work, capacity, GC_MOST_CAPACITY);
     if (cut_is_clamped(work, capacity, GC_MOST_CAPACITY))
         price->clamped = cut_earlier(price->clamped, index);
@@ -171,6 +176,7 @@ VLP_FUNCTION cut_price cut_price_row(const cut_work *work, const cut_row *row) {
         const int32_t excess = cut_excess(work, element);
         const bool with_source = work->mask[element];
         price.cost += cut_number(work->terminals, with_source * work->count + element);
+        cut_note_payment(&price, (with_source ? -1 : 1) * cut_terminal_difference(work, element));
         price.energy += vlp_max(excess, 0) - with_source * excess;
         price.deficit -= vlp_min(excess, 0);
         for (int axis = 0; axis < 3; axis++)

@@ -22,6 +22,7 @@ typedef struct cut_survey {
 
 typedef struct cut_price {
     double cost;             /* of the mask, in the user's own numbers */
+    double widest;           /* the largest arc, or difference of terminals, that it pays */
     int64_t energy, deficit; /* in steps: of the mask, and of having all on the source side */
     int64_t clamped;         /* the first index of an arc that is cut though it was clamped */
 } cut_price;
@@ -37,7 +38,7 @@ GC_SHARED cut_survey cut_empty_survey(void) {
 }
 
 GC_SHARED cut_price cut_empty_price(void) {
-    const cut_price price = {0, 0, 0, CUT_NOWHERE};
+    const cut_price price = {0, 0, 0, 0, CUT_NOWHERE};
     return price;
 }
 
@@ -57,6 +58,7 @@ GC_SHARED void cut_add_survey(cut_survey *total, const cut_survey *part) {
 /* Every backend adds the rows of a tile in order, and then the tiles, so costs round alike. */
 GC_SHARED void cut_add_price(cut_price *total, const cut_price *part) {
     total->cost += part->cost;
+    total->widest = part->widest > total->widest ? part->widest : total->widest;
     total->energy += part->energy;
     total->deficit += part->deficit;
     total->clamped = cut_earlier(total->clamped, part->clamped);

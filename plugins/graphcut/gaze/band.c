@@ -7,12 +7,21 @@ enum { LEAST_SIDE = 8, USUAL_NODES = 16 };
  * no larger than the last band will be. */
 int gaze_coarsest_shrink(const gaze_work *work) {
     const int top = work->extent.top_rank, side = vlp_min(work->pair.width, work->pair.height);
-    if (!work->settings.band || top <= vlp_max(work->settings.band, GC_TILE_SIDE) || side < 2 * LEAST_SIDE)
+    if (!work->settings.band || top <= vlp_max(work->settings.band, GC_TILE_SIDE) ||
+        side < 2 * LEAST_SIDE)
         return 1;
     int shrink = 2;
     while (top > USUAL_NODES * shrink * shrink * shrink && side >= 2 * shrink * LEAST_SIDE)
         shrink *= 2;
     return shrink;
+}
+
+size_t gaze_usual_band_bytes(const gaze_work *work) {
+    /* Beyond the band itself, whole tiles and the surface's slopes take about this many. */
+    const int spare = 10, nodes = 2 * work->settings.band / work->settings.step + spare;
+    return gaze_stack_count(&work->grid) * gc_tile_bytes(GC_GAZE) *
+               (size_t)vlp_min(nodes, work->extent.top_rank) / GC_TILE_SIDE +
+           stereo_pixel(&work->pair, 0, work->pair.height) * sizeof(float);
 }
 
 size_t gaze_stack_count(const gc_grid *grid) {

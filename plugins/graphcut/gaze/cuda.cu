@@ -32,7 +32,8 @@ dim3 blocks_over(int columns, int rows) {
 
 template <Stage STAGE, Order ORDER = Order::ROWS>
 void launch(const gaze_work &work, int columns, int rows, cudaStream_t stream) {
-    each_element<STAGE, ORDER><<<blocks_over(columns, rows), THREADS, 0, stream>>>(work, columns, rows);
+    each_element<STAGE, ORDER>
+        <<<blocks_over(columns, rows), THREADS, 0, stream>>>(work, columns, rows);
 }
 
 template <Stage STAGE> void for_pixels(const gaze_work &work, cudaStream_t stream) {
@@ -63,7 +64,8 @@ __device__ __forceinline__ void add_for_warp(int64_t *total, int64_t value) {
 }
 
 __global__ void __launch_bounds__(THREADS) add_energies(const __grid_constant__ gaze_work work) {
-    const int x = blockIdx.x * WARP + threadIdx.x % WARP, y = blockIdx.y * BLOCK_ROWS + threadIdx.x / WARP;
+    const int x = blockIdx.x * WARP + threadIdx.x % WARP,
+              y = blockIdx.y * BLOCK_ROWS + threadIdx.x / WARP;
     const bool inside = x < work.extent.columns && y < work.extent.rows;
     add_for_warp(&work.energies->found, inside ? gaze_site_energy(&work, x, y, false) : 0);
     add_for_warp(&work.energies->highest, inside ? gaze_site_energy(&work, x, y, true) : 0);
@@ -92,10 +94,10 @@ void write_outputs(gaze_work work, cudaStream_t stream) {
     if (work.settings.guided) {
         for_pixels<gaze_flatten_ramp>(work, stream);
         stereo_swap_maps(&work.pair);
-for (int round = 0; round < GAZE_GUIDE_ROUNDS; round++) {
-        for_pixels<on_pair<stereo_guide>>(work, stream);
-        stereo_swap_maps(&work.pair);
-}
+        for (int round = 0; round < GAZE_GUIDE_ROUNDS; round++) {
+            for_pixels<on_pair<stereo_guide>>(work, stream);
+            stereo_swap_maps(&work.pair);
+        }
     }
     if (!work.settings.subpixel)
         return for_pixels<gaze_write_unrefined>(work, stream);
@@ -109,7 +111,8 @@ for (int round = 0; round < GAZE_GUIDE_ROUNDS; round++) {
 cudaError_t gaze_run_cuda(const gaze_work *work, gaze_task task, cudaStream_t stream) {
     switch (task) {
     case GAZE_BOUND:
-        launch<gaze_bound_stack>(*work, gc_cell_count(&work->grid, 2), gc_cell_count(&work->grid, 0), stream);
+        launch<gaze_bound_stack>(*work, gc_cell_count(&work->grid, 2),
+                                 gc_cell_count(&work->grid, 0), stream);
         break;
     case GAZE_BUILD:
         build_graph(*work, stream);

@@ -1,16 +1,17 @@
 /* The plan that the CPU and CUDA solvers share: push-relabel (Goldberg and Tarjan, 1988) in phases.
  *
  * A phase searches back from the deficits for each node's distance, as far as a horizon, and then
- * pushes the excess that it found. The horizon doubles each time, so near excess fills a deficit
- * before far excess sets out for it. The solve ends when a search stops short of its horizon and
- * finds no excess. The nodes that it did not reach are the largest source side of a minimum cut,
- * whichever way the flow went. */
+ * pushes the excess that it found. The horizon doubles once the pushing has died down, so near
+ * excess fills a deficit before far excess sets out for it. The solve ends when a search stops
+ * short of its horizon and finds no excess. The nodes that it did not reach are the largest source
+ * side of a minimum cut, whichever way the flow went. */
 #ifndef GRAPHCUT_SOLVER_PHASES_H
 #define GRAPHCUT_SOLVER_PHASES_H
 
 #include "grid.h"
 
-enum { GC_FIRST_HORIZON = 12 };
+/* Below the second, a horizon costs too little to be worth holding. */
+enum { GC_FIRST_HORIZON = 12, GC_LEAST_HELD_HORIZON = 48 };
 
 /* What a search found in a tile, or in any. */
 enum { GC_HAS_EXCESS = 1, GC_AT_HORIZON = 2, GC_ALL_GONE = 4 };
@@ -29,11 +30,13 @@ GC_SHARED bool gc_is_solved(unsigned findings) {
     return !(findings & (GC_HAS_EXCESS | GC_AT_HORIZON));
 }
 
-GC_SHARED gc_phase gc_next_phase(gc_phase last, unsigned findings) {
+/* `busy` of the grid's tiles still had excess to push when the time for that ran out. */
+GC_SHARED gc_phase gc_next_phase(const gc_grid *grid, gc_phase last, unsigned findings, int busy) {
     const uint32_t farthest = GC_STUCK - 2;
     const bool limited = findings & GC_AT_HORIZON;
+    const bool held = last.horizon >= GC_LEAST_HELD_HORIZON && busy > grid->tile_count / 10 + 1;
     const uint32_t wider = last.horizon < farthest / 2 ? 2 * last.horizon : farthest;
-    const gc_phase phase = {last.number + 1, limited ? wider : last.horizon,
+    const gc_phase phase = {last.number + 1, limited && !held ? wider : last.horizon,
                             limited ? GC_GONE : GC_UNSEEN};
     return phase;
 }
@@ -47,9 +50,9 @@ GC_SHARED int gc_arc_in_turn(gc_stencil stencil, int turn) {
     return stencil == GC_GAZE ? rising_first[turn] : turn;
 }
 
-/* From 0 to 1. The number of phases is not known beforehand, but the first ones are the longest. */
+/* From 0 to 1. The number of phases is not known beforehand; it is often about ten. */
 static inline double gc_phase_progress(uint32_t number) {
-    return 1 - pow(0.75, number);
+    return 1 - pow(0.82, number);
 }
 
 #endif

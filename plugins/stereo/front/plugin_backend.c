@@ -30,9 +30,8 @@ vlp_status stereo_match(vlp_run *run, const stereo_work *work, vlp_stage stage, 
                    : VLP_CANCELLED;
 #endif
     const vlp_team team = vlp_team_of(run);
-    return stereo_match_cpu(work, stereo_best_kernels(), &team, stage, scratch)
-               ? VLP_OK
-               : VLP_CANCELLED;
+    return stereo_match_cpu(work, stereo_best_kernels(), &team, stage, scratch) ? VLP_OK
+                                                                                : VLP_CANCELLED;
 }
 
 /* A copy into pageable memory is done when the call returns. */

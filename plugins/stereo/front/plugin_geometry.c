@@ -74,7 +74,8 @@ vlp_status stereo_calibrate_pair(vlp_run *run, const char *const *calibrated_out
                                  stereo_image images[2], const vlp_calibration **calibration) {
     if (!run->host->input(run, "calibration")) {
         const vlp_status status = refuse_wanted(run, RECTIFIED_OUTPUTS);
-        return status == VLP_OK && calibrated_outputs ? refuse_wanted(run, calibrated_outputs) : status;
+        return status == VLP_OK && calibrated_outputs ? refuse_wanted(run, calibrated_outputs)
+                                                      : status;
     }
     *calibration = run->host->calibration(run, "calibration", "left");
     vlp_status status = *calibration ? VLP_OK : VLP_FAILED;
@@ -106,7 +107,7 @@ static void describe_rig(vlp_run *run, const vlp_calibration *calibration,
 }
 
 stereo_triangulation stereo_triangulation_plan(vlp_run *run, const vlp_calibration *calibration,
-                                  const stereo_image *left, const float *disparity) {
+                                               const stereo_image *left, const float *disparity) {
     stereo_triangulation work = {
         .image = left->array, .gain = left->gain / 257, .disparity = disparity};
     if (calibration)

@@ -6,8 +6,17 @@
 #include "plugin_pair.h"
 
 /* The outputs that every operation on a pair has. */
-#define STEREO_LEFT_RECTIFIED {.key = "left-rectified", .help = "The left image as it was matched; the other outputs line up with it", .kinds = VLP_IMAGE, .flags = VLP_OPTIONAL}
-#define STEREO_RIGHT_RECTIFIED {.key = "right-rectified", .help = "The right image as it was matched", .kinds = VLP_IMAGE, .flags = VLP_OPTIONAL}
+#define STEREO_LEFT_RECTIFIED                                                                      \
+    {                                                                                              \
+        .key = "left-rectified",                                                                   \
+        .help = "The left image as it was matched; the other outputs line up with it",             \
+        .kinds = VLP_IMAGE, .flags = VLP_OPTIONAL                                                  \
+    }
+#define STEREO_RIGHT_RECTIFIED                                                                     \
+    {                                                                                              \
+        .key = "right-rectified", .help = "The right image as it was matched", .kinds = VLP_IMAGE, \
+        .flags = VLP_OPTIONAL                                                                      \
+    }
 
 /* Replaces the images of a raw pair, and writes the rectified ones where they are wanted. With no
  * calibration it leaves `calibration` alone, and refuses to make those and `calibrated_outputs`,
@@ -17,7 +26,7 @@ vlp_status stereo_calibrate_pair(vlp_run *run, const char *const *calibrated_out
 
 /* A triangulation with no outputs yet. Reports the rig as metrics. `calibration` may be NULL. */
 stereo_triangulation stereo_triangulation_plan(vlp_run *run, const vlp_calibration *calibration,
-                                  const stereo_image *left, const float *disparity);
+                                               const stereo_image *left, const float *disparity);
 /* The same, with the memory of the outputs "depth" and "points", if wanted. */
 bool stereo_triangulation_prepare(vlp_run *run, const vlp_calibration *calibration,
                                   const stereo_image *left, const float *disparity,

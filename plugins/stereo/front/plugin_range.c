@@ -15,12 +15,14 @@ static vlp_status survey_pair(vlp_run *run, const stereo_image images[2], double
     if (!scratch || !work.probes ||
         !stereo_work_allocate(&work, run->backend != VLP_CPU, stereo_borrow, &memory))
         return VLP_FAILED;
-    const vlp_status status =
-        stereo_match(run, &work, (vlp_stage){"Surveying the pair", 0, STEREO_SURVEY_SHARE}, scratch);
+    const vlp_status status = stereo_match(
+        run, &work, (vlp_stage){"Surveying the pair", 0, STEREO_SURVEY_SHARE}, scratch);
     if (status != VLP_OK)
         return status;
-    const uint16_t *map = stereo_bring_home(run, work.map, stereo_pixel(&work, 0, work.height) * sizeof *map);
-    const uint16_t *probes = stereo_bring_home(run, work.probes, STEREO_PROBE_COSTS * sizeof *probes);
+    const uint16_t *map =
+        stereo_bring_home(run, work.map, stereo_pixel(&work, 0, work.height) * sizeof *map);
+    const uint16_t *probes =
+        stereo_bring_home(run, work.probes, STEREO_PROBE_COSTS * sizeof *probes);
     if (!map || !probes)
         return VLP_FAILED;
     *findings = stereo_survey_read(&work, map, probes, (int)fmax(least, -STEREO_MAX_SIDE),

@@ -7,8 +7,16 @@
 /* How much of the progress bar the survey fills. */
 #define STEREO_SURVEY_SHARE 0.05
 
-#define STEREO_MIN_DISPARITY {"min-disparity", "The least disparity to try; auto finds it", "px", "auto", NULL, -STEREO_MAX_SIDE, STEREO_MAX_SIDE, VLP_INTEGER, 0}
-#define STEREO_MAX_DISPARITY {"max-disparity", "The greatest disparity to try; auto finds it", "px", "auto", NULL, -STEREO_MAX_SIDE, STEREO_MAX_SIDE, VLP_INTEGER, 0}
+#define STEREO_MIN_DISPARITY                                                                       \
+    {                                                                                              \
+        "min-disparity", "The least disparity to try; auto finds it", "px", "auto", NULL,          \
+            -STEREO_MAX_SIDE, STEREO_MAX_SIDE, VLP_INTEGER, 0                                      \
+    }
+#define STEREO_MAX_DISPARITY                                                                       \
+    {                                                                                              \
+        "max-disparity", "The greatest disparity to try; auto finds it", "px", "auto", NULL,       \
+            -STEREO_MAX_SIDE, STEREO_MAX_SIDE, VLP_INTEGER, 0                                      \
+    }
 
 /* Sets the range alone, from those two parameters and the switch "check". Where that is "auto", a
  * `hurried` run with a given range makes no survey. */

@@ -15,7 +15,8 @@ VLP_FUNCTION int64_t gaze_site_energy(const gaze_work *work, int x, int y, bool 
     const int across = abs(rank - gaze_rank(work, vlp_max(x - 1, 0), y, highest));
     const int down = abs(rank - gaze_rank(work, x, vlp_max(y - 1, 0), highest));
     return gaze_site_cost(work, x, y, rank) + (int64_t)settings->penalty_x * across +
-           (int64_t)settings->inhibit * (across - (across > 0)) + (int64_t)settings->penalty_y * down;
+           (int64_t)settings->inhibit * (across - (across > 0)) +
+           (int64_t)settings->penalty_y * down;
 }
 
 #endif

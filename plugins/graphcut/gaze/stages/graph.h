@@ -6,9 +6,8 @@
 
 #include "cost.h"
 
-VLP_FUNCTION gc_row *gaze_row(const gaze_work *work, int tile, int x, int rank) {
-    return gc_row_of(&work->grid, GC_GAZE, tile,
-                     x % GC_TILE_SIDE * GC_TILE_SIDE + rank % GC_TILE_SIDE);
+VLP_FUNCTION int gaze_row_number(int x, int rank) {
+    return x % GC_TILE_SIDE * GC_TILE_SIDE + rank % GC_TILE_SIDE;
 }
 
 VLP_FUNCTION int gaze_tile(const gaze_work *work, int x, int y, int rank) {
@@ -68,7 +67,7 @@ VLP_FUNCTION void gaze_build_chain(const gaze_work *work, int x, int y) {
     for (int layer = tiles - 1; layer >= 0; layer--) {
         const int bottom = nodes.first + layer * GC_TILE_SIDE, tile = gaze_tile(work, x, y, bottom);
         for (int rank = bottom + GC_TILE_SIDE - 1; rank >= bottom; rank--) {
-            gc_row *row = gaze_row(work, tile, x, rank);
+            gc_row *row = gc_row_of(&work->grid, GC_GAZE, tile, gaze_row_number(x, rank));
             if (!is_site || rank >= nodes.end) {
                 gaze_set_node(&work->settings, row, y % GC_LANES, false, 0, 0);
                 continue;
@@ -89,7 +88,8 @@ VLP_FUNCTION void gaze_read_chain(const gaze_work *work, int x, int y) {
     stereo_span open = gaze_nodes(work, x, y);
     while (open.first < open.end) {
         const int rank = (open.first + open.end) / 2;
-        if (gaze_row(work, gaze_tile(work, x, y, rank), x, rank)->height[y % GC_LANES] >= GC_UNSEEN)
+        if (gc_is_on_source_side(&work->grid, gaze_tile(work, x, y, rank),
+                                 gaze_row_number(x, rank) * GC_LANES + y % GC_LANES))
             open.first = rank + 1;
         else
             open.end = rank;

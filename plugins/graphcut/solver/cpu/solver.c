@@ -115,7 +115,9 @@ static void visit_slab(const void *context, int index) {
     int64_t looked = 0;
     for (int step = 0; step < tiles.end - tiles.first; step++) {
         const int tile = work->backwards ? tiles.end - 1 - step : tiles.first + step;
-        if (work->stirred[tile])
+        if (!__atomic_load_n(&work->waiting[tile / WORD], __ATOMIC_RELAXED))
+            step += work->backwards ? tile % WORD : WORD - 1 - tile % WORD;
+        else if (work->stirred[tile])
             looked += visit_tile(work, tile);
     }
     __atomic_fetch_add(&work->total->sum, looked, __ATOMIC_RELAXED);
@@ -154,6 +156,13 @@ static int64_t visit_all(vlp_crew *crew, solver *work, gc_visit visit, int64_t b
         work->backwards = !work->backwards;
     }
     return looked->sum;
+}
+
+static int count_waiting(const solver *work) {
+    int count = 0;
+    for (size_t word = 0; word < word_count(work->grid); word++)
+        count += __builtin_popcountll(work->waiting[word]);
+    return count;
 }
 
 static void add_deficits(const void *context, int word) {
@@ -199,7 +208,7 @@ static void lead(vlp_crew *crew, void *context) {
         if (gc_is_solved(findings) || !vlp_crew_may_go_on(crew))
             break;
         visit_all(crew, work, visits->push, PUSH_BUDGET * searched);
-        phase = gc_next_phase(phase, findings);
+        phase = gc_next_phase(work->grid, phase, findings, count_waiting(work));
     }
     work->total->sum = 0;
     vlp_crew_for(crew, (int)word_count(work->grid), add_deficits, work);

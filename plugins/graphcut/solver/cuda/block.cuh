@@ -9,13 +9,24 @@
 
 #include <cuda/atomic>
 
+enum class Step : uint32_t { REWRITE, FORGET, SEARCH, PUSH, SOLVED };
+
+/* Where a solve stands. Every block keeps the same copy. */
+struct Course {
+    gc_phase phase;
+    Step step;
+    uint32_t findings;
+    long long cycles; /* that the search has taken, or that are left for pushing */
+};
+
 /* Outlives a launch. It starts as zeros. */
 struct Control {
+    Course course;
     unsigned long long deficit;
-    gc_phase phase;
-    int32_t pending;      /* the tiles that are stirred or at work */
-    uint32_t findings[2]; /* by the parity of the phase */
-    uint32_t overdue, solved;
+    long long spent; /* on the latest visits, by the first block's clock */
+    int32_t pending; /* the tiles that are stirred or at work */
+    uint32_t findings;
+    uint32_t overdue;
 };
 
 struct Schedule {
@@ -33,7 +44,10 @@ template <gc_stencil STENCIL> struct Block {
         typename Tile<STENCIL>::Role roles[GC_TILE_NODES];
         uint32_t outcome;
         int slot;
-        long long launched, phase_start, deadline; /* by this processor's clock */
+        Course course;
+        int pending;
+        bool overdue;
+        long long launched, started; /* by this processor's clock */
     };
 
     const gc_grid &grid;

@@ -13,58 +13,86 @@ constexpr int MOST_BLOCKS = 4096;
 /* Pushing may last this many times as long as the search before it. That makes the flow differ from
  * run to run, but never the cut. */
 constexpr int PUSH_BUDGET = 3;
-/* In clock cycles. The kernel returns now and then, so that it can be cancelled. */
+/* In clock cycles. The kernel returns now and then, so that it can be cancelled and no display's
+ * watchdog ends it. The tiles that are stirred stay so. */
 constexpr long long LEAST_PUSH = 60000, LAUNCH_LENGTH = 100000000;
+
+/* After a spell of visits that took `spent` cycles and left some tiles pending. */
+__device__ void advance(Course &course, const gc_grid &grid, long long spent, int pending) {
+    if (course.step != Step::PUSH) {
+        course.cycles += spent;
+        course.step = Step::SEARCH;
+    } else if ((course.cycles -= spent) <= 0 || !pending) {
+        course = {gc_next_phase(&grid, course.phase, course.findings, pending), Step::FORGET};
+    }
+}
+
+__device__ void end_search(Course &course, uint32_t findings) {
+    course = {course.phase, gc_is_solved(findings) ? Step::SOLVED : Step::PUSH, findings,
+              PUSH_BUDGET * course.cycles + LEAST_PUSH};
+}
 
 template <gc_stencil STENCIL>
 __global__ __launch_bounds__(GC_TILE_NODES,
                              2) void run_phases(const __grid_constant__ gc_grid grid,
                                                 const __grid_constant__ Schedule plan,
-                                                gc_phase phase) {
+                                                const Course resumed) {
     extern __shared__ uint4 memory[];
     auto &shared = *reinterpret_cast<typename Block<STENCIL>::Memory *>(memory);
     const Block<STENCIL> block{grid, plan, shared};
     const auto all = cooperative_groups::this_grid();
     Control *control = plan.control;
-    const bool keeps_time = threadIdx.x == 0, leads = all.thread_rank() == 0;
-    if (keeps_time) {
-        shared.launched = clock64();
-        shared.outcome = 0;
-    }
+    Course &course = shared.course;
+    const bool keeps_course = threadIdx.x == 0, leads = all.thread_rank() == 0;
     shared.roles[threadIdx.x] = Tile<STENCIL>::role_of(threadIdx.x);
-    if (phase.number == 0) {
+    if (resumed.step == Step::REWRITE)
         block.rewrite_all();
-        all.sync();
+    if (keeps_course) {
+        course = resumed;
+        shared.launched = shared.started = clock64();
+        shared.outcome = shared.overdue = 0;
     }
-    do {
-        if (keeps_time)
-            shared.phase_start = clock64();
-        block.forget(phase.least_gone);
-        all.sync();
-        block.template visit_all<false>(phase.horizon, INT64_MAX);
-        all.sync();
-        block.review(&control->findings[phase.number % 2]);
-        if (keeps_time)
-            shared.deadline =
-                clock64() + PUSH_BUDGET * (clock64() - shared.phase_start) + LEAST_PUSH;
-        all.sync();
-        const uint32_t findings = read_live(&control->findings[phase.number % 2]);
-        if (gc_is_solved(findings)) {
-            block.add_deficits();
-            if (leads)
-                control->solved = true;
-            return;
+    all.sync();
+    while (course.step != Step::SOLVED && !shared.overdue) {
+        if (course.step <= Step::FORGET) {
+            block.forget(course.phase.least_gone);
+            all.sync();
         }
-        block.template visit_all<true>(phase.horizon, shared.deadline);
-        all.sync();
-        phase = gc_next_phase(phase, findings);
+        const long long end = shared.launched + LAUNCH_LENGTH;
+        if (course.step == Step::PUSH)
+            block.template visit_all<true>(course.phase.horizon,
+                                           min(end, shared.started + course.cycles));
+        else
+            block.template visit_all<false>(course.phase.horizon, end);
         if (leads) {
-            control->pending = control->findings[phase.number % 2] = 0;
-            control->phase = phase;
-            control->overdue = clock64() - shared.launched > LAUNCH_LENGTH;
+            control->spent = clock64() - shared.started;
+            control->overdue = clock64() > end;
+            control->findings = 0;
         }
         all.sync();
-    } while (!read_live(&control->overdue));
+        if (keeps_course) {
+            shared.pending = read_live(&control->pending);
+            advance(course, grid, read_live(&control->spent), shared.pending);
+            shared.overdue = read_live(&control->overdue);
+            shared.started = clock64();
+        }
+        all.sync();
+        if (course.step == Step::FORGET) {
+            /* The next search may already be adding its own. */
+            if (leads)
+                atomicSub(&control->pending, shared.pending);
+        } else if (course.step == Step::SEARCH && !shared.pending) {
+            block.review(&control->findings);
+            all.sync();
+            if (keeps_course)
+                end_search(course, read_live(&control->findings));
+            all.sync();
+        }
+    }
+    if (course.step == Step::SOLVED)
+        block.add_deficits();
+    if (leads)
+        control->course = course;
 }
 
 /* Also clears what the solver needs cleared. */
@@ -135,10 +163,11 @@ cudaError_t gc_solve_cuda(const gc_grid *grid, const vlp_team *team, vlp_stage s
     plan.findings = reinterpret_cast<uint8_t *>(plan.stirred + flag_count(*grid));
     plan.share = (grid->tile_count - 1) / blocks + 1;
     link_cells<<<blocks, 128, 0, stream>>>(*grid, plan);
-    Control control = {0, gc_first_phase()};
-    void *arguments[] = {const_cast<gc_grid *>(grid), &plan, &control.phase};
-    while (status == cudaSuccess && !control.solved) {
-        const vlp_stage part = vlp_stage_part(stage, gc_phase_progress(control.phase.number), 1);
+    Control control = {{gc_first_phase(), Step::REWRITE}};
+    void *arguments[] = {const_cast<gc_grid *>(grid), &plan, &control.course};
+    while (status == cudaSuccess && control.course.step != Step::SOLVED) {
+        const vlp_stage part =
+            vlp_stage_part(stage, gc_phase_progress(control.course.phase.number), 1);
         if (team->progress && !team->progress(team->listener, part.from, part.name)) {
             *deficit = -1;
             return cudaStreamSynchronize(stream);
