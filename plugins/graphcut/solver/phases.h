@@ -10,8 +10,9 @@
 
 #include "grid.h"
 
-/* Below the second, a horizon costs too little to be worth holding. */
-enum { GC_FIRST_HORIZON = 12, GC_LEAST_HELD_HORIZON = 48 };
+enum { GC_FIRST_HORIZON = 12 };
+/* A nearer horizon, or fewer busy tiles, cost less than another search would. */
+enum { GC_LEAST_HELD_HORIZON = 48, GC_FEW_TILES = 256 };
 
 /* What a search found in a tile, or in any. */
 enum { GC_HAS_EXCESS = 1, GC_AT_HORIZON = 2, GC_ALL_GONE = 4 };
@@ -34,7 +35,8 @@ GC_SHARED bool gc_is_solved(unsigned findings) {
 GC_SHARED gc_phase gc_next_phase(const gc_grid *grid, gc_phase last, unsigned findings, int busy) {
     const uint32_t farthest = GC_STUCK - 2;
     const bool limited = findings & GC_AT_HORIZON;
-    const bool held = last.horizon >= GC_LEAST_HELD_HORIZON && busy > grid->tile_count / 10 + 1;
+    const bool held =
+        last.horizon >= GC_LEAST_HELD_HORIZON && busy > grid->tile_count / 10 + GC_FEW_TILES;
     const uint32_t wider = last.horizon < farthest / 2 ? 2 * last.horizon : farthest;
     const gc_phase phase = {last.number + 1, limited && !held ? wider : last.horizon,
                             limited ? GC_GONE : GC_UNSEEN};
