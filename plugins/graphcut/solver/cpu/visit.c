@@ -27,9 +27,9 @@ VLP_FUNCTION void open_patch(patch *tile, const gc_grid *grid, gc_stencil stenci
 #pragma GCC unroll 100
     for (int place = 0; place < BORDERED * BORDERED; place++) {
         const int z = place / BORDERED + GC_TILE_SIDE - 1, y = place % BORDERED + GC_TILE_SIDE - 1;
-        const size_t row = (size_t)(z % GC_TILE_SIDE * GC_TILE_SIDE + y % GC_TILE_SIDE);
+        const int row = z % GC_TILE_SIDE * GC_TILE_SIDE + y % GC_TILE_SIDE;
         tile->rows[place] = (gc_row *)((char *)first[z / GC_TILE_SIDE][y / GC_TILE_SIDE] +
-                                       row * gc_row_bytes(stencil));
+                                       (size_t)row * gc_row_bytes(stencil));
     }
     for (int side = 0; side < 2; side++)
         tile->to_beside[side] =
