@@ -3,28 +3,39 @@
 import math
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 import boykov
 from boykov import Reals, Solved
-from inputs import Inputs, Pair
+from inputs import Inputs
 from program import Program
 
 PENALTY, INHIBIT = 14, 1023
 # The folder of a pair, the step and the greatest disparity.
 INSTANCES = [("tsukuba", 2, 16), ("tsukuba", 1, 15), ("teddy", 2, 60), ("cones", 2, 60)]
-DEMO_INSTANCE = ("stereo", 2, 24)
 VOLUME_SIDE = 160
 HARD = 1e9
 
 
-def gaze_instances(chosen: Inputs) -> Iterator[tuple[Pair, int, int]]:
-    pairs = {pair.left.parent.name: pair for group in chosen.pair_sets.values() for pair in group}
-    for name, step, greatest in [*INSTANCES, DEMO_INSTANCE]:
-        if name in pairs:
-            yield pairs[name], step, greatest
+def halved(path: Path, folder: Path) -> Path:
+    image = np.asarray(cv2.imread(str(path)), np.uint8)
+    half = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    cv2.imwrite(str(folder / path.name), half)
+    return folder / path.name
+
+
+def gaze_instances(chosen: Inputs, folder: Path) -> list[tuple[str, tuple[Path, Path], int, int]]:
+    """Without the published pairs, the timed one at a size that the peer has memory for."""
+    pairs = {p.left.parent.name: (p.left, p.right) for s in chosen.pair_sets.values() for p in s}
+    found = [(name, pairs[name], step, most) for name, step, most in INSTANCES if name in pairs]
+    if found:
+        return found
+    pair = chosen.timed_pair
+    paths = (halved(pair.left, folder), halved(pair.right, folder))
+    return [(f"{chosen.pair_name}, halved", paths, 2, pair.levels // 2)]
 
 
 def with_edges(terminals: Reals, picture: Reals, weight: float) -> tuple[Reals, Reals]:
@@ -74,13 +85,12 @@ def report(program: Program, chosen: Inputs) -> None:
         "| Minimum cut, ms | Nodes | Flow | CUDA | CPU | BK's solve | Times faster "
         "| Bytes a node, with inputs (BK) |\n" + "|---" * 8 + "|"
     )
-    for pair, step, greatest in gaze_instances(chosen):
-        paths = (pair.left, pair.right)
+    for name, paths, step, greatest in gaze_instances(chosen, program.folder):
         model = ("--cost", "sad", "--step", step, "--min-disparity", 0, "--max-disparity", greatest)
         energy = ("--penalty-x", PENALTY, "--penalty-y", PENALTY, "--inhibit", INHIBIT)
         report_row(
             program,
-            f"{pair.left.parent.name}, step {step}, 0 to {greatest}",
+            f"{name}, step {step}, 0 to {greatest}",
             boykov.gaze_costs(paths, step, greatest)[..., 1:].size,
             boykov.apart(boykov.solve_gaze, paths, step, greatest, PENALTY, INHIBIT),
             ("gaze-cut", *paths, "-o", "found.npy", *model, *energy, "--no-subpixel"),
