@@ -1,5 +1,7 @@
 #include "app/cli/timing.h"
 
+#include "scene/quantile.h"
+
 typedef struct listener {
     vlp_outputs *outputs; /* NULL while a run only serves timing */
     vlp_turn turn;
@@ -21,10 +23,6 @@ static bool show_progress(vlp_job *job, const vlp_progress *progress) {
         turn->meter, ((double)turn->index + progress->fraction) / (double)turn->count, stage);
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 bool vlp_run_timed(vlp_job *job, vlp_outputs *outputs, int repeat, vlp_turn turn, GError **error) {
     listener told = {.turn = turn};
     job->user = &told;
@@ -43,9 +41,6 @@ bool vlp_run_timed(vlp_job *job, vlp_outputs *outputs, int repeat, vlp_turn turn
     job->user = NULL;
     if (!done)
         return false;
-    g_array_sort(times, compare_doubles);
-    job->compute_ms = (g_array_index(times, double, times->len / 2) +
-                       g_array_index(times, double, (times->len - 1) / 2)) /
-                      2;
+    job->compute_ms = vlp_quantile(&g_array_index(times, double, 0), times->len, 0.5);
     return true;
 }

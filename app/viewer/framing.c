@@ -1,6 +1,7 @@
 #include "app/viewer/framing.h"
 
 #include "scene/matrix.h"
+#include "scene/quantile.h"
 
 #include <string.h>
 
@@ -52,22 +53,12 @@ static void take_sample(const vlp_mesh *mesh, size_t most, sample *taken) {
     }
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double quantile(double *numbers, size_t count, double share) {
-    qsort(numbers, count, sizeof *numbers, compare_doubles);
-    const double place = share * (double)(count - 1);
-    return numbers[(size_t)floor(place)] / 2 + numbers[(size_t)ceil(place)] / 2;
-}
-
 /* Of how far the points lie along a direction. */
 static double quantile_along(const GArray *points, const double direction[3], double share) {
     g_autofree double *numbers = g_new(double, points->len);
     for (guint index = 0; index < points->len; index++)
         numbers[index] = vlp_dot(direction, point_at(points, index));
-    return quantile(numbers, points->len, share);
+    return vlp_quantile(numbers, points->len, share);
 }
 
 /* A camera's points lie in front of it and around its axis, and its triangles face it. */
@@ -107,7 +98,7 @@ static double localise(GArray *points, const double centre[3]) {
     g_autofree double *distances = g_new(double, points->len);
     for (guint index = 0; index < points->len; index++)
         distances[index] = distance_between(point_at(points, index), centre);
-    const double usual = quantile(distances, points->len, 0.75);
+    const double usual = vlp_quantile(distances, points->len, 0.75);
     const double fence = usual > 0 ? FENCE * usual : INFINITY;
     double radius = 0;
     for (guint index = points->len; index-- > 0;) {
@@ -205,8 +196,8 @@ static void view_span(const GArray *points, const vlp_camera *camera, int axis, 
         vlp_matrix_apply(camera->rotation, offset, seen);
         tangents[index] = seen[2] > 0 ? CLAMP(seen[axis] / seen[2], -WIDEST_VIEW, WIDEST_VIEW) : 0;
     }
-    span[0] = quantile(tangents, points->len, STRAY_SHARE);
-    span[1] = quantile(tangents, points->len, 1 - STRAY_SHARE);
+    span[0] = vlp_quantile(tangents, points->len, STRAY_SHARE);
+    span[1] = vlp_quantile(tangents, points->len, 1 - STRAY_SHARE);
 }
 
 /* Stays near the camera that saw the points, and widens or narrows the lens. Stepping back until a

@@ -4,10 +4,7 @@
 #include <stereo/front/plugin_range.h>
 
 const vlp_port GAZE_OUTPUTS[] = {
-    {.key = "disparity",
-     .help = "For the left view: its (x, y) matches (x - d, y)",
-     .unit = "px",
-     .kinds = VLP_DISPARITY},
+    STEREO_DISPARITY,
     {.key = "labels",
      .help = "The surface as it was solved: each gaze line's disparity, divided by the step",
      .kinds = VLP_FIELD,

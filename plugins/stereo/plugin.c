@@ -31,10 +31,7 @@ static vlp_status run_stereo(vlp_run *run) {
 }
 
 static const vlp_port OUTPUTS[] = {
-    {.key = "disparity",
-     .help = "For the left view: its (x, y) matches (x - d, y)",
-     .unit = "px",
-     .kinds = VLP_DISPARITY},
+    STEREO_DISPARITY,
     {.key = "confidence",
      .help = "From 0 to 1: how far to trust each disparity",
      .kinds = VLP_FIELD,

@@ -1,5 +1,6 @@
 #include "cuda.h"
 
+#include "../solver/cuda/warp.cuh"
 #include "stages/bound.h"
 #include "stages/energy.h"
 #include "stages/graph.h"
@@ -9,7 +10,7 @@
 
 namespace {
 
-constexpr int WARP = 32, BLOCK_ROWS = GC_LANES, THREADS = WARP * BLOCK_ROWS;
+constexpr int BLOCK_ROWS = GC_LANES, THREADS = WARP * BLOCK_ROWS;
 
 using Stage = void (*)(const gaze_work *work, int x, int y);
 
@@ -54,13 +55,6 @@ __device__ __forceinline__ void unpack(const gaze_work *work, int x, int y) {
         stereo_find_borders(&work->pair, x + 2 * y);
     if (x == 0 && y == 0)
         *work->energies = {0, 0};
-}
-
-__device__ __forceinline__ void add_for_warp(int64_t *total, int64_t value) {
-    for (int distance = WARP / 2; distance; distance /= 2)
-        value += __shfl_down_sync(0xFFFFFFFFU, value, distance);
-    if (threadIdx.x % WARP == 0)
-        atomicAdd((unsigned long long *)total, (unsigned long long)value);
 }
 
 __global__ void __launch_bounds__(THREADS) add_energies(const __grid_constant__ gaze_work work) {

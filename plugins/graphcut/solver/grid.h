@@ -48,7 +48,7 @@ typedef struct gc_row {
 
 /* A neighbour that does not exist is the tile numbered `tile_count`, whose nodes are all gone. */
 typedef struct gc_tile {
-    int32_t origin[3];    /* x, y and z of its first node */
+    int32_t slab;         /* the z of its cell */
     int32_t around[3][3]; /* by z and y, with itself in the middle */
     int32_t beside[2];    /* before and after it in x */
 } gc_tile;
@@ -128,12 +128,11 @@ GC_SHARED int gc_tile_in(const gc_grid *grid, int x, int y, int z) {
 
 /* Describes the tile of a cell, if it has one. */
 GC_SHARED void gc_link_cell(const gc_grid *grid, int x, int y, int z) {
-    const int index = gc_tile_in(grid, x, y, z), cell[3] = {x, y, z};
+    const int index = gc_tile_in(grid, x, y, z);
     if (index == grid->tile_count)
         return;
     gc_tile *tile = &grid->tiles[index];
-    for (int axis = 0; axis < 3; axis++)
-        tile->origin[axis] = cell[axis] * gc_tile_extent(grid->stencil, axis);
+    tile->slab = z;
     for (int place = 0; place < 9; place++)
         tile->around[place / 3][place % 3] =
             gc_tile_in(grid, x, y + place % 3 - 1, z + place / 3 - 1);

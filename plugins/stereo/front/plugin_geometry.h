@@ -6,6 +6,11 @@
 #include "plugin_pair.h"
 
 /* The outputs that every operation on a pair has. */
+#define STEREO_DISPARITY                                                                           \
+    {                                                                                              \
+        .key = "disparity", .help = "For the left view: its (x, y) matches (x - d, y)",            \
+        .unit = "px", .kinds = VLP_DISPARITY                                                       \
+    }
 #define STEREO_LEFT_RECTIFIED                                                                      \
     {                                                                                              \
         .key = "left-rectified",                                                                   \

@@ -123,10 +123,6 @@ static void visit_slab(const void *context, int index) {
     __atomic_fetch_add(&work->total->sum, looked, __ATOMIC_RELAXED);
 }
 
-static int slab_of(const gc_grid *grid, int tile) {
-    return grid->tiles[tile].origin[2] / GC_TILE_SIDE;
-}
-
 /* Lists the even or odd slabs in which a tile is waiting. */
 static int list_slabs(solver *work, int parity) {
     int count = 0;
@@ -136,7 +132,7 @@ static int list_slabs(solver *work, int parity) {
             tile += WORD - tile % WORD;
             continue;
         }
-        const int z = slab_of(work->grid, tile + __builtin_ctzll(waiting));
+        const int z = work->grid->tiles[tile + __builtin_ctzll(waiting)].slab;
         tile = work->slab_end[z];
         if (z % 2 == parity)
             work->slabs[count++] = (slab){z ? work->slab_end[z - 1] : 0, tile};
@@ -185,7 +181,7 @@ static bool prepare(vlp_crew *crew, solver *work) {
     memset(work->findings, 0, (size_t)grid->tile_count);
     work->findings[grid->tile_count] = GC_ALL_GONE;
     for (int z = 0, tile = 0; z < slab_count; z++) {
-        while (tile < grid->tile_count && slab_of(grid, tile) == z)
+        while (tile < grid->tile_count && grid->tiles[tile].slab == z)
             tile++;
         work->slab_end[z] = tile;
     }

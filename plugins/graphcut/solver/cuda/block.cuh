@@ -22,7 +22,7 @@ struct Course {
 /* Outlives a launch. It starts as zeros. */
 struct Control {
     Course course;
-    unsigned long long deficit;
+    int64_t deficit;
     long long spent; /* on the latest visits, by the first block's clock */
     int32_t pending; /* the tiles that are stirred or at work */
     uint32_t findings;
@@ -205,7 +205,7 @@ template <gc_stencil STENCIL> struct Block {
     }
 
     __device__ void add_deficits() const {
-        unsigned long long sum = 0;
+        int64_t sum = 0;
         for (int slot = 0; slot < tile_count(); slot++) {
             if (!(plan.findings[tile_in(slot)] & HAS_DEFICIT))
                 continue;
@@ -215,10 +215,7 @@ template <gc_stencil STENCIL> struct Block {
             tile.template load<false>();
             sum += max(-tile.excess(), 0);
         }
-        for (int reach = WARP / 2; reach > 0; reach /= 2)
-            sum += __shfl_xor_sync(WHOLE_WARP, sum, reach);
-        if (threadIdx.x % WARP == 0 && sum)
-            atomicAdd(&plan.control->deficit, sum);
+        add_for_warp(&plan.control->deficit, sum);
     }
 };
 

@@ -95,21 +95,19 @@ __global__ __launch_bounds__(GC_TILE_NODES,
         control->course = course;
 }
 
-/* Also clears what the solver needs cleared. */
-__global__ void link_cells(const gc_grid grid, const Schedule plan) {
+/* Also fills the tile that stands for absent ones, and clears the control. */
+__global__ void link_cells(const gc_grid grid, Control *control) {
     const size_t across = gc_cell_count(&grid, 0), down = gc_cell_count(&grid, 1);
     const size_t cells = across * down * gc_cell_count(&grid, 2);
     const size_t first = blockIdx.x * blockDim.x + threadIdx.x, step = gridDim.x * blockDim.x;
     for (size_t cell = first; cell < cells; cell += step)
         gc_link_cell(&grid, cell % across, cell / across % down, cell / across / down);
-    for (size_t tile = first; tile < size_t(grid.tile_count); tile += step)
-        plan.findings[tile] = 0;
     auto *nowhere =
         reinterpret_cast<uint32_t *>(gc_row_of(&grid, grid.stencil, grid.tile_count, 0));
     for (size_t word = first; word < gc_tile_bytes(grid.stencil) / sizeof *nowhere; word += step)
         nowhere[word] = GC_GONE;
     if (first == 0)
-        *plan.control = {};
+        *control = {};
 }
 
 struct Kernel {
@@ -162,7 +160,7 @@ cudaError_t gc_solve_cuda(const gc_grid *grid, const vlp_team *team, vlp_stage s
     plan.stirred = reinterpret_cast<uint32_t *>(plan.control + 1);
     plan.findings = reinterpret_cast<uint8_t *>(plan.stirred + flag_count(*grid));
     plan.share = (grid->tile_count - 1) / blocks + 1;
-    link_cells<<<blocks, 128, 0, stream>>>(*grid, plan);
+    link_cells<<<blocks, 128, 0, stream>>>(*grid, plan.control);
     Control control = {{gc_first_phase(), Step::REWRITE}};
     void *arguments[] = {const_cast<gc_grid *>(grid), &plan, &control.course};
     while (status == cudaSuccess && control.course.step != Step::SOLVED) {
@@ -180,6 +178,6 @@ cudaError_t gc_solve_cuda(const gc_grid *grid, const vlp_team *team, vlp_stage s
         if (status == cudaSuccess)
             status = cudaStreamSynchronize(stream);
     }
-    *deficit = int64_t(control.deficit);
+    *deficit = control.deficit;
     return status;
 }

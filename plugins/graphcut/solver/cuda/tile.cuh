@@ -11,11 +11,9 @@
 #define GRAPHCUT_SOLVER_CUDA_TILE_CUH
 
 #include "../grid.h"
+#include "warp.cuh"
 
 #include <type_traits>
-
-constexpr int WARP = 32;
-constexpr unsigned WHOLE_WARP = ~0U;
 
 /* The tiles that a gc_tile names, as one array. */
 enum { LINK_COUNT = 11, OWN_LINK = 4, FIRST_BESIDE = 9 };
