@@ -68,7 +68,12 @@ typedef struct vlp_array {
     vlp_shape shape;
 } vlp_array;
 
-/* A posed pinhole camera: x right, y down, z forward. The first pixel's centre is (0.5, 0.5).
+typedef enum vlp_lens_model {
+    VLP_PERSPECTIVE = 0, /* `distortion` is k1, k2, p1, p2, k3, k4, k5, k6, as in OpenCV */
+    VLP_FISHEYE = 1      /* equidistant; `distortion` starts with k1 to k4, as in cv::fisheye */
+} vlp_lens_model;
+
+/* A posed camera: x right, y down, z forward. The first pixel's centre is (0.5, 0.5).
  * With (x, y, z) = rotation (X - centre), X falls at (fx x + skew y, fy y) / z + (cx, cy),
  * once the lens has moved (x, y) / z as in voxloupe/lens.h. */
 typedef struct vlp_camera {
@@ -77,7 +82,8 @@ typedef struct vlp_camera {
     double fx, fy, cx, cy, skew;
     double rotation[9]; /* world to camera, by rows */
     double centre[3];
-    double distortion[8]; /* k1, k2, p1, p2, k3, k4, k5, k6, as in OpenCV */
+    double distortion[8];
+    vlp_lens_model lens;
 } vlp_camera;
 
 /* A stereo rig, left camera first. Its world is the frame of the left camera that took the
