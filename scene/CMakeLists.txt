@@ -10,5 +10,6 @@ add_library(voxloupe_scene STATIC
   io/calibration_cameras.c io/calibration_file.c io/calibration_kitti.c io/calibration_middlebury.c
   io/calibration_opencv.c io/entries.c io/entries_yaml.c
   io/ply_header.c io/ply_numbers.c io/ply_read.c io/ply_write.c)
+target_sources(voxloupe_scene PRIVATE octree_check.c views_merge.c)
 target_include_directories(voxloupe_scene PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(voxloupe_scene PUBLIC Voxloupe::sdk PkgConfig::GLIB PRIVATE PkgConfig::FORMATS)

@@ -23,6 +23,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_views, vlp_views_free)
 
 void vlp_views_add(vlp_views *views, const char *name, const char *path, const vlp_camera *camera);
 
+/* Adds copies of `more`, with absolute paths. One that shows an earlier view's photograph takes its
+ * place. */
+void vlp_views_merge(vlp_views *views, const vlp_views *more);
+
 static inline const vlp_view *vlp_views_at(const vlp_views *views, size_t index) {
     return &g_array_index(views->list, vlp_view, index);
 }

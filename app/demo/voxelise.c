@@ -185,7 +185,7 @@ vlp_scene *vlp_world_voxelise(const vlp_team *team, vlp_stage stage, const vlp_w
     scene->read_part = copy_part;
     for (int index = 0; index < BLOCKS; index++) {
         const vlp_scene_block block = lay_out(index, scale);
-        g_array_append_val(scene->blocks, block);
+        vlp_scene_add_block(scene, &block, NULL);
         parts[index] = (block_parts){g_array_new(FALSE, FALSE, sizeof(vlp_tree)),
                                      g_array_new(FALSE, FALSE, sizeof(float)),
                                      g_array_new(FALSE, FALSE, RECORD_BYTES)};

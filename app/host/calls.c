@@ -1,6 +1,7 @@
 /* The calls of vlp_host. A plugin's mistakes in using them become errors of the run. */
 #include "app/host/calibration.h"
 #include "app/host/run.h"
+#include "app/host/scene_output.h"
 
 #include <math.h>
 
@@ -36,14 +37,32 @@ static double host_number(vlp_run *run, const char *key) {
     return count ? numbers[0] : NAN;
 }
 
+static const char REMEMBERED[] = "/views";
+
+static bool names_remembered(const char *port) {
+    return port && g_str_has_suffix(port, REMEMBERED);
+}
+
+/* The index of an input or, for "KEY/views", of the input KEY. */
+static int input_index(vlp_run *run, const char *port) {
+    g_autofree char *key = g_strdup(port);
+    if (names_remembered(port))
+        key[strlen(key) - strlen(REMEMBERED)] = '\0';
+    return declared(run, vlp_input_find, "input", key);
+}
+
 static const vlp_input *host_input(vlp_run *run, const char *port) {
-    const int index = declared(run, vlp_input_find, "input", port);
-    return index >= 0 && state_of(run)->job->inputs[index] ? &state_of(run)->inputs[index] : NULL;
+    const vlp_run_state *state = state_of(run);
+    const vlp_input *inputs = names_remembered(port) ? state->remembered : state->inputs;
+    const int index = input_index(run, port);
+    return index >= 0 && inputs[index].size ? &inputs[index] : NULL;
 }
 
 static vlp_value *input_value(vlp_run *run, const char *port) {
-    const int index = declared(run, vlp_input_find, "input", port);
+    const int index = input_index(run, port);
     vlp_value *value = index < 0 ? NULL : state_of(run)->job->inputs[index];
+    if (value && names_remembered(port))
+        value = value->remembered;
     if (!value)
         vlp_fail(run, "the input '%s' was not given", port);
     return value;
@@ -132,12 +151,19 @@ static const vlp_array *host_read(vlp_run *run, const char *port, int64_t item, 
     g_autoptr(vlp_buffer) buffer = vlp_value_part(value, item, part, vlp_run_error(state));
     if (on_disk)
         vlp_run_resume(state);
-    const vlp_declaration *operation = state->job->operation;
-    const uint32_t types = part ? 0 : operation->inputs[vlp_input_find(operation, port)].types;
+    const uint32_t types = part ? 0 : state->job->operation->inputs[input_index(run, port)].types;
     if (!buffer || !types || types & vlp_buffer_shape(buffer)->type)
         return hold(run, buffer, where);
     g_autoptr(vlp_buffer) converted = convert_to_f32(value, buffer, types, vlp_run_error(state));
     return hold(run, converted, where);
+}
+
+static bool host_has(vlp_run *run, const char *port, int64_t item, const char *part) {
+    vlp_value *value = host_input(run, port) ? input_value(run, port) : NULL;
+    vlp_run_pause(state_of(run));
+    const bool has = value && vlp_value_has_part(value, item, part);
+    vlp_run_resume(state_of(run));
+    return has;
 }
 
 static bool host_wanted(vlp_run *run, const char *port) {
@@ -145,15 +171,17 @@ static bool host_wanted(vlp_run *run, const char *port) {
     return index >= 0 && state_of(run)->job->outputs[index];
 }
 
-static bool check_output(const vlp_value *value, int64_t item, const vlp_shape *shape,
-                         GError **error) {
+static bool check_output(const vlp_value *value, int64_t item, const char *part,
+                         const vlp_shape *shape, GError **error) {
     if (!value)
         return VLP_REFUSE(error, "it is not wanted");
     if (item < 0 || item >= value->count)
         return VLP_REFUSE(error, "it has no item %lld", (long long)item);
-    if (value->kind & (VLP_SCENE | VLP_VIEWS | VLP_CALIBRATION))
+    if (value->kind & (VLP_VIEWS | VLP_CALIBRATION))
         return VLP_REFUSE(error, "operations cannot make %s in this version",
                           vlp_kind_name(value->kind));
+    if (value->scene && !(part && vlp_part_name_is_valid(part)))
+        return VLP_REFUSE(error, "a block's parts are named with letters, digits, _, - and .");
     if (value->kind & (VLP_IMAGE | VLP_DISPARITY | VLP_DEPTH) &&
         (shape->rank != 2 || shape->channels > (value->kind == VLP_IMAGE ? 4 : 1)))
         return VLP_REFUSE(error, "its shape is not that of its kind, %s",
@@ -171,7 +199,7 @@ static void *host_write(vlp_run *run, const char *port, int64_t item, const char
     if (index < 0 || !is_backend(run, where))
         return NULL;
     GError **error = vlp_run_error(state_of(run));
-    g_autoptr(vlp_buffer) buffer = check_output(job->outputs[index], item, shape, error)
+    g_autoptr(vlp_buffer) buffer = check_output(job->outputs[index], item, part, shape, error)
                                        ? vlp_buffer_new(job->runtime, shape, where, error)
                                        : NULL;
     vlp_array view;
@@ -181,6 +209,18 @@ static void *host_write(vlp_run *run, const char *port, int64_t item, const char
     }
     vlp_value_set_part(job->outputs[index], item, part, buffer);
     return view.data;
+}
+
+static int64_t host_add_block(vlp_run *run, const char *port, const vlp_block *block) {
+    vlp_job *job = state_of(run)->job;
+    const int index = declared(run, vlp_output_find, "output", port);
+    if (index < 0)
+        return -1;
+    GError **error = vlp_run_error(state_of(run));
+    if (vlp_scene_output_add_block(job, job->outputs[index], block, error))
+        return job->outputs[index]->count - 1;
+    g_prefix_error(error, "%s, output '%s': ", job->operation->name, port);
+    return -1;
 }
 
 static vlp_status host_hand_over(vlp_run *run, int64_t item) {
@@ -286,4 +326,6 @@ const vlp_host VLP_HOST_CALLS = {
     .metric = host_metric,
     .extension = vlp_run_extension,
     .calibration = host_calibration,
+    .add_block = host_add_block,
+    .has = host_has,
 };

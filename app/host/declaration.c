@@ -52,6 +52,9 @@ static bool check_ports(const vlp_declaration *operation, GHashTable *seen, GErr
             return false;
         if (!vlp_kind_name(port->kinds))
             return VLP_REFUSE(error, "the output '%s' needs exactly one kind", port->key);
+        if (port->flags & VLP_PER_VIEW && port->kinds == VLP_SCENE)
+            return VLP_REFUSE(error, "the output '%s' is a scene, which cannot be per view",
+                              port->key);
         if (port->flags & VLP_PER_VIEW && vlp_views_input_find(operation) < 0)
             return VLP_REFUSE(error, "the output '%s' is per view, but no input is views",
                               port->key);

@@ -2,6 +2,7 @@
 
 #include "app/host/calibration.h"
 #include "app/host/run.h"
+#include "app/host/scene_output.h"
 
 static void metric_clear(void *metric) {
     g_free(((vlp_metric *)metric)->key);
@@ -87,7 +88,9 @@ static void create_outputs(vlp_job *job) {
                                   ? job->inputs[vlp_views_input_find(job->operation)]->count
                                   : 1;
         if (job->wanted[index] || !(port->flags & VLP_OPTIONAL))
-            job->outputs[index] = vlp_value_new(job->runtime, port->kinds, port->key, count);
+            job->outputs[index] = port->kinds == VLP_SCENE
+                                      ? vlp_scene_output_new(job->runtime, port->key)
+                                      : vlp_value_new(job->runtime, port->kinds, port->key, count);
     }
 }
 

@@ -1,6 +1,8 @@
 /* The life of a run: its clock, its errors, and the check of what it made. */
 #include "app/host/run.h"
 
+#include "app/host/scene_output.h"
+
 GError **vlp_run_error(vlp_run_state *state) {
     return state->error ? NULL : &state->error;
 }
@@ -27,11 +29,12 @@ static int64_t view_count(const vlp_job *job) {
 static bool check_item(const vlp_job *job, int port, int64_t item, GError **error) {
     const char *operation = job->operation->name, *key = job->operation->outputs[port].key;
     vlp_value *value = job->outputs[port];
-    if (!vlp_value_has_item(value, item))
+    if (!vlp_value_has_item(value, item) && !(value->scene && value->count))
         return VLP_REFUSE(error, "%s did not write its output '%s'", operation, key);
-    /* Whatever takes the mesh next will follow its indices. */
+    /* Whatever takes a mesh or a scene next will follow its indices. */
     vlp_mesh mesh;
-    if (value->kind != VLP_MESH || vlp_value_mesh(value, item, &mesh, error))
+    if (value->scene ? vlp_scene_output_finish(job, value, error)
+                     : value->kind != VLP_MESH || vlp_value_mesh(value, item, &mesh, error))
         return true;
     g_prefix_error(error, "%s, output '%s': ", operation, key);
     return false;
@@ -90,6 +93,11 @@ static void hold_free(void *memory) {
     g_free(hold);
 }
 
+static vlp_input describe(const vlp_value *value) {
+    return (vlp_input){sizeof(vlp_input), value->kind, value->count, value->name,
+                       vlp_value_part_names(value)};
+}
+
 bool vlp_run_operation(vlp_job *job, GError **error) {
     const int threads = job->threads ? job->threads : (int)g_get_num_processors();
     vlp_run_state state = {.run = {sizeof(vlp_run), &VLP_HOST_CALLS, job->backend, threads},
@@ -102,8 +110,9 @@ bool vlp_run_operation(vlp_job *job, GError **error) {
     for (int port = 0; port < job->operation->input_count; port++) {
         const vlp_value *value = job->inputs[port];
         if (value)
-            state.inputs[port] = (vlp_input){sizeof(vlp_input), value->kind, value->count,
-                                             value->name, vlp_value_part_names(value)};
+            state.inputs[port] = describe(value);
+        if (value && value->remembered)
+            state.remembered[port] = describe(value->remembered);
     }
 
     const gint64 start = g_get_monotonic_time();

@@ -15,11 +15,12 @@ typedef struct vlp_run_state {
     vlp_job *job;
     vlp_device *device;
     vlp_input inputs[VLP_MAX_PORTS];
-    GPtrArray *holds;        /* of vlp_hold */
-    GPtrArray *kernels;      /* OpenCL's */
-    GPtrArray *calibrations; /* that the plugin was given */
-    void *extension;         /* the backend's table */
-    bool *handed_over;       /* by view */
+    vlp_input remembered[VLP_MAX_PORTS]; /* the views of each scene input */
+    GPtrArray *holds;                    /* of vlp_hold */
+    GPtrArray *kernels;                  /* OpenCL's */
+    GPtrArray *calibrations;             /* that the plugin was given */
+    void *extension;                     /* the backend's table */
+    bool *handed_over;                   /* by view */
     gint64 paused_us;
     GError *error; /* the first */
 } vlp_run_state;

@@ -2,6 +2,8 @@
 
 #include "scene/io/array_file.h"
 
+#include <voxloupe/appearance.h>
+
 #include <inttypes.h>
 
 vlp_value *vlp_value_new(vlp_runtime *runtime, vlp_kind kind, const char *name, int64_t count) {
@@ -26,7 +28,16 @@ vlp_value *vlp_value_of_views(vlp_runtime *runtime, const char *name, vlp_views 
 vlp_value *vlp_value_of_scene(vlp_runtime *runtime, const char *name, vlp_scene *scene) {
     vlp_value *value = vlp_value_new(runtime, VLP_SCENE, name, scene->blocks->len);
     value->scene = scene;
+    vlp_value_recall_views(value);
     return value;
+}
+
+void vlp_value_recall_views(vlp_value *value) {
+    if (!value->scene->views->list->len)
+        return;
+    vlp_views *views = vlp_views_new();
+    vlp_views_merge(views, value->scene->views);
+    value->remembered = vlp_value_of_views(value->runtime, value->name, views);
 }
 
 vlp_value *vlp_value_ref(vlp_value *value) {
@@ -39,6 +50,7 @@ static void value_clear(void *memory) {
         vlp_views_free(value->views);
     if (value->scene)
         vlp_scene_free(value->scene);
+    g_clear_pointer(&value->remembered, vlp_value_unref);
     g_free(value->rigs);
     g_hash_table_unref(value->buffers);
     g_hash_table_unref(value->kept);
@@ -82,9 +94,13 @@ static bool read_photograph(const vlp_view *view, size_t max_bytes, vlp_array *a
                       view->camera.width, view->camera.height);
 }
 
-vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GError **error) {
+vlp_buffer *vlp_value_held_part(vlp_value *value, int64_t item, const char *part) {
     g_autofree char *key = part_key(item, part);
-    vlp_buffer *held = look_up(value, value->buffers, key);
+    return look_up(value, value->buffers, key);
+}
+
+vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GError **error) {
+    vlp_buffer *held = vlp_value_held_part(value, item, part);
     if (held)
         return held;
     const bool exists = item >= 0 && item < value->count;
@@ -100,6 +116,25 @@ vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GEr
         return vlp_buffer_adopt(value->runtime, &array, error);
     VLP_REFUSE(error, "%s: item %" PRId64 " has no %s", value->name, item, part ? part : "array");
     return NULL;
+}
+
+static bool picture_fits(const char *path, const vlp_camera *camera) {
+    vlp_array header;
+    return path && vlp_array_read(path, (vlp_read_options){.shape_only = true}, &header, NULL) &&
+           header.shape.extent[0] == camera->height && header.shape.extent[1] == camera->width;
+}
+
+bool vlp_value_has_part(vlp_value *value, int64_t item, const char *part) {
+    if (item < 0 || item >= value->count)
+        return false;
+    const vlp_view *view = value->views ? vlp_views_at(value->views, (size_t)item) : NULL;
+    if (view && !part)
+        return picture_fits(view->path, &view->camera);
+    /* Only a part of unknown layout can be missing from a block. */
+    if (value->scene && part && (strcmp(part, "trees") == 0 || vlp_part_shape(part, 1).channels))
+        return g_strv_contains(vlp_value_part_names(value), part);
+    g_autoptr(vlp_buffer) buffer = vlp_value_part(value, item, part, NULL);
+    return buffer != NULL;
 }
 
 /* An absent part leaves the view as it is. */

@@ -13,11 +13,12 @@ typedef struct vlp_value {
     vlp_runtime *runtime;
     vlp_kind kind;
     char *name;
-    bool is_file;     /* an array, points or a mesh whose name is its path */
-    int64_t count;    /* of items */
-    vlp_views *views; /* for VLP_VIEWS */
-    vlp_scene *scene; /* for VLP_SCENE */
-    vlp_rigs *rigs;   /* for VLP_CALIBRATION */
+    bool is_file;                 /* an array, points or a mesh whose name is its path */
+    int64_t count;                /* of items */
+    vlp_views *views;             /* for VLP_VIEWS */
+    vlp_scene *scene;             /* for VLP_SCENE */
+    struct vlp_value *remembered; /* the views of a scene, if it has any */
+    vlp_rigs *rigs;               /* for VLP_CALIBRATION */
 
     GMutex lock;
     GHashTable *buffers; /* the parts held in memory, by "item/part" */
@@ -29,12 +30,18 @@ vlp_value *vlp_value_new(vlp_runtime *runtime, vlp_kind kind, const char *name, 
 /* Each takes over its last argument. */
 vlp_value *vlp_value_of_views(vlp_runtime *runtime, const char *name, vlp_views *views);
 vlp_value *vlp_value_of_scene(vlp_runtime *runtime, const char *name, vlp_scene *scene);
+/* Makes `remembered` from the views that its scene has by now. */
+void vlp_value_recall_views(vlp_value *value);
 vlp_value *vlp_value_ref(vlp_value *value);
 void vlp_value_unref(void *value);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_value, vlp_value_unref)
 
 /* A new reference. `part` is NULL for an item's main array. */
 vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GError **error);
+/* Whether there is such a part, without loading a photograph. */
+bool vlp_value_has_part(vlp_value *value, int64_t item, const char *part);
+/* A new reference to a part that is held in memory, or NULL. */
+vlp_buffer *vlp_value_held_part(vlp_value *value, int64_t item, const char *part);
 const char *const *vlp_value_part_names(const vlp_value *value);
 /* An item of points or of a mesh, on the CPU and checked. Its arrays stay the value's. */
 bool vlp_value_mesh(vlp_value *value, int64_t item, vlp_mesh *mesh, GError **error);

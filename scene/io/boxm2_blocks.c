@@ -4,32 +4,6 @@
 
 #include <voxloupe/appearance.h>
 
-typedef struct record {
-    const char *part;
-    vlp_type type;
-    int channels;
-    uint8_t fresh_byte;
-} record;
-
-/* A longer name comes before any that it extends. With 0 channels the file's size decides. */
-static const record RECORDS[] = {{"alpha", VLP_F32, 1, 0},
-                                 {"boxm2_mog3_grey16", VLP_U16, 8, 0},
-                                 {"boxm2_mog3_grey", VLP_U8, 8, 0},
-                                 {"boxm2_num_obs_single_int", VLP_U8, 0, 0},
-                                 {"boxm2_num_obs_single", VLP_U16, 1, 0},
-                                 {"boxm2_num_obs_view", VLP_U8, 0, 0},
-                                 {"boxm2_num_obs", VLP_U16, 4, 0},
-                                 {"boxm2_gauss_grey", VLP_U8, 2, 0},
-                                 {"boxm2_gauss_rgb_view", VLP_U8, 0, 0},
-                                 {"boxm2_gauss_rgb", VLP_U8, 8, 128}};
-
-static record record_of(const char *part) {
-    for (size_t index = 0; index < G_N_ELEMENTS(RECORDS); index++)
-        if (vlp_part_is(part, RECORDS[index].part))
-            return RECORDS[index];
-    return (record){part, VLP_U8, 0, 0};
-}
-
 char *vlp_boxm2_part_path(const char *folder, const char *part, const vlp_block *block) {
     const bool trees = strcmp(part, "trees") == 0;
     g_autofree char *name =
@@ -65,32 +39,6 @@ static bool find_trees(const uint8_t *bytes, size_t size, const vlp_block *block
                       size, block->trees[0], block->trees[1], block->trees[2], needed);
 }
 
-static int compare_first_cells(const void *a, const void *b) {
-    const uint32_t first = ((const vlp_tree *)a)->first_cell;
-    const uint32_t second = ((const vlp_tree *)b)->first_cell;
-    return (first > second) - (first < second);
-}
-
-static bool cells_ascend(const vlp_tree *trees, size_t count) {
-    uint64_t end = 0;
-    for (size_t index = 0; index < count; index++) {
-        if (trees[index].first_cell < end)
-            return false;
-        end = (uint64_t)trees[index].first_cell + vlp_tree_cell_count(trees[index]);
-    }
-    return end <= UINT32_MAX;
-}
-
-static bool cells_are_disjoint(const vlp_tree *trees, size_t count) {
-    if (cells_ascend(trees, count))
-        return true;
-    vlp_tree *sorted = g_memdup2(trees, count * sizeof *trees);
-    qsort(sorted, count, sizeof *sorted, compare_first_cells);
-    const bool disjoint = cells_ascend(sorted, count);
-    g_free(sorted);
-    return disjoint;
-}
-
 static bool read_stored_trees(const char *path, const vlp_block *block, size_t max_bytes,
                               vlp_array *trees, GError **error) {
     g_autoptr(GMappedFile) file = vlp_file_map(path, error);
@@ -108,7 +56,7 @@ static bool read_stored_trees(const char *path, const vlp_block *block, size_t m
         if (!vlp_boxm2_tree_unpack(bytes + start + index * VLP_BOXM2_TREE_BYTES, &tree[index]))
             return VLP_REFUSE(error, "tree %zu is corrupt: a node is split but its parent is not",
                               index);
-    return cells_are_disjoint(tree, count) ||
+    return vlp_trees_are_disjoint(trees) ||
            VLP_REFUSE(error, "trees share cells: the file is corrupt, or in BOXM2's obsolete "
                              "\"random\" layout");
 }
@@ -140,29 +88,28 @@ static void fill_fresh_alpha(const vlp_scene_block *block, const vlp_array *tree
                 opacity / block->geometry.tree_edge, vlp_tree_cell_depth(tree[index], offset));
 }
 
-static bool make_fresh_cells(const vlp_scene_block *block, const vlp_array *trees, record layout,
+static bool make_fresh_cells(const vlp_scene_block *block, const vlp_array *trees, const char *part,
                              size_t max_bytes, vlp_array *cells, GError **error) {
     /* The records of an unknown part have no known size, so it stays absent. */
-    *cells = (vlp_array){NULL,
-                         {{(int64_t)vlp_trees_cell_count(trees)}, 1, layout.channels, layout.type}};
-    if (layout.channels == 0)
+    *cells = (vlp_array){NULL, vlp_part_shape(part, (int64_t)vlp_trees_cell_count(trees))};
+    if (cells->shape.channels == 0)
         return true;
     if (!vlp_array_allocate(cells, cells->shape, max_bytes, error))
         return false;
-    memset(cells->data, layout.fresh_byte, vlp_shape_bytes(&cells->shape));
-    if (layout.type == VLP_F32)
+    memset(cells->data, vlp_part_appearance(part) == VLP_GAUSS_RGB ? 128 : 0,
+           vlp_shape_bytes(&cells->shape));
+    if (cells->shape.type == VLP_F32)
         fill_fresh_alpha(block, trees, cells->data);
     return true;
 }
 
-static bool read_stored_cells(const char *path, size_t count, record layout, size_t max_bytes,
-                              vlp_array *cells, GError **error) {
+static bool read_stored_cells(const char *path, vlp_shape known, size_t max_bytes, vlp_array *cells,
+                              GError **error) {
     g_autoptr(GMappedFile) file = vlp_file_map(path, error);
     if (!file)
         return false;
     const size_t size = g_mapped_file_get_length(file);
-    const vlp_shape known = {{(int64_t)count}, 1, layout.channels, layout.type};
-    const vlp_shape shape = layout.channels ? known : (vlp_shape){{(int64_t)size}, 1, 1, VLP_U8};
+    const vlp_shape shape = known.channels ? known : (vlp_shape){{(int64_t)size}, 1, 1, VLP_U8};
     if (size < vlp_shape_bytes(&shape))
         return VLP_REFUSE(error,
                           "has %zu bytes, but the block's trees address %zu: this file is cut "
@@ -207,10 +154,9 @@ bool vlp_boxm2_part_read(const vlp_scene *scene, size_t index, const char *part,
     if (!read_trees(folder, block, max_bytes, &trees, error))
         return false;
     g_autofree char *path = stored_path(folder, part, &block->geometry);
-    const record layout = record_of(part);
-    const bool read =
-        g_file_test(path, G_FILE_TEST_EXISTS)
-            ? read_stored_cells(path, vlp_trees_cell_count(&trees), layout, max_bytes, array, error)
-            : make_fresh_cells(block, &trees, layout, max_bytes, array, error);
+    const vlp_shape known = vlp_part_shape(part, (int64_t)vlp_trees_cell_count(&trees));
+    const bool read = g_file_test(path, G_FILE_TEST_EXISTS)
+                          ? read_stored_cells(path, known, max_bytes, array, error)
+                          : make_fresh_cells(block, &trees, part, max_bytes, array, error);
     return read || vlp_blame(error, path);
 }

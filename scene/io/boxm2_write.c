@@ -2,6 +2,8 @@
 #include "scene/io/boxm2_private.h"
 #include "scene/io/text.h"
 
+#include <voxloupe/appearance.h>
+
 static void append_text(GString *xml, const char *key, const char *value) {
     g_autofree char *escaped = g_markup_escape_text(value, -1);
     g_string_append_printf(xml, " %s=\"%s\"", key, escaped);
@@ -49,7 +51,7 @@ static GString *scene_xml(const vlp_scene *scene) {
     g_string_append(xml, "/>\n<scene_paths path=\"./\" is_model_local=\"true\"/>\n"
                          "<version number=\"2\"/>\n");
     for (char **part = (char **)scene->parts->pdata; *part; part++)
-        if (strcmp(*part, "trees") != 0 && !g_str_has_prefix(*part, "alpha")) {
+        if (strcmp(*part, "trees") != 0 && !vlp_part_is(*part, "alpha")) {
             g_string_append(xml, "<appearance");
             append_text(xml, "apm", *part);
             g_string_append(xml, "/>\n");

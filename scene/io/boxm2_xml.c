@@ -4,18 +4,12 @@
 
 #include <expat.h>
 
-enum {
-    MAX_XML_BYTES = 64 << 20,
-    MAX_BLOCKS = 1 << 16,
-    MAX_TREES_A_SIDE = 1 << 14,
-    MAX_TREES_A_BLOCK = 1 << 26
-};
+enum { MAX_XML_BYTES = 64 << 20 };
 
 typedef struct reading {
     XML_Parser parser;
     const char **attributes; /* of the current element */
     vlp_scene *scene;
-    GHashTable *block_ids;
     char *data_path;
     bool in_scene;
     GError *error;
@@ -71,12 +65,10 @@ static void read_block(reading *xml) {
         refuse_bstm(xml);
     vlp_scene_block block = {.geometry.size = sizeof(vlp_block)};
     vlp_block *geometry = &block.geometry;
-    double trees = 1;
     for (int axis = 0; axis < 3; axis++) {
         geometry->id[axis] = whole(xml, ids[axis], -G_MAXINT, G_MAXINT, NAN);
         geometry->origin[axis] = real(xml, origins[axis], -1e12, 1e12, NAN);
-        geometry->trees[axis] = whole(xml, counts[axis], 1, MAX_TREES_A_SIDE, NAN);
-        trees *= geometry->trees[axis];
+        geometry->trees[axis] = whole(xml, counts[axis], 1, VLP_MAX_TREES_A_SIDE, NAN);
     }
     geometry->tree_edge = real(xml, "dim_x", 1e-9, 1e9, NAN);
     block.edge_y = real(xml, "dim_y", 0, 1e9, geometry->tree_edge);
@@ -85,14 +77,9 @@ static void read_block(reading *xml) {
     block.initial_depth = whole(xml, "init_level", 1, VLP_TREE_DEPTH + 1, 1) - 1;
     block.initial_probability = real(xml, "p_init", 0, 1, 0.001);
     block.max_megabytes = real(xml, "max_mb", 0, 1e12, 1500);
-    if (trees > MAX_TREES_A_BLOCK)
-        refuse(xml, "a block of %.0f trees is over the limit of %d", trees, MAX_TREES_A_BLOCK);
-    if (xml->scene->blocks->len == MAX_BLOCKS)
-        refuse(xml, "the scene is over the limit of %d blocks", MAX_BLOCKS);
-    if (!g_hash_table_add(xml->block_ids, vlp_boxm2_part_path(".", "trees", geometry)))
-        refuse(xml, "block (%d, %d, %d) is listed twice", geometry->id[0], geometry->id[1],
-               geometry->id[2]);
-    g_array_append_val(xml->scene->blocks, block);
+    g_autoptr(GError) error = NULL;
+    if (!vlp_scene_add_block(xml->scene, &block, &error))
+        refuse(xml, "%s", error->message);
 }
 
 static void read_appearance(reading *xml) {
@@ -101,7 +88,7 @@ static void read_appearance(reading *xml) {
         xml->scene->illumination_bins = whole(xml, "num_illumination_bins", 0, G_MAXINT, 0);
     } else if (g_str_has_prefix(prefix, "bstm_")) {
         refuse_bstm(xml);
-    } else if (!g_regex_match_simple("^[\\w.-]+$", prefix, G_REGEX_DOLLAR_ENDONLY, 0)) {
+    } else if (!vlp_part_name_is_valid(prefix)) {
         refuse(xml, "apm=\"%s\" is not the start of a file name", prefix);
     } else {
         g_autofree char *part = vlp_boxm2_part_name(prefix);
@@ -143,16 +130,13 @@ bool vlp_boxm2_xml_read(const char *path, vlp_scene *scene, char **data_path, GE
         return false;
     if (g_mapped_file_get_length(file) > MAX_XML_BYTES)
         return VLP_REFUSE(error, "is over the limit of 64 MiB for a scene's XML");
-    reading xml = {.parser = XML_ParserCreate(NULL),
-                   .scene = scene,
-                   .block_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    reading xml = {.parser = XML_ParserCreate(NULL), .scene = scene};
     XML_SetUserData(xml.parser, &xml);
     XML_SetStartElementHandler(xml.parser, start_element);
     if (XML_Parse(xml.parser, g_mapped_file_get_contents(file), (int)g_mapped_file_get_length(file),
                   XML_TRUE) != XML_STATUS_OK)
         refuse(&xml, "not a scene's XML: %s", XML_ErrorString(XML_GetErrorCode(xml.parser)));
     XML_ParserFree(xml.parser);
-    g_hash_table_unref(xml.block_ids);
     *data_path = xml.data_path;
     if (xml.error)
         g_propagate_error(error, xml.error);

@@ -1,5 +1,15 @@
-/* What a scene's cells hold besides the part "alpha" (VLP_F32 occlusion density per world unit).
- * Parts carry BOXM2's names and records. A user's label may follow a name after an underscore. */
+/* What a scene's cells hold. Each part but "trees" has rank 1 and an element a cell, under BOXM2's
+ * name and with its record. A user's label may follow a name after an underscore.
+ *
+ *   alpha                 1 VLP_F32  occlusion density per world unit
+ *   boxm2_gauss_grey      2 VLP_U8   see vlp_appearance
+ *   boxm2_gauss_rgb       8 VLP_U8
+ *   boxm2_mog3_grey       8 VLP_U8
+ *   boxm2_mog3_grey16     8 VLP_U16
+ *   boxm2_num_obs         4 VLP_U16  each component's count, and 100 times the weight observed
+ *   boxm2_num_obs_single  1 VLP_U16  the weight observed
+ *
+ * A cell whose weight is 0 was never observed, which is not to say that it is free. */
 #ifndef VOXLOUPE_APPEARANCE_H
 #define VOXLOUPE_APPEARANCE_H
 
@@ -19,6 +29,33 @@ typedef enum vlp_appearance {
 static inline bool vlp_part_is(const char *part, const char *name) {
     const size_t length = strlen(name);
     return strncmp(part, name, length) == 0 && (part[length] == '\0' || part[length] == '_');
+}
+
+/* The shape of a part in the table above. Any other gets 0 channels. */
+static inline vlp_shape vlp_part_shape(const char *part, int64_t cells) {
+    /* A longer name comes before any that it extends. */
+    static const struct {
+        const char *name;
+        int32_t channels;
+        vlp_type type;
+    } records[] = {{"alpha", 1, VLP_F32},
+                   {"boxm2_gauss_grey", 2, VLP_U8},
+                   {"boxm2_gauss_rgb_view", 0, VLP_U8},
+                   {"boxm2_gauss_rgb", 8, VLP_U8},
+                   {"boxm2_mog3_grey", 8, VLP_U8},
+                   {"boxm2_mog3_grey16", 8, VLP_U16},
+                   {"boxm2_num_obs_single_int", 0, VLP_U8},
+                   {"boxm2_num_obs_single", 1, VLP_U16},
+                   {"boxm2_num_obs_view", 0, VLP_U8},
+                   {"boxm2_num_obs", 4, VLP_U16}};
+    vlp_shape shape = {{cells, 0, 0, 0, 0}, 1, 0, VLP_U8};
+    for (size_t index = 0; index < sizeof records / sizeof *records; index++)
+        if (vlp_part_is(part, records[index].name)) {
+            shape.channels = records[index].channels;
+            shape.type = records[index].type;
+            break;
+        }
+    return shape;
 }
 
 static inline vlp_appearance vlp_part_appearance(const char *part) {

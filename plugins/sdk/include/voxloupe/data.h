@@ -121,6 +121,13 @@ static inline vlp_shape vlp_image_shape(int64_t width, int64_t height, int32_t c
     return shape;
 }
 
+/* Of a block's part "trees", whose elements are vlp_tree. */
+static inline vlp_shape vlp_block_tree_shape(const vlp_block *block) {
+    const vlp_shape shape = {
+        {block->trees[0], block->trees[1], block->trees[2], 0, 0}, 3, 4, VLP_U32};
+    return shape;
+}
+
 /* The number of elements, channels included. */
 static inline size_t vlp_shape_count(const vlp_shape *shape) {
     size_t count = (size_t)shape->channels;

@@ -3,6 +3,9 @@
  * A value is a list of items (one for an image, one a view, one a block), and an item holds
  * arrays, its parts. The part NULL is the array of an image-like item or a view's photograph.
  *
+ * The views that a scene input KEY remembers are the VLP_VIEWS input "KEY/views", which is absent
+ * if it remembers none.
+ *
  * Call these from the thread that runs the operation; `progress` alone may be called from any.
  * The host owns all that they return, and it lasts until the run ends or `release` is called.
  * A call that fails returns NULL and has recorded why: just return VLP_FAILED. */
@@ -91,6 +94,16 @@ struct vlp_host {
      * size. A file may hold several rigs, and it is an error if none fits. If the rig is raw, the
      * run's outputs are taken to lie on the rectified left image. */
     const vlp_calibration *(*calibration)(vlp_run *run, const char *port, const char *left);
+
+    /* Appends a copy of the block to a VLP_SCENE output and gives its item, or -1. Set its `size`,
+     * and give it an id of its own. Then `write` the same parts for every block: "trees"
+     * (vlp_block_tree_shape, with first_cell counted within the block), "alpha" and any others, as
+     * voxloupe/appearance.h lists them. The scene takes its anchor from the first scene input, and
+     * remembers that scene's views and then those of the first VLP_VIEWS input. */
+    int64_t (*add_block)(vlp_run *run, const char *port, const vlp_block *block);
+    /* Whether `read` has that part to give, with no error if not. A photograph may have gone since
+     * a scene remembered it; only its header is checked. */
+    bool (*has)(vlp_run *run, const char *port, int64_t item, const char *part);
 };
 
 /* A parameter, or `automatic` where it is "auto". */
