@@ -11,12 +11,18 @@ typedef ushort uint16_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
 typedef int int32_t;
+typedef long int64_t;
 #define VLP_FUNCTION static inline
 #define VLP_GLOBAL __global
 #define vlp_popcount(bits) popcount((uint)(bits))
 #define vlp_leading_zeros(bits) ((int)clz((uint)(bits)))
 #define vlp_trailing_zeros(bits) (31 - vlp_leading_zeros((bits) & -(bits)))
 #define vlp_exp(x) exp(x)
+#define vlp_log(x) log(x)
+#define vlp_sin(x) sin(x)
+#define vlp_cos(x) cos(x)
+#define vlp_atan2(y, x) atan2(y, x)
+#define vlp_floor(x) floor(x)
 #define vlp_sqrt(x) sqrt(x)
 #define vlp_abs(x) fabs(x)
 #define vlp_float_from_bits(bits) as_float(bits)
@@ -31,6 +37,11 @@ typedef int int32_t;
 #include <string.h>
 
 #define VLP_GLOBAL
+#define vlp_log(x) logf(x)
+#define vlp_sin(x) sinf(x)
+#define vlp_cos(x) cosf(x)
+#define vlp_atan2(y, x) atan2f(y, x)
+#define vlp_floor(x) floorf(x)
 #define vlp_sqrt(x) sqrtf(x)
 #define vlp_abs(x) fabsf(x)
 

@@ -1,0 +1,198 @@
+/* Memory and kernels (voxloupe/kernel/module.h) on a run's backend, whichever that is.
+ *
+ * The first failure or cancellation stays in `status`, and later calls then do nothing. So check it
+ * only before using memory on the CPU, and at the end. */
+#ifndef VOXLOUPE_MACHINE_H
+#define VOXLOUPE_MACHINE_H
+
+#include <voxloupe/kernel/module.h>
+#include <voxloupe/parallel.h>
+#ifdef VLP_WITH_CUDA
+#include <voxloupe/cuda.h>
+#endif
+#ifdef VLP_WITH_OPENCL
+#include <voxloupe/opencl.h>
+#endif
+
+typedef struct vlp_machine {
+    vlp_run *run;
+    vlp_status status;
+} vlp_machine;
+
+static inline bool vlp_machine_works(const vlp_machine *machine) {
+    return machine->status == VLP_OK;
+}
+
+/* Scratch, as vlp_host.scratch. `where` is the run's backend or VLP_CPU. */
+static inline void *vlp_machine_take(vlp_machine *machine, size_t bytes, vlp_backend where) {
+    void *data =
+        vlp_machine_works(machine) ? machine->run->host->scratch(machine->run, bytes, where) : NULL;
+    if (!data && vlp_machine_works(machine))
+        machine->status = VLP_FAILED;
+    return data;
+}
+
+static inline void vlp_machine_release(vlp_machine *machine, const void *data) {
+    machine->run->host->release(machine->run, data);
+}
+
+/* Scratch on the run's backend, full of zeros. */
+static inline void *vlp_machine_zeros(vlp_machine *machine, size_t bytes) {
+    vlp_run *run = machine->run;
+    void *data = vlp_machine_take(machine, bytes, run->backend);
+    if (!data || !bytes)
+        return data;
+    if (run->backend == VLP_CPU)
+        memset(data, 0, bytes);
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA)
+        machine->status =
+            vlp_cuda_check(run, cudaMemsetAsync(data, 0, bytes, vlp_cuda_stream(run)));
+#endif
+#ifdef VLP_WITH_OPENCL
+    const uint32_t zero = 0;
+    if (run->backend == VLP_OPENCL)
+        machine->status = vlp_opencl_check(
+            run, clEnqueueFillBuffer(vlp_opencl_of(run)->queue, (cl_mem)data, &zero,
+                                     bytes % 4 ? 1 : 4, 0, bytes, 0, NULL, NULL));
+#endif
+    return data;
+}
+
+/* Copies from the CPU to `offset` bytes into memory on the run's backend. */
+static inline void vlp_machine_upload(vlp_machine *machine, void *to, size_t offset,
+                                      const void *from, size_t bytes) {
+    vlp_run *run = machine->run;
+    if (!vlp_machine_works(machine) || !bytes)
+        return;
+    if (run->backend == VLP_CPU)
+        memcpy((char *)to + offset, from, bytes);
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA)
+        machine->status =
+            vlp_cuda_check(run, cudaMemcpyAsync((char *)to + offset, from, bytes,
+                                                cudaMemcpyHostToDevice, vlp_cuda_stream(run)));
+#endif
+#ifdef VLP_WITH_OPENCL
+    if (run->backend == VLP_OPENCL)
+        machine->status = vlp_opencl_check(run, clEnqueueWriteBuffer(vlp_opencl_of(run)->queue,
+                                                                     (cl_mem)to, CL_TRUE, offset,
+                                                                     bytes, from, 0, NULL, NULL));
+#endif
+}
+
+/* The reverse, which waits for the kernels before it. Gives vlp_machine_works. */
+static inline bool vlp_machine_download(vlp_machine *machine, void *to, const void *from,
+                                        size_t offset, size_t bytes) {
+    vlp_run *run = machine->run;
+    if (!vlp_machine_works(machine) || !bytes)
+        return vlp_machine_works(machine);
+    if (run->backend == VLP_CPU)
+        memcpy(to, (const char *)from + offset, bytes);
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA)
+        machine->status =
+            vlp_cuda_check(run, cudaMemcpyAsync(to, (const char *)from + offset, bytes,
+                                                cudaMemcpyDeviceToHost, vlp_cuda_stream(run)));
+#endif
+#ifdef VLP_WITH_OPENCL
+    if (run->backend == VLP_OPENCL)
+        machine->status =
+            vlp_opencl_check(run, clEnqueueReadBuffer(vlp_opencl_of(run)->queue, (cl_mem)from,
+                                                      CL_TRUE, offset, bytes, to, 0, NULL, NULL));
+#endif
+    return vlp_machine_works(machine);
+}
+
+/* Scratch on the run's backend that holds a copy of memory on the CPU. */
+static inline void *vlp_machine_copy(vlp_machine *machine, const void *from, size_t bytes) {
+    void *data = vlp_machine_take(machine, bytes, machine->run->backend);
+    vlp_machine_upload(machine, data, 0, from, bytes);
+    return data;
+}
+
+typedef struct vlp_cpu_launch {
+    vlp_cpu_tile *run;
+    const void *constants, *memory;
+    vlp_extent extent, tile, tiles;
+} vlp_cpu_launch;
+
+static inline void vlp_cpu_launch_tile(const void *context, int index, int worker) {
+    (void)worker;
+    const vlp_cpu_launch *launch = (const vlp_cpu_launch *)context;
+    const vlp_extent tile = launch->tile, tiles = launch->tiles;
+    const vlp_extent from = {index % tiles.x * tile.x, index / tiles.x % tiles.y * tile.y,
+                             index / tiles.x / tiles.y};
+    const vlp_extent to = {from.x + vlp_min(tile.x, launch->extent.x - from.x),
+                           from.y + vlp_min(tile.y, launch->extent.y - from.y), from.z + 1};
+    launch->run(launch->constants, launch->memory, from, to);
+}
+
+static inline vlp_status vlp_launch_cpu(vlp_run *run, vlp_stage stage, const vlp_kernel *kernel,
+                                        const void *constants, const void *memory,
+                                        vlp_extent extent) {
+    const vlp_extent tile = {extent.y > 1 ? 32 : 1024, extent.y > 1 ? 32 : 1, 1};
+    const vlp_extent tiles = {(extent.x - 1) / tile.x + 1, (extent.y - 1) / tile.y + 1, extent.z};
+    vlp_cpu_launch launch = {kernel->plain, constants, memory, extent, tile, tiles};
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("bmi2"))
+        launch.run = kernel->avx2;
+#endif
+    const vlp_team team = vlp_team_of(run);
+    return vlp_parallel_for(&team, stage, tiles.x * tiles.y * tiles.z, vlp_cpu_launch_tile, &launch)
+               ? VLP_OK
+               : VLP_CANCELLED;
+}
+
+#ifdef VLP_WITH_OPENCL
+static inline vlp_status vlp_launch_opencl(vlp_run *run, const vlp_kernel *kernel,
+                                           const void *constants, const void *memory,
+                                           vlp_extent extent) {
+    const vlp_opencl *opencl = vlp_opencl_of(run);
+    cl_kernel entry = opencl->kernel(run, kernel->opencl_source, kernel->opencl_name);
+    if (!entry)
+        return VLP_FAILED;
+    cl_int code = clSetKernelArg(entry, 0, kernel->constant_bytes, constants);
+    if (code == CL_SUCCESS)
+        code = clSetKernelArg(entry, 1, sizeof extent, &extent);
+    for (size_t index = 0; code == CL_SUCCESS && index < kernel->buffer_count; index++)
+        code = clSetKernelArg(entry, (cl_uint)index + 2, sizeof(void *),
+                              (const char *)memory + index * sizeof(void *));
+    const size_t group[3] = {extent.y > 1 ? VLP_GROUP_WIDTH : VLP_GROUP,
+                             extent.y > 1 ? VLP_GROUP_HEIGHT : 1, 1};
+    const size_t all[3] = {(((size_t)extent.x - 1) / group[0] + 1) * group[0],
+                           (((size_t)extent.y - 1) / group[1] + 1) * group[1], (size_t)extent.z};
+    if (code == CL_SUCCESS)
+        code = clEnqueueNDRangeKernel(opencl->queue, entry, 3, NULL, all, group, 0, NULL, NULL);
+    return vlp_opencl_check(run, code);
+}
+#endif
+
+/* Calls a kernel for each element of `extent`, in any order. Unused buffers may be NULL.
+ * extent.z is at most 65535. */
+static inline void vlp_machine_launch(vlp_machine *machine, vlp_stage stage,
+                                      const vlp_kernel *kernel, const void *constants,
+                                      const void *memory, vlp_extent extent) {
+    vlp_run *run = machine->run;
+    if (!vlp_machine_works(machine) || extent.x < 1 || extent.y < 1 || extent.z < 1)
+        return;
+    if (!run->host->progress(run, stage.from, stage.name)) {
+        machine->status = VLP_CANCELLED;
+        return;
+    }
+    if (run->backend == VLP_CPU)
+        machine->status = vlp_launch_cpu(run, stage, kernel, constants, memory, extent);
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA) {
+        kernel->cuda(constants, memory, extent, vlp_cuda_stream(run));
+        machine->status = vlp_cuda_check(run, cudaGetLastError());
+    }
+#endif
+#ifdef VLP_WITH_OPENCL
+    if (run->backend == VLP_OPENCL)
+        machine->status = vlp_launch_opencl(run, kernel, constants, memory, extent);
+#endif
+}
+
+#endif
