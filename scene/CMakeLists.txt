@@ -1,6 +1,6 @@
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET spng libturbojpeg libtiff-4>=4.5 libexif expat
-                  yaml-0.1)
+                  yaml-0.1 jansson)
 
 add_library(voxloupe_scene STATIC
   array.c camera.c mesh.c octree.c packed_mesh.c rectification.c rig.c views.c
@@ -11,5 +11,8 @@ add_library(voxloupe_scene STATIC
   io/calibration_opencv.c io/entries.c io/entries_yaml.c
   io/ply_header.c io/ply_numbers.c io/ply_read.c io/ply_write.c)
 target_sources(voxloupe_scene PRIVATE octree_check.c views_merge.c)
+target_sources(voxloupe_scene PRIVATE
+  pose.c io/lines.c io/views_beside.c io/views_colmap.c io/views_colmap_model.c io/views_depth.c
+  io/views_file.c io/views_middlebury.c io/views_reading.c io/views_rgbd.c io/views_transforms.c)
 target_include_directories(voxloupe_scene PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(voxloupe_scene PUBLIC Voxloupe::sdk PkgConfig::GLIB PRIVATE PkgConfig::FORMATS)

@@ -7,14 +7,19 @@
 #include <voxloupe/data.h>
 
 typedef struct vlp_view {
-    char *name; /* the image's file name */
+    char *name; /* the image's file name, after any folders that its set gives it */
     char *path; /* NULL for a camera with no photograph */
     vlp_camera camera;
+    char *depth_path;   /* NULL if it has no depth image */
+    double depth_scale; /* world units for each unit of that image */
 } vlp_view;
 
 typedef struct vlp_views {
     GArray *list;        /* of vlp_view */
     GPtrArray *warnings; /* of text, from reading */
+    const char *format;  /* these three are set if it was read from camera files */
+    char *source;        /* the file or folder that holds the cameras */
+    size_t missing;      /* cameras left out for want of their photograph */
 } vlp_views;
 
 vlp_views *vlp_views_new(void);
@@ -31,9 +36,12 @@ static inline const vlp_view *vlp_views_at(const vlp_views *views, size_t index)
     return &g_array_index(views->list, vlp_view, index);
 }
 
-/* Globs on image names; either may be NULL. */
+size_t vlp_views_count_depths(const vlp_views *views);
+
+/* What the user asks of a set. */
 typedef struct vlp_view_filter {
-    const char *only, *except;
+    const char *only, *except; /* globs on image names, with or without their folders; or NULL */
+    double depth_scale;        /* for every depth image, or 0 to leave it to the files */
 } vlp_view_filter;
 
 bool vlp_view_filter_passes(vlp_view_filter filter, const char *name);

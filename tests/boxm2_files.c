@@ -1,5 +1,6 @@
 /* BOXM2 scenes and view folders. */
 #include "scene/io/boxm2.h"
+#include "scene/io/views_file.h"
 #include "tests/support/random_scene.h"
 
 static const char CAMERA[] = "100 0 8\n0 100 6\n0 0 1\n\n0 1 0\n0 0 1\n1 0 0\n\n0.5 -2 3\n";
@@ -136,7 +137,7 @@ static void write_view(const char *stem, const char *camera) {
 
 static vlp_views *read_views(const char *path, const char *only, const char *except) {
     vlp_views *views = NULL;
-    SUCCEEDS(views = vlp_boxm2_views_read(path, (vlp_view_filter){only, except}, &error));
+    SUCCEEDS(views = vlp_views_read(path, (vlp_view_filter){only, except, 0}, &error));
     return views;
 }
 
@@ -169,7 +170,7 @@ TEST(bad_cameras_are_refused_with_the_cause) {
         {"", "v/a.txt"}};
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
         write_view("v/a", cases[index][0]);
-        FAILS_WITH(vlp_boxm2_views_read("v", (vlp_view_filter){0}, &error), cases[index][1]);
+        FAILS_WITH(vlp_views_read("v", (vlp_view_filter){0}, &error), cases[index][1]);
     }
 }
 

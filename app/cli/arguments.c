@@ -1,6 +1,7 @@
 #include "app/cli/arguments.h"
 
 #include "app/cli/terminal.h"
+#include "scene/io/text.h"
 
 #include <math.h>
 
@@ -100,6 +101,14 @@ static bool read_size(vlp_arguments *arguments, size_t *size, GError **error) {
     return true;
 }
 
+static bool read_depth_scale(vlp_arguments *arguments, double *scale, GError **error) {
+    const char *text;
+    if (!vlp_arguments_value(arguments, &text, error))
+        return false;
+    return (vlp_number_parse(text, scale) && *scale > 0) ||
+           VLP_MISUSE(error, "--depth-scale takes a length above 0, such as 0.001, not '%s'", text);
+}
+
 bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **error) {
     const uint32_t allowed = common->allowed;
     if (allowed & VLP_FLAG_COMPUTE && vlp_arguments_names(arguments, &BACKEND))
@@ -114,6 +123,8 @@ bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **erro
         return vlp_arguments_value(arguments, &common->filter.only, error);
     if (allowed & VLP_FLAG_FILTER && vlp_arguments_is(arguments, "except"))
         return vlp_arguments_value(arguments, &common->filter.except, error);
+    if (allowed & VLP_FLAG_FILTER && vlp_arguments_is(arguments, "depth-scale"))
+        return read_depth_scale(arguments, &common->filter.depth_scale, error);
     if (!(allowed & VLP_FLAG_JSON && vlp_arguments_names(arguments, &JSON)))
         return vlp_arguments_reject(arguments, error);
     int json = 0;
@@ -139,6 +150,8 @@ void vlp_common_help(uint32_t allowed) {
         {VLP_FLAG_FILTER, "--only GLOB",
          "Take only the images of a folder or set whose name matches"},
         {VLP_FLAG_FILTER, "--except GLOB", "Leave out the images whose name matches"},
+        {VLP_FLAG_FILTER, "--depth-scale UNIT",
+         "A depth image's unit in world units [default: 0.001, or 1 for reals]"},
         {VLP_FLAG_COMPUTE, "--backend NAME", "auto (the fastest that works), cpu, cuda or opencl"},
         {VLP_FLAG_COMPUTE, "--threads N", "CPU threads [default: one a core]"},
         {VLP_FLAG_MEMORY, "--max-memory SIZE", "Memory limit on each device, such as 512M or 2G"},

@@ -30,7 +30,7 @@ typedef enum vlp_common_flag {
     VLP_FLAG_COMPUTE = 1 << 1, /* --backend, --threads */
     VLP_FLAG_MEMORY = 1 << 2,
     VLP_FLAG_REPEAT = 1 << 3,
-    VLP_FLAG_FILTER = 1 << 4 /* --only, --except */
+    VLP_FLAG_FILTER = 1 << 4 /* --only, --except, --depth-scale */
 } vlp_common_flag;
 
 typedef struct vlp_common {

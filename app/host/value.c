@@ -1,6 +1,7 @@
 #include "app/host/value.h"
 
 #include "scene/io/array_file.h"
+#include "scene/io/views_file.h"
 
 #include <voxloupe/appearance.h>
 
@@ -22,6 +23,8 @@ vlp_value *vlp_value_new(vlp_runtime *runtime, vlp_kind kind, const char *name, 
 vlp_value *vlp_value_of_views(vlp_runtime *runtime, const char *name, vlp_views *views) {
     vlp_value *value = vlp_value_new(runtime, VLP_VIEWS, name, views->list->len);
     value->views = views;
+    if (vlp_views_count_depths(views))
+        g_ptr_array_add(value->parts, g_strdup("depth"));
     return value;
 }
 
@@ -108,6 +111,9 @@ vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GEr
     g_auto(vlp_array) array = {0};
     if (exists && value->views && !part &&
         !read_photograph(vlp_views_at(value->views, (size_t)item), max_bytes, &array, error))
+        return NULL;
+    if (exists && value->views && g_strcmp0(part, "depth") == 0 &&
+        !vlp_view_depth_read(vlp_views_at(value->views, (size_t)item), max_bytes, &array, error))
         return NULL;
     if (exists && value->scene && part && g_strv_contains(vlp_value_part_names(value), part) &&
         !value->scene->read_part(value->scene, (size_t)item, part, max_bytes, &array, error))

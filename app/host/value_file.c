@@ -5,6 +5,7 @@
 #include "scene/io/calibration_file.h"
 #include "scene/io/ply.h"
 #include "scene/io/text.h"
+#include "scene/io/views_file.h"
 
 static vlp_value *file_value(vlp_runtime *runtime, vlp_kind kind, const char *path) {
     vlp_value *value = vlp_value_new(runtime, kind, path, 1);
@@ -81,10 +82,8 @@ vlp_value *vlp_value_open(vlp_runtime *runtime, const char *path, uint32_t kinds
     }
     if (kinds & VLP_GEOMETRY_KINDS && (!(kinds & ~VLP_GEOMETRY_KINDS) || vlp_ply_is_likely(path)))
         return open_geometry(runtime, path, kinds, error);
-    const bool like_views =
-        g_file_test(path, G_FILE_TEST_IS_DIR) || vlp_path_has_extension(path, ".txt");
-    if (kinds & VLP_VIEWS && (like_views || !(kinds & VLP_ARRAY_KINDS))) {
-        vlp_views *views = vlp_boxm2_views_read(path, filter, error);
+    if (kinds & VLP_VIEWS && (vlp_views_are_likely(path) || !(kinds & VLP_ARRAY_KINDS))) {
+        vlp_views *views = vlp_views_read(path, filter, error);
         return views ? vlp_value_of_views(runtime, path, views) : NULL;
     }
     if (kinds & VLP_ARRAY_KINDS)

@@ -1,4 +1,4 @@
-/* VXL's BOXM2 scenes and view folders; docs/files.md has the details. Errors name the file. */
+/* VXL's BOXM2 scenes and camera files; docs/files.md has the details. Errors name the file. */
 #ifndef VLP_SCENE_IO_BOXM2_H
 #define VLP_SCENE_IO_BOXM2_H
 
@@ -14,8 +14,6 @@ vlp_scene *vlp_boxm2_scene_read(const char *path, GError **error);
 bool vlp_boxm2_scene_write(vlp_staging *staging, const char *path, const vlp_scene *scene,
                            GError **error);
 
-/* Reads a folder in which each image has a camera file of the same name, or one such file. */
-vlp_views *vlp_boxm2_views_read(const char *path, vlp_view_filter filter, GError **error);
 bool vlp_boxm2_camera_write(vlp_staging *staging, const char *path, const vlp_camera *camera,
                             GError **error);
 

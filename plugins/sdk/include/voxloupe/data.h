@@ -18,8 +18,10 @@ typedef enum vlp_kind {
     VLP_DEPTH = 1 << 3,     /* world units along the optical axis; NaN is unknown */
     VLP_LABELS = 1 << 4,    /* integers that name regions */
     VLP_FIELD = 1 << 5,     /* any other numbers on a grid */
-    VLP_VIEWS = 1 << 6,     /* an item a photograph, each with a vlp_camera */
-    VLP_SCENE = 1 << 7,     /* an item a block, each with a vlp_block */
+    /* An item a photograph, each with a vlp_camera. The part "depth" is listed if any view has a
+     * depth image: a VLP_DEPTH in VLP_F32 of the camera's size, all NaN for a view with none. */
+    VLP_VIEWS = 1 << 6,
+    VLP_SCENE = 1 << 7, /* an item a block, each with a vlp_block */
     /* The cameras of a stereo rig. It has no parts: ask for its vlp_calibration. */
     VLP_CALIBRATION = 1 << 8,
     /* The part NULL holds x, y and z as three channels of reals, in a list or on any grid. An
