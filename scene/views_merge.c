@@ -41,6 +41,7 @@ void vlp_views_merge(vlp_views *views, const vlp_views *more) {
         const guint repeated = find_repeated(views, files, &view);
         view.name = g_strdup(view.name);
         view.path = absolute(view.path);
+        view.depth_path = absolute(view.depth_path);
         g_array_append_val(views->list, view);
         if (repeated < files->len)
             g_array_remove_index_fast(views->list, repeated);
