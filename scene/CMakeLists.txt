@@ -10,9 +10,15 @@ add_library(voxloupe_scene STATIC
   io/calibration_cameras.c io/calibration_file.c io/calibration_kitti.c io/calibration_middlebury.c
   io/calibration_opencv.c io/entries.c io/entries_yaml.c
   io/ply_header.c io/ply_numbers.c io/ply_read.c io/ply_write.c)
-target_sources(voxloupe_scene PRIVATE octree_check.c views_merge.c)
 target_sources(voxloupe_scene PRIVATE
   pose.c io/lines.c io/views_beside.c io/views_colmap.c io/views_colmap_model.c io/views_depth.c
   io/views_file.c io/views_middlebury.c io/views_reading.c io/views_rgbd.c io/views_transforms.c)
 target_include_directories(voxloupe_scene PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(voxloupe_scene PUBLIC Voxloupe::sdk PkgConfig::GLIB PRIVATE PkgConfig::FORMATS)
+
+# Scene files besides BOXM2's.
+pkg_check_modules(NATIVE REQUIRED IMPORTED_TARGET libzstd)
+target_sources(voxloupe_scene PRIVATE
+  octree_check.c views_merge.c io/json.c io/path.c io/remembered.c io/scene_file.c
+  io/vlp_chunk.c io/vlp_index.c io/vlp_read.c io/vlp_write.c)
+target_link_libraries(voxloupe_scene PRIVATE PkgConfig::NATIVE)

@@ -11,7 +11,9 @@ enum {
     VLP_MAX_BLOCKS = 1 << 16,
     VLP_MAX_TREES_A_SIDE = 1 << 14,
     VLP_MAX_TREES_A_BLOCK = 1 << 26,
-    VLP_MAX_PART_NAME = 200
+    VLP_MAX_PARTS = 1024,
+    VLP_MAX_PART_NAME = 200,
+    VLP_MAX_RECORD_BYTES = 4096
 };
 
 typedef struct vlp_scene_block {
@@ -38,6 +40,7 @@ struct vlp_scene {
     vlp_views *views;       /* that it was made from; often none */
     double local_origin[3]; /* informational; block origins are absolute */
     int illumination_bins;
+    bool painted; /* its colours are not photographed, and so hold no light and shade */
     vlp_part_reader read_part;
     void *source; /* for read_part */
     GDestroyNotify free_source;

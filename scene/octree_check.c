@@ -62,6 +62,9 @@ bool vlp_part_name_is_valid(const char *part) {
 
 bool vlp_part_shape_check(const char *part, const vlp_shape *shape, size_t cells, GError **error) {
     vlp_shape expected = vlp_part_shape(part, (int64_t)cells);
+    if ((size_t)shape->channels * vlp_type_bytes(shape->type) > VLP_MAX_RECORD_BYTES)
+        return VLP_REFUSE(error, "the part '%s' is over the limit of %d bytes a cell", part,
+                          VLP_MAX_RECORD_BYTES);
     if (expected.channels == 0) {
         /* BOXM2 does not say how long the records of an unknown part are, so they come as bytes. */
         const bool is_bytes = shape->type == VLP_U8 && shape->channels == 1;

@@ -1,4 +1,5 @@
 /* Joins sets of views, as a scene does when it learns from more of them. */
+#include "scene/io/path.h"
 #include "scene/io/text.h"
 #include "scene/views.h"
 
@@ -27,7 +28,7 @@ static guint find_repeated(const vlp_views *views, const GPtrArray *files, const
 }
 
 static char *absolute(const char *path) {
-    return path ? g_canonicalize_filename(path, NULL) : NULL;
+    return path ? vlp_path_absolute(path) : NULL;
 }
 
 void vlp_views_merge(vlp_views *views, const vlp_views *more) {

@@ -166,6 +166,11 @@ static bool summarise_scene(const vlp_value *value, json_t *summary, GError **er
     set_number(summary, "finest_cell", finest);
     set_numbers(summary, "from", least, 3);
     set_numbers(summary, "to", most, 3);
+    double found = 0;
+    for (int64_t item = 0; value->remembered && item < value->remembered->count; item++)
+        found += vlp_value_has_part(value->remembered, item, NULL);
+    set_number(summary, "views", scene->views->list->len);
+    set_number(summary, "photographs_found", found);
     return true;
 }
 

@@ -44,8 +44,11 @@ static bool check_distinct(const vlp_outputs *outputs, GError **error) {
         const vlp_value *value = outputs->job->inputs[port];
         if (value)
             vlp_claims_add_input(&claims, value->name);
-        for (int64_t item = 0; value && value->views && item < value->count; item++)
-            vlp_claims_add_input(&claims, vlp_views_at(value->views, (size_t)item)->path);
+        const vlp_views *views = !value ? NULL : value->scene ? value->scene->views : value->views;
+        for (size_t item = 0; views && item < views->list->len; item++) {
+            vlp_claims_add_input(&claims, vlp_views_at(views, item)->path);
+            vlp_claims_add_input(&claims, vlp_views_at(views, item)->depth_path);
+        }
     }
     for (int port = 0; port < VLP_MAX_PORTS; port++)
         for (guint item = 0; outputs->paths[port] && item < outputs->paths[port]->len; item++)

@@ -90,6 +90,7 @@ bool vlp_scene_output_finish(const vlp_job *job, vlp_value *output, GError **err
     const vlp_value *from = first_input(job, VLP_SCENE), *views = first_input(job, VLP_VIEWS);
     if (from)
         inherit(output->scene, from->scene);
+    output->scene->painted = from && from->scene->painted && !views;
     if (views)
         vlp_views_merge(output->scene->views, views->views);
     vlp_value_recall_views(output);

@@ -4,6 +4,7 @@
 #include "scene/io/boxm2.h"
 #include "scene/io/calibration_file.h"
 #include "scene/io/ply.h"
+#include "scene/io/scene_file.h"
 #include "scene/io/text.h"
 #include "scene/io/views_file.h"
 
@@ -71,9 +72,8 @@ vlp_value *vlp_value_open_calibration(vlp_runtime *runtime, const char *const *p
 
 vlp_value *vlp_value_open(vlp_runtime *runtime, const char *path, uint32_t kinds,
                           vlp_view_filter filter, GError **error) {
-    g_autofree char *xml = kinds & VLP_SCENE ? vlp_boxm2_scene_find(path) : NULL;
-    if (xml || kinds == VLP_SCENE) {
-        vlp_scene *scene = vlp_boxm2_scene_read(xml ? xml : path, error);
+    if (kinds == VLP_SCENE || (kinds & VLP_SCENE && vlp_scene_is_likely(path))) {
+        vlp_scene *scene = vlp_scene_read(path, vlp_runtime_read_limit(runtime), error);
         return scene ? vlp_value_of_scene(runtime, path, scene) : NULL;
     }
     if (kinds == VLP_CALIBRATION || (kinds & VLP_CALIBRATION && vlp_calibration_is_likely(path))) {
@@ -108,8 +108,7 @@ bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error) {
     if (kind != VLP_SCENE)
         return VLP_MISUSE(error, "%s: this version writes no file format for %s", path,
                           vlp_kind_name(kind));
-    return vlp_path_has_extension(path, ".xml") ||
-           VLP_MISUSE(error, "%s: a scene is saved as FOLDER/scene.xml", path);
+    return vlp_scene_path_check(path, error);
 }
 
 static bool save_geometry(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,
@@ -124,7 +123,7 @@ bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, in
     if (!vlp_value_path_check(path, value->kind, error))
         return false;
     if (value->scene)
-        return vlp_boxm2_scene_write(staging, path, value->scene, error);
+        return vlp_scene_write(staging, path, value->scene, error);
     if (value->kind & VLP_GEOMETRY_KINDS)
         return save_geometry(staging, path, value, item, error);
     g_autoptr(vlp_buffer) buffer = vlp_value_part(value, item, NULL, error);

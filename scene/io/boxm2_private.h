@@ -14,6 +14,9 @@ bool vlp_boxm2_part_read(const vlp_scene *scene, size_t block, const char *part,
                          vlp_array *array, GError **error);
 char *vlp_boxm2_part_path(const char *folder, const char *part, const vlp_block *block);
 
+/* BOXM2 has no place for the views that a scene remembers, so they lie in a file beside its XML. */
+char *vlp_boxm2_remembered_path(const char *xml_path);
+
 /* False if a node is split under a parent that is not. */
 bool vlp_boxm2_tree_unpack(const uint8_t bytes[VLP_BOXM2_TREE_BYTES], vlp_tree *tree);
 void vlp_boxm2_tree_pack(vlp_tree tree, uint8_t bytes[VLP_BOXM2_TREE_BYTES]);

@@ -1,5 +1,6 @@
 /* Finds a scene's files: its XML, its data folder, and the parts stored there. */
 #include "scene/io/boxm2_private.h"
+#include "scene/io/remembered.h"
 #include "scene/io/text.h"
 
 char *vlp_boxm2_scene_find(const char *path) {
@@ -63,6 +64,22 @@ static void add_stored_parts(vlp_scene *scene, const char *folder) {
     }
 }
 
+char *vlp_boxm2_remembered_path(const char *xml_path) {
+    g_autofree char *stem = vlp_path_stem(xml_path);
+    return g_strconcat(stem, ".views.json", NULL);
+}
+
+static bool read_remembered(vlp_scene *scene, const char *xml_path, GError **error) {
+    g_autofree char *path = vlp_boxm2_remembered_path(xml_path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(GMappedFile) file = vlp_file_map(path, error);
+    json_auto_t *root = file ? vlp_json_parse(g_mapped_file_get_contents(file),
+                                              g_mapped_file_get_length(file), error)
+                             : NULL;
+    return (root && vlp_remembered_read(root, path, scene->views, error)) || vlp_blame(error, path);
+}
+
 vlp_scene *vlp_boxm2_scene_read(const char *path, GError **error) {
     g_autoptr(vlp_scene) scene = vlp_scene_new();
     g_autofree char *stated = NULL;
@@ -70,6 +87,8 @@ vlp_scene *vlp_boxm2_scene_read(const char *path, GError **error) {
         vlp_blame(error, path);
         return NULL;
     }
+    if (!read_remembered(scene, path, error))
+        return NULL;
     char *folder = find_data_folder(scene, path, stated);
     scene->source = folder;
     scene->free_source = g_free;

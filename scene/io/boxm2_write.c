@@ -1,5 +1,6 @@
 /* Writes a scene as BOXM2 version 2. */
 #include "scene/io/boxm2_private.h"
+#include "scene/io/remembered.h"
 #include "scene/io/text.h"
 
 #include <voxloupe/appearance.h>
@@ -90,6 +91,18 @@ static bool check_folder_is_free(const char *folder, const vlp_scene *scene, GEr
     return true;
 }
 
+/* An earlier scene's file is emptied, or this scene would take its views. */
+static bool write_remembered(vlp_staging *staging, const char *xml_path, const vlp_views *views,
+                             GError **error) {
+    g_autofree char *path = vlp_boxm2_remembered_path(xml_path);
+    if (!views->list->len && !g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    json_auto_t *root = json_object();
+    vlp_remembered_add(root, views, path);
+    g_autofree char *text = json_dumps(root, JSON_INDENT(1));
+    return vlp_staging_write_bytes(staging, path, text, strlen(text), error);
+}
+
 bool vlp_boxm2_scene_write(vlp_staging *staging, const char *path, const vlp_scene *scene,
                            GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
@@ -100,5 +113,6 @@ bool vlp_boxm2_scene_write(vlp_staging *staging, const char *path, const vlp_sce
             if (!write_part(staging, folder, scene, block, *part, error))
                 return false;
     g_autoptr(GString) xml = scene_xml(scene);
-    return vlp_staging_write_bytes(staging, path, xml->str, xml->len, error);
+    return write_remembered(staging, path, scene->views, error) &&
+           vlp_staging_write_bytes(staging, path, xml->str, xml->len, error);
 }

@@ -1,0 +1,17 @@
+/* Lists of numbers and objects' members in JSON that the program wrote. Errors name no file. */
+#ifndef VLP_SCENE_IO_JSON_H
+#define VLP_SCENE_IO_JSON_H
+
+#include "scene/error.h"
+
+#include <jansson.h>
+
+json_t *vlp_json_reals(const double *numbers, size_t count);
+/* Refuses all but a list of exactly `count` numbers at that key. */
+bool vlp_json_reals_at(const json_t *object, const char *key, double *numbers, size_t count,
+                       GError **error);
+/* json_unpack, with its complaint as the error. */
+bool vlp_json_unpack(json_t *root, GError **error, const char *format, ...);
+json_t *vlp_json_parse(const char *text, size_t length, GError **error);
+
+#endif

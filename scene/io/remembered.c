@@ -1,0 +1,109 @@
+#include "scene/io/remembered.h"
+
+#include "scene/io/path.h"
+
+static const char *const LENSES[] = {[VLP_PERSPECTIVE] = "perspective", [VLP_FISHEYE] = "fisheye"};
+static const double MAX_PIXELS = 0x1p30;
+
+/* JSON holds only UTF-8, while a file's name may be any bytes. */
+static json_t *escaped(const char *text) {
+    g_autofree char *safe = g_uri_escape_string(text, "/ ", TRUE);
+    return json_string(safe);
+}
+
+static json_t *relative(const char *folder, const char *path) {
+    g_autofree char *way = path ? vlp_path_relative(folder, path) : NULL;
+    return way ? escaped(way) : NULL;
+}
+
+static json_t *view_json(const vlp_view *view, const char *folder) {
+    const vlp_camera *camera = &view->camera;
+    json_t *entry = json_pack(
+        "{so so* s[ii] s[ff] s[ff] sf so so ss so}", "name", escaped(view->name), "photograph",
+        relative(folder, view->path), "size", camera->width, camera->height, "focal", camera->fx,
+        camera->fy, "principal_point", camera->cx, camera->cy, "skew", camera->skew, "rotation",
+        vlp_json_reals(camera->rotation, 9), "centre", vlp_json_reals(camera->centre, 3), "lens",
+        LENSES[camera->lens], "distortion", vlp_json_reals(camera->distortion, 8));
+    if (view->depth_path)
+        json_object_set_new(entry, "depth",
+                            json_pack("{so sf}", "image", relative(folder, view->depth_path),
+                                      "scale", view->depth_scale));
+    return entry;
+}
+
+void vlp_remembered_add(json_t *object, const vlp_views *views, const char *path) {
+    if (!views->list->len)
+        return;
+    g_autofree char *folder = vlp_path_folder(path);
+    json_t *list = json_array();
+    for (size_t index = 0; index < views->list->len; index++)
+        json_array_append_new(list, view_json(vlp_views_at(views, index), folder));
+    json_object_set_new(object, "folder", escaped(folder));
+    json_object_set_new(object, "views", list);
+}
+
+static char *unescaped(const char *text) {
+    char *plain = g_uri_unescape_string(text, NULL);
+    return plain ? plain : g_strdup(text);
+}
+
+/* Beside the file if the whole project has moved, and else where it was if the file moved alone. */
+static char *locate(const char *const folders[2], const char *stored) {
+    if (!stored)
+        return NULL;
+    g_autofree char *way = unescaped(stored);
+    g_autofree char *here = g_canonicalize_filename(way, folders[0]);
+    g_autofree char *there = g_canonicalize_filename(way, folders[1]);
+    const bool stayed =
+        !g_file_test(here, G_FILE_TEST_EXISTS) && g_file_test(there, G_FILE_TEST_EXISTS);
+    return stayed ? g_steal_pointer(&there) : g_steal_pointer(&here);
+}
+
+static bool read_camera(json_t *entry, vlp_camera *camera, GError **error) {
+    const char *lens;
+    *camera = (vlp_camera){.size = sizeof *camera};
+    if (!vlp_json_unpack(entry, error, "{s[ii] s[FF] s[FF] sF ss}", "size", &camera->width,
+                         &camera->height, "focal", &camera->fx, &camera->fy, "principal_point",
+                         &camera->cx, &camera->cy, "skew", &camera->skew, "lens", &lens) ||
+        !vlp_json_reals_at(entry, "rotation", camera->rotation, 9, error) ||
+        !vlp_json_reals_at(entry, "centre", camera->centre, 3, error) ||
+        !vlp_json_reals_at(entry, "distortion", camera->distortion, 8, error))
+        return false;
+    if (camera->width < 1 || camera->height < 1 ||
+        (double)camera->width * camera->height > MAX_PIXELS || camera->fx == 0 || camera->fy == 0)
+        return VLP_REFUSE(error, "its size or focal length is impossible");
+    for (; camera->lens < G_N_ELEMENTS(LENSES); camera->lens++)
+        if (strcmp(lens, LENSES[camera->lens]) == 0)
+            return true;
+    return VLP_REFUSE(error, "the lens \"%s\" needs a newer Voxloupe", lens);
+}
+
+static bool read_view(json_t *entry, const char *const folders[2], vlp_views *views,
+                      GError **error) {
+    const char *name, *photograph = NULL, *depth = NULL;
+    vlp_view view = {0};
+    if (!vlp_json_unpack(entry, error, "{ss s?s s?{ss sF}}", "name", &name, "photograph",
+                         &photograph, "depth", "image", &depth, "scale", &view.depth_scale) ||
+        !read_camera(entry, &view.camera, error))
+        return false;
+    view.name = unescaped(name);
+    view.path = locate(folders, photograph);
+    view.depth_path = locate(folders, depth);
+    g_array_append_val(views->list, view);
+    return true;
+}
+
+bool vlp_remembered_read(json_t *object, const char *path, vlp_views *views, GError **error) {
+    const char *stored = "";
+    json_t *list = NULL;
+    if (!vlp_json_unpack(object, error, "{s?s s?o}", "folder", &stored, "views", &list))
+        return false;
+    g_autofree char *folder = vlp_path_folder(path), *written_in = unescaped(stored);
+    const char *const folders[2] = {folder, g_path_is_absolute(written_in) ? written_in : folder};
+    for (size_t index = 0; index < json_array_size(list); index++)
+        if (!read_view(json_array_get(list, index), folders, views, error)) {
+            g_prefix_error(error, "view %zu: ", index);
+            return false;
+        }
+    return true;
+}

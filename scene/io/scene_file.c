@@ -1,0 +1,66 @@
+#include "scene/io/scene_file.h"
+
+#include "scene/io/boxm2.h"
+#include "scene/io/text.h"
+#include "scene/io/vlp.h"
+
+typedef struct format {
+    const char *extension, *magic;
+    vlp_scene *(*read)(const char *path, size_t max_bytes, GError **error);
+    bool (*write)(vlp_staging *staging, const char *path, const vlp_scene *scene, GError **error);
+} format;
+
+static vlp_scene *read_native(const char *path, G_GNUC_UNUSED size_t max_bytes, GError **error) {
+    return vlp_native_read(path, error);
+}
+
+static vlp_scene *read_boxm2(const char *path, G_GNUC_UNUSED size_t max_bytes, GError **error) {
+    return vlp_boxm2_scene_read(path, error);
+}
+
+static const format FORMATS[] = {{".vlp", VLP_NATIVE_MAGIC, read_native, vlp_native_write},
+                                 {".xml", "<scene", read_boxm2, vlp_boxm2_scene_write}};
+
+static const format *format_by_name(const char *path) {
+    for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++)
+        if (vlp_path_has_extension(path, FORMATS[index].extension))
+            return &FORMATS[index];
+    return NULL;
+}
+
+/* A damaged file goes by its name, so that its own reader says what is wrong. */
+static const format *format_of(const char *path) {
+    g_autoptr(GMappedFile) file = vlp_file_map(path, NULL);
+    for (size_t index = 0; file && index < G_N_ELEMENTS(FORMATS); index++) {
+        const char *magic = FORMATS[index].magic;
+        if (g_mapped_file_get_length(file) >= strlen(magic) &&
+            memcmp(g_mapped_file_get_contents(file), magic, strlen(magic)) == 0)
+            return &FORMATS[index];
+    }
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ? NULL : format_by_name(path);
+}
+
+bool vlp_scene_is_likely(const char *path) {
+    g_autofree char *xml = vlp_boxm2_scene_find(path);
+    return xml || format_of(path);
+}
+
+vlp_scene *vlp_scene_read(const char *path, size_t max_bytes, GError **error) {
+    const format *found = format_of(path);
+    if (found)
+        return found->read(path, max_bytes, error);
+    g_autofree char *xml = vlp_boxm2_scene_find(path);
+    return vlp_boxm2_scene_read(xml ? xml : path, error);
+}
+
+bool vlp_scene_path_check(const char *path, GError **error) {
+    const format *named = format_by_name(path);
+    return (named && named->write) ||
+           VLP_MISUSE(error, "%s: a scene is saved as NAME.vlp or FOLDER/scene.xml", path);
+}
+
+bool vlp_scene_write(vlp_staging *staging, const char *path, const vlp_scene *scene,
+                     GError **error) {
+    return vlp_scene_path_check(path, error) &&
+           format_by_name(path)->write(staging, path, scene, error);
+}
