@@ -25,7 +25,9 @@ def report(program: Program, chosen: Inputs) -> None:
     print(f"render: {chosen.scene_name}, {WIDTH}x{HEIGHT}\n")
     print("| Backend | Runs on | ms | First run, ms | MiB |\n|---|---|---|---|---|")
     for backend in program.backends("render"):
-        timing = program.time(backend, "render", chosen.scene, "view", "-o", "image.npy")
+        timing = program.time(
+            backend, "render", chosen.scene, "view", "-o", "image.npy", "--no-psnr"
+        )
         print(
             f"| {backend} | {timing.device} | {timing.steady_ms:.3f} | {timing.first_ms:.1f} "
             f"| {timing.peak_mib:.0f} |"

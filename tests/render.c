@@ -4,6 +4,8 @@
 #include "tests/support/program.h"
 #include "tests/support/random_scene.h"
 
+#include <voxloupe/lens.h>
+
 enum { WIDTH = 19, HEIGHT = 13 };
 static const double STEP = 5e-4, FARTHEST = 8, BACKGROUND = 0.25;
 
@@ -37,8 +39,12 @@ static double mean_of(const appearance *kind, const uint8_t *record, int channel
 
 static marched march(const random_scene *scene, const appearance *kind, const vlp_camera *camera,
                      int x, int y) {
-    const double down = (y + 0.5 - camera->cy) / camera->fy;
-    const double across = (x + 0.5 - camera->cx - camera->skew * down) / camera->fx;
+    double across = 0, down = 0, pixel[2];
+    for (int step = 0; step < 200; step++) {
+        vlp_lens_project(camera, across, down, pixel);
+        across += (x + 0.5 - pixel[0]) / camera->fx;
+        down += (y + 0.5 - pixel[1]) / camera->fy;
+    }
     const double *axes = camera->rotation, length = STEP * sqrt(across * across + down * down + 1);
     marched sums = {.visibility = 1};
     for (int step = 0; step < FARTHEST / STEP; step++) {
@@ -68,9 +74,9 @@ static void write_view(const vlp_camera *camera) {
              vlp_staging_commit(staging, &error));
 }
 
-static void compare_with_march(const random_scene *scene, appearance kind, vlp_camera camera) {
+static void compare_views_with_march(const random_scene *scene, appearance kind,
+                                     vlp_camera camera) {
     random_scene_write(scene, "scene", kind.part, kind.bytes);
-    write_view(&camera);
     program_run(
         "render scene views -o i.npy --depth d.npy --visibility v.npy --background %g --backend %s",
         BACKGROUND, backend);
@@ -92,6 +98,11 @@ static void compare_with_march(const random_scene *scene, appearance kind, vlp_c
         solid += truth.visibility < 0.49;
     }
     AT_LEAST(solid, 30);
+}
+
+static void compare_with_march(const random_scene *scene, appearance kind, vlp_camera camera) {
+    write_view(&camera);
+    compare_views_with_march(scene, kind, camera);
 }
 
 static vlp_camera looking_in(const random_scene *scene, double x, double y, double z) {
@@ -127,6 +138,106 @@ TEST(a_labelled_gaussian_is_seen_along_an_axis) {
     compare_with_march(scene, (appearance){"boxm2_gauss_grey_noon", 2, 1}, camera);
 }
 
+/* A COLMAP model of one camera that looks up the z axis. */
+static void see_through_lens(const char *model, vlp_lens_model lens, const double k[4]) {
+    const vlp_camera camera = {.width = WIDTH,
+                               .height = HEIGHT,
+                               .fx = 14,
+                               .fy = 15,
+                               .cx = 9,
+                               .cy = 7,
+                               .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1},
+                               .centre = {0.11, 0.23, -2.5},
+                               .distortion = {k[0], k[1], k[2], k[3]},
+                               .lens = lens};
+    g_autofree char *line = g_strdup_printf("1 %s %d %d 14 15 9 7 %f %f %f %f\n", model, WIDTH,
+                                            HEIGHT, k[0], k[1], k[2], k[3]);
+    write_text("views/sparse/cameras.txt", line);
+    write_text("views/sparse/images.txt", "1 1 0 0 0 -0.11 -0.23 2.5 1 a.png\n\n");
+    write_text("views/sparse/points3D.txt", "");
+    g_auto(vlp_array) image = random_array(1, vlp_image_shape(WIDTH, HEIGHT, 1, VLP_U8));
+    write_array("views/images/a.png", &image, VLP_IMAGE);
+    g_autofree random_scene *scene = random_scene_new(6, 0);
+    compare_views_with_march(scene, (appearance){"boxm2_gauss_grey", 2, 1}, camera);
+}
+
+TEST(lenses_bend_the_rays) {
+    see_through_lens("OPENCV", VLP_PERSPECTIVE, (double[]){-0.2, 0.05, 0.01, -0.02});
+    see_through_lens("OPENCV_FISHEYE", VLP_FISHEYE, (double[]){0.1, -0.02, 0.01, 0.002});
+}
+
+static double channel_of(const vlp_array *image, size_t pixel, int channel, bool in_grey) {
+    const size_t channels = (size_t)image->shape.channels, first = pixel * channels;
+    if (channels < 3 || !in_grey)
+        return vlp_array_get(image, first + (channels < 3 ? 0 : (size_t)channel));
+    return 0.299 * vlp_array_get(image, first) + 0.587 * vlp_array_get(image, first + 1) +
+           0.114 * vlp_array_get(image, first + 2);
+}
+
+static void check_scores(int channels, vlp_type type, double white) {
+    g_auto(vlp_array) photograph = random_array(2, vlp_image_shape(WIDTH, HEIGHT, channels, type));
+    write_array("views/a.png", &photograph, VLP_IMAGE);
+    json_auto_t *report =
+        program_report("render scene views -o i.npy --visibility v.npy --backend %s", backend);
+    g_auto(vlp_array) image = read_array("i.npy");
+    g_auto(vlp_array) visibility = read_array("v.npy");
+    const bool in_grey = channels < 3 || image.shape.channels < 3;
+    double whole = 0, covered = 0, count = 0;
+    for (size_t pixel = 0; pixel < (size_t)WIDTH * HEIGHT; pixel++)
+        for (int channel = 0; channel < 3; channel++) {
+            const double error = channel_of(&image, pixel, channel, in_grey) -
+                                 channel_of(&photograph, pixel, channel, in_grey) / white;
+            const bool is_covered = vlp_array_get(&visibility, pixel) < 0.5;
+            whole += error * error;
+            covered += error * error * is_covered;
+            count += is_covered;
+        }
+    const json_t *metrics = json_object_get(report, "metrics");
+    NEAR(json_number_at(metrics, "psnr"), -10 * log10(whole / (3 * WIDTH * HEIGHT)), 1e-3);
+    NEAR(json_number_at(metrics, "psnr_covered"), -10 * log10(covered / count), 1e-3);
+    NEAR(json_number_at(metrics, "coverage"), count / (3 * WIDTH * HEIGHT), 1e-4);
+}
+
+TEST(images_are_scored_against_photographs) {
+    g_autofree random_scene *scene = random_scene_new(7, 0);
+    const vlp_camera camera = looking_in(scene, 3, -2.5, 2);
+    write_view(&camera);
+    random_scene_write(scene, "scene", "boxm2_gauss_grey", 2);
+    check_scores(3, VLP_U8, 255);
+    random_scene_write(scene, "scene", "boxm2_gauss_rgb", 8);
+    check_scores(4, VLP_U16, 65535);
+    check_scores(1, VLP_U8, 255);
+    json_auto_t *report =
+        program_report("render scene views -o i.npy --no-psnr --backend %s", backend);
+    assert_int_equal(json_object_size(json_object_get(report, "metrics")), 0);
+}
+
+TEST(a_scene_over_the_memory_limit_looks_the_same) {
+    g_autofree random_scene *scene = random_scene_new(8, 0);
+    random_scene_write(scene, "scene", "boxm2_gauss_rgb", 8);
+    size_t all = 0, most = 0;
+    for (int block = 0; block < RANDOM_BLOCKS; block++) {
+        all += scene->blocks[block].cells;
+        most = MAX(most, scene->blocks[block].cells);
+    }
+    /* Room to read and pack one block, but not to read one while all are packed. */
+    const size_t limit = 20 * most + 16000;
+    AT_LEAST(8 * all + 12 * most, limit);
+    const vlp_camera camera = looking_in(scene, 3, 2, 1);
+    write_view(&camera);
+    program_run("render scene views -o a.npy --depth c.npy --backend %s", backend);
+    program_run("render scene views -o b.npy --depth d.npy --backend %s --max-memory %zu", backend,
+                limit);
+    g_auto(vlp_array) whole = read_array("a.npy");
+    g_auto(vlp_array) in_blocks = read_array("b.npy");
+    g_auto(vlp_array) whole_depth = read_array("c.npy");
+    g_auto(vlp_array) depth_in_blocks = read_array("d.npy");
+    AT_MOST(mean_difference(&in_blocks, &whole), 1e-6);
+    AT_MOST(mean_difference(&depth_in_blocks, &whole_depth), 1e-5);
+    program_says(1, "--max-memory", "render scene views -o b.npy --backend %s --max-memory %zu",
+                 backend, limit / 2);
+}
+
 TEST(a_scene_with_no_blocks_is_all_background) {
     const vlp_camera camera =
         vlp_camera_look_at((double[]){1, 1, 1}, (double[3]){0}, 16, WIDTH, HEIGHT);
@@ -155,6 +266,9 @@ int main(int count, char **words) {
         IN_WORKSPACE(colour_is_seen_far_from_the_worlds_origin),
         IN_WORKSPACE(a_deep_mixture_under_its_older_name_is_seen_from_inside),
         IN_WORKSPACE(a_labelled_gaussian_is_seen_along_an_axis),
+        IN_WORKSPACE(lenses_bend_the_rays),
+        IN_WORKSPACE(images_are_scored_against_photographs),
+        IN_WORKSPACE(a_scene_over_the_memory_limit_looks_the_same),
         IN_WORKSPACE(a_scene_with_no_blocks_is_all_background),
         IN_WORKSPACE(a_corrupt_tree_is_named_and_leaves_the_earlier_image)};
     backend = count > 1 ? words[1] : "cpu";

@@ -3,32 +3,21 @@
 /* Opaque at any scale, yet its product with a length of 0 is still 0. */
 static const float MAX_ALPHA = 1e30F;
 
-size_t raycast_tree_count(const vlp_block *block) {
-    return (size_t)block->trees[0] * (size_t)block->trees[1] * (size_t)block->trees[2];
-}
-
-vlp_grid raycast_grid(const vlp_block *block, const double local_origin[3], uint32_t first_tree) {
-    vlp_grid grid = {.cells_per_unit = (float)(VLP_TREE_SIDE / block->tree_edge),
-                     .first_tree = first_tree};
-    for (int axis = 0; axis < 3; axis++) {
-        const double least = block->origin[axis] - local_origin[axis];
-        grid.least[axis] = (float)least;
-        grid.most[axis] = (float)(least + block->trees[axis] * block->tree_edge);
-        grid.trees[axis] = block->trees[axis];
-    }
-    return grid;
-}
-
-size_t raycast_pack_trees(const vlp_tree *trees, size_t count, uint32_t first_cell,
-                          vlp_tree *packed) {
+size_t raycast_cell_count(const vlp_tree *trees, size_t count) {
     size_t cells = 0;
     for (size_t index = 0; index < count; index++) {
         const size_t end = (size_t)trees[index].first_cell + vlp_tree_cell_count(trees[index]);
         cells = end > cells ? end : cells;
+    }
+    return cells;
+}
+
+void raycast_pack_trees(const vlp_tree *trees, size_t count, uint32_t first_cell,
+                        vlp_tree *packed) {
+    for (size_t index = 0; index < count; index++) {
         packed[index] = trees[index];
         packed[index].first_cell += first_cell;
     }
-    return cells;
 }
 
 static uint32_t quantise(float value, int most) {

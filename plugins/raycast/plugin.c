@@ -1,218 +1,83 @@
 /* The operation `render`. */
-#include "model.h"
-#include "raycast.h"
+#include "plugin_scene.h"
+#include "plugin_score.h"
+#include "plugin_stream.h"
 
 #include <voxloupe/plugin.h>
-#ifdef VLP_WITH_CUDA
-#include <voxloupe/cuda.h>
-#endif
-#ifdef VLP_WITH_OPENCL
-#include <voxloupe/opencl.h>
-#endif
 
 /* The share of the progress bar that packing takes, in the run that does it. */
 static const double PACKING_SHARE = 0.2;
 
-typedef struct scene_source {
-    vlp_run *run;
-    const vlp_input *input;
-    const char *part; /* the appearance to draw, or NULL */
-    vlp_appearance appearance;
-    double local_origin[3];
-    size_t tree_count;
-} scene_source;
-
-typedef vlp_status (*caster)(vlp_run *run, vlp_stage stage, const raycast_frame *frame,
-                             const raycast_memory *memory);
-
-/* Colour before grey, and then the shortest name, which is the one with no label. */
-static bool is_better_part(const char *part, const scene_source *scene) {
-    const vlp_appearance appearance = vlp_part_appearance(part);
-    if (!appearance || !scene->part)
-        return appearance;
-    if ((appearance == VLP_GAUSS_RGB) != (scene->appearance == VLP_GAUSS_RGB))
-        return appearance == VLP_GAUSS_RGB;
-    return strlen(part) < strlen(scene->part);
+static float *open_output(vlp_machine *machine, const char *port, int64_t view,
+                          const vlp_optics *optics, int channels) {
+    vlp_run *run = machine->run;
+    if (!vlp_machine_works(machine) || !run->host->wanted(run, port))
+        return NULL;
+    const vlp_shape shape = vlp_image_shape(optics->width, optics->height, channels, VLP_F32);
+    float *data = run->host->write(run, port, view, NULL, &shape, run->backend);
+    if (!data)
+        machine->status = VLP_FAILED;
+    return data;
 }
 
-static scene_source scene_describe(vlp_run *run) {
-    scene_source scene = {.run = run, .input = run->host->input(run, "scene")};
-    for (const char *const *part = scene.input->parts; *part; part++)
-        if (is_better_part(*part, &scene)) {
-            scene.part = *part;
-            scene.appearance = vlp_part_appearance(*part);
-        }
-    for (int64_t item = 0; item < scene.input->count; item++) {
-        const vlp_block *block = run->host->block(run, "scene", item);
-        scene.tree_count += raycast_tree_count(block);
-        for (int axis = 0; axis < 3; axis++)
-            scene.local_origin[axis] += block->origin[axis] / (double)scene.input->count;
-    }
-    return scene;
+static const vlp_kernel *kernel_for(const raycast_constants *frame, const raycast_memory *memory) {
+    if (frame->channels == 3)
+        return memory->depth ? &raycast_colour_depth_kernel : &raycast_colour_kernel;
+    return memory->depth ? &raycast_grey_depth_kernel : &raycast_grey_kernel;
 }
 
-static const void *read_part(const scene_source *scene, int64_t item, const char *part) {
-    const vlp_array *array = scene->run->host->read(scene->run, "scene", item, part, VLP_CPU);
-    return array ? array->data : NULL;
+static void render_view(const raycast_scene *scene, int64_t view, vlp_stage stage,
+                        raycast_score *score) {
+    vlp_machine *machine = scene->machine;
+    vlp_run *run = machine->run;
+    const raycast_constants frame = {
+        .optics = vlp_camera_optics(run->host->camera(run, "views", view), scene->local_origin),
+        .channels = scene->appearance == VLP_GAUSS_RGB ? 3 : 1,
+        .grid_count = (int32_t)scene->input->count,
+        .background = (float)run->host->number(run, "background")};
+    const vlp_extent pixels = {frame.optics.width, frame.optics.height, 1};
+    const bool scored = run->host->number(run, "psnr") && run->host->has(run, "views", view, NULL);
+    raycast_memory memory = scene->packed;
+    memory.image = open_output(machine, "image", view, &frame.optics, frame.channels);
+    memory.depth = open_output(machine, "depth", view, &frame.optics, 1);
+    memory.visibility = open_output(machine, "visibility", view, &frame.optics, 1);
+    float *spare = NULL;
+    if (scored && !memory.visibility)
+        memory.visibility = spare = vlp_machine_take(
+            machine, (size_t)pixels.x * (size_t)pixels.y * sizeof *spare, run->backend);
+
+    if (scene->packed.cells)
+        vlp_machine_launch(machine, stage, kernel_for(&frame, &memory), &frame, &memory, pixels);
+    else
+        raycast_stream(scene, stage, frame, memory);
+    if (scored)
+        raycast_score_view(machine, vlp_stage_part(stage, 1, 1), view, frame, memory, score);
+    vlp_machine_release(machine, spare);
+    if (vlp_machine_works(machine))
+        machine->status = run->host->hand_over(run, view);
 }
 
-/* Sets `starts`: each block's first cell, and after them the number of all cells. */
-static vlp_status pack_trees(const scene_source *scene, vlp_grid *grids, vlp_tree *trees,
-                             size_t *starts) {
-    vlp_run *run = scene->run;
-    size_t first_tree = 0;
-    starts[0] = 0;
-    for (int64_t item = 0; item < scene->input->count; item++) {
-        const vlp_block *block = run->host->block(run, "scene", item);
-        const vlp_tree *stored = read_part(scene, item, "trees");
-        if (!stored)
-            return VLP_FAILED;
-        const size_t count = raycast_tree_count(block);
-        grids[item] = raycast_grid(block, scene->local_origin, (uint32_t)first_tree);
-        starts[item + 1] = starts[item] + raycast_pack_trees(stored, count, (uint32_t)starts[item],
-                                                             trees + first_tree);
-        first_tree += count;
-        run->host->release(run, stored);
-        if (starts[item + 1] > UINT32_MAX || first_tree > UINT32_MAX)
-            return vlp_fail(run, "%s: render takes at most 2^32 cells", scene->input->name);
-    }
-    return VLP_OK;
+static vlp_status render(vlp_run *run) {
+    vlp_machine machine = {run, VLP_OK};
+    raycast_scene scene = raycast_scene_describe(&machine);
+    const bool ready = raycast_scene_find_packed(&scene);
+    if (!ready)
+        raycast_scene_prepare(&scene, (vlp_stage){"Loading the scene", 0, PACKING_SHARE});
+    const vlp_stage casting = {"Casting rays", ready ? 0 : PACKING_SHARE, 1};
+    const int count = (int)run->host->input(run, "views")->count;
+    raycast_score score = {0};
+    for (int view = 0; vlp_machine_works(&machine) && view < count; view++)
+        render_view(&scene, view, vlp_stage_step(casting, view, count), &score);
+    raycast_score_report(run, &score);
+    return machine.status;
 }
 
-static vlp_status pack_cells(const scene_source *scene, const size_t *starts, raycast_cell *cells) {
-    vlp_run *run = scene->run;
-    for (int64_t item = 0; item < scene->input->count; item++) {
-        const double fraction = PACKING_SHARE * (double)item / (double)scene->input->count;
-        if (!run->host->progress(run, fraction, "Loading the scene"))
-            return VLP_CANCELLED;
-        const float *alpha = read_part(scene, item, "alpha");
-        const void *records = alpha && scene->part ? read_part(scene, item, scene->part) : NULL;
-        if (!alpha || (scene->part && !records))
-            return VLP_FAILED;
-        raycast_pack_cells(alpha, scene->appearance, records, starts[item + 1] - starts[item],
-                           cells + starts[item]);
-        run->host->release(run, alpha);
-        run->host->release(run, records);
-    }
-    return VLP_OK;
-}
-
-/* Leaves the packed arrays with the scene, so that later views and runs start at once. */
-static vlp_status pack_scene(const scene_source *scene) {
-    vlp_run *run = scene->run;
-    const vlp_host *host = run->host;
-    const size_t blocks = (size_t)scene->input->count;
-    vlp_grid *grids = host->scratch(run, blocks * sizeof *grids, VLP_CPU);
-    vlp_tree *trees = host->scratch(run, scene->tree_count * sizeof *trees, VLP_CPU);
-    size_t *starts = host->scratch(run, (blocks + 1) * sizeof *starts, VLP_CPU);
-    if (!grids || !trees || !starts || pack_trees(scene, grids, trees, starts) != VLP_OK)
-        return VLP_FAILED;
-    raycast_cell *cells = host->scratch(run, starts[blocks] * sizeof *cells, VLP_CPU);
-    const vlp_status status = cells ? pack_cells(scene, starts, cells) : VLP_FAILED;
-    if (status != VLP_OK)
-        return status;
-    host->keep(run, "scene", "grids", grids);
-    host->keep(run, "scene", "trees", trees);
-    host->keep(run, "scene", "cells", cells);
-    if (blocks && !scene->part)
-        host->report(run, VLP_WARNING,
-                     "the scene has no appearance that render knows, so it is drawn in white");
-    return VLP_OK;
-}
-
-static bool find_packed(vlp_run *run, raycast_memory *memory) {
-    memory->grids = run->host->kept(run, "scene", "grids", run->backend);
-    memory->trees = run->host->kept(run, "scene", "trees", run->backend);
-    memory->cells = run->host->kept(run, "scene", "cells", run->backend);
-    return memory->grids && memory->trees && memory->cells;
-}
-
-static bool open_output(vlp_run *run, const char *port, int64_t view, const raycast_frame *frame,
-                        int channels, float **data) {
-    const vlp_shape shape = vlp_image_shape(frame->width, frame->height, channels, VLP_F32);
-    const bool wanted = run->host->wanted(run, port);
-    *data = wanted ? run->host->write(run, port, view, NULL, &shape, run->backend) : NULL;
-    return *data || !wanted;
-}
-
-static vlp_status render_view(const scene_source *scene, int64_t view, vlp_stage stage,
-                              raycast_memory memory, caster cast) {
-    vlp_run *run = scene->run;
-    const vlp_camera *camera = run->host->camera(run, "views", view);
-    const raycast_frame frame = {.eye = vlp_camera_eye(camera, scene->local_origin),
-                                 .width = camera->width,
-                                 .height = camera->height,
-                                 .channels = scene->appearance == VLP_GAUSS_RGB ? 3 : 1,
-                                 .grid_count = (int32_t)scene->input->count,
-                                 .background = (float)run->host->number(run, "background")};
-    if (!run->host->progress(run, stage.from, stage.name))
-        return VLP_CANCELLED;
-    if (!open_output(run, "image", view, &frame, frame.channels, &memory.image) ||
-        !open_output(run, "depth", view, &frame, 1, &memory.depth) ||
-        !open_output(run, "visibility", view, &frame, 1, &memory.visibility))
-        return VLP_FAILED;
-    const vlp_status status = cast(run, stage, &frame, &memory);
-    return status == VLP_OK ? run->host->hand_over(run, view) : status;
-}
-
-static vlp_status render(vlp_run *run, caster cast) {
-    const scene_source scene = scene_describe(run);
-    raycast_memory memory = {0};
-    const bool packed = find_packed(run, &memory);
-    vlp_status status = packed ? VLP_OK : pack_scene(&scene);
-    if (!packed && status == VLP_OK && !find_packed(run, &memory))
-        return VLP_FAILED;
-    const int64_t count = run->host->input(run, "views")->count;
-    const double start = packed ? 0 : PACKING_SHARE, share = (1 - start) / (double)count;
-    for (int64_t view = 0; status == VLP_OK && view < count; view++) {
-        const double from = start + share * (double)view;
-        const vlp_stage stage = {"Casting rays", from, from + share};
-        status = render_view(&scene, view, stage, memory, cast);
-    }
-    return status;
-}
-
-static vlp_status cast_cpu(vlp_run *run, vlp_stage stage, const raycast_frame *frame,
-                           const raycast_memory *memory) {
-    const vlp_team team = vlp_team_of(run);
-    return raycast_cpu(&team, stage, frame, memory) ? VLP_OK : VLP_CANCELLED;
-}
-
-static vlp_status render_cpu(vlp_run *run) {
-    return render(run, cast_cpu);
-}
-
-#ifdef VLP_WITH_CUDA
-static vlp_status cast_cuda(vlp_run *run, vlp_stage stage, const raycast_frame *frame,
-                            const raycast_memory *memory) {
-    (void)stage;
-    return vlp_cuda_check(run, raycast_cuda(vlp_cuda_stream(run), frame, memory));
-}
-
-static vlp_status render_cuda(vlp_run *run) {
-    return render(run, cast_cuda);
-}
-#endif
-
-#ifdef VLP_WITH_OPENCL
-static vlp_status cast_opencl(vlp_run *run, vlp_stage stage, const raycast_frame *frame,
-                              const raycast_memory *memory) {
-    (void)stage;
-    const vlp_opencl *opencl = vlp_opencl_of(run);
-    cl_kernel kernel = opencl->kernel(run, raycast_opencl_source, "raycast");
-    return kernel ? vlp_opencl_check(run, raycast_opencl(opencl->queue, kernel, frame, memory))
-                  : VLP_FAILED;
-}
-
-static vlp_status render_opencl(vlp_run *run) {
-    return render(run, cast_opencl);
-}
-#endif
-
-static const vlp_port INPUTS[] = {
-    {.key = "scene", .help = "The scene to draw", .kinds = VLP_SCENE},
-    {.key = "views", .help = "The cameras to draw it from", .kinds = VLP_VIEWS},
-    {0}};
+static const vlp_port INPUTS[] = {{.key = "scene", .help = "The scene to draw", .kinds = VLP_SCENE},
+                                  {.key = "views",
+                                   .help = "The cameras to draw it from",
+                                   .kinds = VLP_VIEWS,
+                                   .types = VLP_PHOTOGRAPH_TYPES},
+                                  {0}};
 
 static const vlp_port OUTPUTS[] = {
     {.key = "image", .help = "The expected image", .kinds = VLP_IMAGE, .flags = VLP_PER_VIEW},
@@ -227,12 +92,17 @@ static const vlp_port OUTPUTS[] = {
      .flags = VLP_PER_VIEW | VLP_OPTIONAL},
     {0}};
 
-static const vlp_parameter PARAMETERS[] = {{.key = "background",
-                                            .help = "The grey behind the scene",
-                                            .type = VLP_REAL,
-                                            .initial = "0.5",
-                                            .maximum = 1},
-                                           {0}};
+static const vlp_parameter PARAMETERS[] = {
+    {.key = "background",
+     .help = "The grey behind the scene",
+     .type = VLP_REAL,
+     .initial = "0.5",
+     .maximum = 1},
+    {.key = "psnr",
+     .help = "Score the images against the views' photographs, where there are any",
+     .type = VLP_SWITCH,
+     .initial = "on"},
+    {0}};
 
 static const vlp_operation OPERATIONS[] = {
     {
@@ -241,12 +111,12 @@ static const vlp_operation OPERATIONS[] = {
         .inputs = INPUTS,
         .outputs = OUTPUTS,
         .parameters = PARAMETERS,
-        .run_cpu = render_cpu,
+        .run_cpu = render,
 #ifdef VLP_WITH_CUDA
-        .run_cuda = render_cuda,
+        .run_cuda = render,
 #endif
 #ifdef VLP_WITH_OPENCL
-        .run_opencl = render_opencl,
+        .run_opencl = render,
 #endif
     },
     {0}};

@@ -1,31 +1,181 @@
-/* Casts the rays of one view. `memory` lies on the backend that casts. */
+/* The kernels of `render`. */
 #ifndef RAYCAST_RAYCAST_H
 #define RAYCAST_RAYCAST_H
 
 #include "pixel.h"
 
-#include <voxloupe/parallel.h>
+#include <voxloupe/kernel/atomic.h>
+#include <voxloupe/kernel/module.h>
+#include <voxloupe/kernel/optics.h>
+#include <voxloupe/kernel/photograph.h>
 
-/* False if it was cancelled. */
-bool raycast_cpu(const vlp_team *team, vlp_stage stage, const raycast_frame *frame,
-                 const raycast_memory *memory);
+enum { RAYCAST_NO_BLOCK = -1, RAYCAST_STRIP = 32 };
 
-#ifdef VLP_WITH_CUDA
-#include <cuda_runtime_api.h>
+/* A ray that waits for a block to be loaded. */
+typedef struct raycast_waiting {
+    raycast_sums sums;
+    float from;
+    int32_t block;
+} raycast_waiting;
 
-#ifdef __cplusplus
-extern "C"
-#endif
-    cudaError_t
-    raycast_cuda(cudaStream_t stream, const raycast_frame *frame, const raycast_memory *memory);
-#endif
+/* Sums of squared error, and counts of pixels. */
+typedef struct raycast_errors {
+    float whole, covered, pixels, covered_pixels;
+} raycast_errors;
 
-#if defined(VLP_WITH_OPENCL) && !defined(__CUDACC__)
-#include <CL/cl.h>
+#define RAYCAST_BUFFERS(X)                                                                         \
+    X(const vlp_grid, grids)                                                                       \
+    X(const vlp_tree, trees)                                                                       \
+    X(const raycast_cell, cells)                                                                   \
+    X(float, image)                                                                                \
+    X(float, depth)      /* or NULL */                                                             \
+    X(float, visibility) /* or NULL */                                                             \
+    X(raycast_waiting, waiting)                                                                    \
+    X(uint32_t, awaited) /* for each block, whether a ray waits for it */                          \
+    X(const uint8_t, photograph)                                                                   \
+    X(raycast_errors, errors)
 
-extern const char raycast_opencl_source[]; /* with the kernel "raycast" */
-cl_int raycast_opencl(cl_command_queue queue, cl_kernel kernel, const raycast_frame *frame,
-                      const raycast_memory *memory);
-#endif
+#define RAYCAST_KERNELS(X)                                                                         \
+    X(raycast_grey)                                                                                \
+    X(raycast_grey_depth)                                                                          \
+    X(raycast_colour)                                                                              \
+    X(raycast_colour_depth)                                                                        \
+    X(raycast_advance)                                                                             \
+    X(raycast_compare)
+
+typedef struct raycast_constants {
+    vlp_optics optics;
+    int32_t channels, grid_count;
+    float background;
+    int32_t loaded_block;
+    vlp_photograph format;
+} raycast_constants;
+
+typedef struct raycast_memory {
+    RAYCAST_BUFFERS(VLP_BUFFER_FIELD)
+} raycast_memory;
+
+VLP_FUNCTION void raycast_cross(vlp_walk *walk, const raycast_memory *memory, raycast_sums *sums,
+                                bool in_colour, bool with_depth) {
+    vlp_segment segment;
+    while (sums->visibility > RAYCAST_OPAQUE && vlp_walk_next(walk, memory->trees, &segment))
+        raycast_add(sums, memory->cells[segment.leaf.cell], &segment, in_colour, with_depth);
+}
+
+VLP_FUNCTION void raycast_finish(const raycast_constants *frame, const raycast_memory *memory,
+                                 size_t pixel, raycast_sums sums, float depth_scale, bool in_colour,
+                                 bool with_depth) {
+    const float behind = frame->background * sums.visibility;
+    if (in_colour) {
+        memory->image[3 * pixel] = sums.colour[0] / RAYCAST_RED_MOST + behind;
+        memory->image[3 * pixel + 1] = sums.colour[1] / RAYCAST_GREEN_MOST + behind;
+        memory->image[3 * pixel + 2] = sums.colour[2] / RAYCAST_BLUE_MOST + behind;
+    } else {
+        memory->image[pixel] = sums.colour[0] + behind;
+    }
+    if (with_depth)
+        memory->depth[pixel] = sums.visibility > 0.5F
+                                   ? VLP_UNKNOWN
+                                   : sums.distance * depth_scale / (1 - sums.visibility);
+    if (memory->visibility)
+        memory->visibility[pixel] = sums.visibility;
+}
+
+VLP_FUNCTION size_t raycast_index(const raycast_constants *frame, int x, int y) {
+    return (size_t)y * (size_t)frame->optics.width + (size_t)x;
+}
+
+VLP_FUNCTION void raycast_pixel(const raycast_constants *frame, const raycast_memory *memory, int x,
+                                int y, bool in_colour, bool with_depth) {
+    vlp_ray ray;
+    const bool seen = vlp_optics_aim(&frame->optics, (float)x + 0.5F, (float)y + 0.5F, &ray);
+    raycast_sums sums = {{0, 0, 0}, 0, 1};
+    vlp_walk walk;
+    walk.end = 0;
+    while (seen && sums.visibility > RAYCAST_OPAQUE &&
+           vlp_walk_enter(&walk, &ray, walk.end, memory->grids, frame->grid_count))
+        raycast_cross(&walk, memory, &sums, in_colour, with_depth);
+    raycast_finish(frame, memory, raycast_index(frame, x, y), sums, ray.depth_scale, in_colour,
+                   with_depth);
+}
+
+/* A kernel for each pair of flags keeps them out of the inner loop. */
+#define RAYCAST_VARIANT(name, in_colour, with_depth)                                               \
+    VLP_FUNCTION void name(const raycast_constants *frame, const raycast_memory *memory, int x,    \
+                           int y, int z) {                                                         \
+        (void)z;                                                                                   \
+        raycast_pixel(frame, memory, x, y, in_colour, with_depth);                                 \
+    }
+RAYCAST_VARIANT(raycast_grey, false, false)
+RAYCAST_VARIANT(raycast_grey_depth, false, true)
+RAYCAST_VARIANT(raycast_colour, true, false)
+RAYCAST_VARIANT(raycast_colour_depth, true, true)
+
+/* Takes the rays that wait for the loaded block through it, and on to their next block or their
+ * end. With RAYCAST_NO_BLOCK it starts them all. */
+VLP_FUNCTION void raycast_advance(const raycast_constants *frame, const raycast_memory *memory,
+                                  int x, int y, int z) {
+    (void)z;
+    const size_t pixel = raycast_index(frame, x, y);
+    raycast_waiting state = {{{0, 0, 0}, 0, 1}, 0, RAYCAST_NO_BLOCK};
+    if (frame->loaded_block != RAYCAST_NO_BLOCK) {
+        if (memory->waiting[pixel].block != frame->loaded_block)
+            return;
+        state = memory->waiting[pixel];
+    }
+    const bool in_colour = frame->channels == 3, with_depth = memory->depth != 0;
+    vlp_ray ray;
+    const bool seen = vlp_optics_aim(&frame->optics, (float)x + 0.5F, (float)y + 0.5F, &ray);
+    vlp_walk walk;
+    while (seen && state.sums.visibility > RAYCAST_OPAQUE &&
+           vlp_walk_enter(&walk, &ray, state.from, memory->grids, frame->grid_count)) {
+        if (walk.grid != frame->loaded_block) {
+            state.block = walk.grid;
+            memory->waiting[pixel] = state;
+            vlp_atomic_or(&memory->awaited[walk.grid], 1);
+            return;
+        }
+        raycast_cross(&walk, memory, &state.sums, in_colour, with_depth);
+        state.from = walk.end;
+    }
+    memory->waiting[pixel].block = RAYCAST_NO_BLOCK;
+    raycast_finish(frame, memory, pixel, state.sums, ray.depth_scale, in_colour, with_depth);
+}
+
+/* In colour if both are, else in grey. */
+VLP_FUNCTION float raycast_squared_error(const raycast_constants *frame,
+                                         const raycast_memory *memory, size_t pixel) {
+    float error[3];
+    for (int channel = 0; channel < 3; channel++)
+        error[channel] = memory->image[frame->channels == 3 ? 3 * pixel + (size_t)channel : pixel] -
+                         vlp_photograph_colour(frame->format, memory->photograph, pixel, channel);
+    if (frame->channels == 3 && frame->format.channels >= 3)
+        return (error[0] * error[0] + error[1] * error[1] + error[2] * error[2]) / 3;
+    const float grey = vlp_grey_of(error[0], error[1], error[2]);
+    return grey * grey;
+}
+
+/* Compares one column of a strip of RAYCAST_STRIP rows with the photograph, where that is known. */
+VLP_FUNCTION void raycast_compare(const raycast_constants *frame, const raycast_memory *memory,
+                                  int x, int strip, int z) {
+    (void)z;
+    raycast_errors sums = {0, 0, 0, 0};
+    const int top = strip * RAYCAST_STRIP;
+    for (int y = top; y < vlp_min(top + RAYCAST_STRIP, frame->optics.height); y++) {
+        const size_t pixel = raycast_index(frame, x, y);
+        const float error = raycast_squared_error(frame, memory, pixel);
+        if (!(error < 1e30F))
+            continue;
+        sums.whole += error;
+        sums.pixels += 1;
+        if (memory->visibility[pixel] < 0.5F) {
+            sums.covered += error;
+            sums.covered_pixels += 1;
+        }
+    }
+    memory->errors[raycast_index(frame, x, strip)] = sums;
+}
+
+RAYCAST_KERNELS(VLP_KERNEL_DECLARE)
 
 #endif

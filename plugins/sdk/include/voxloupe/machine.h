@@ -32,6 +32,25 @@ static inline void *vlp_machine_take(vlp_machine *machine, size_t bytes, vlp_bac
     return data;
 }
 
+/* A part of an input, as vlp_host.read. */
+static inline const vlp_array *vlp_machine_read(vlp_machine *machine, const char *port,
+                                                int64_t item, const char *part, vlp_backend where) {
+    if (!vlp_machine_works(machine))
+        return NULL;
+    const vlp_array *array = machine->run->host->read(machine->run, port, item, part, where);
+    if (!array)
+        machine->status = VLP_FAILED;
+    return array;
+}
+
+/* Reports the start of a stage. Gives vlp_machine_works. */
+static inline bool vlp_machine_progress(vlp_machine *machine, vlp_stage stage) {
+    vlp_run *run = machine->run;
+    if (vlp_machine_works(machine) && !run->host->progress(run, stage.from, stage.name))
+        machine->status = VLP_CANCELLED;
+    return vlp_machine_works(machine);
+}
+
 static inline void vlp_machine_release(vlp_machine *machine, const void *data) {
     machine->run->host->release(machine->run, data);
 }
@@ -175,12 +194,8 @@ static inline void vlp_machine_launch(vlp_machine *machine, vlp_stage stage,
                                       const vlp_kernel *kernel, const void *constants,
                                       const void *memory, vlp_extent extent) {
     vlp_run *run = machine->run;
-    if (!vlp_machine_works(machine) || extent.x < 1 || extent.y < 1 || extent.z < 1)
+    if (!vlp_machine_progress(machine, stage) || extent.x < 1 || extent.y < 1 || extent.z < 1)
         return;
-    if (!run->host->progress(run, stage.from, stage.name)) {
-        machine->status = VLP_CANCELLED;
-        return;
-    }
     if (run->backend == VLP_CPU)
         machine->status = vlp_launch_cpu(run, stage, kernel, constants, memory, extent);
 #ifdef VLP_WITH_CUDA

@@ -32,6 +32,7 @@ typedef struct vlp_segment {
 typedef struct vlp_walk {
     float origin[3], speed[3], slowness[3];
     int32_t position[3], cells[3], mirrored[3];
+    int32_t grid; /* the block's number */
     uint32_t first_tree;
     float at, end;
     bool inside;
@@ -81,6 +82,7 @@ VLP_FUNCTION bool vlp_walk_enter(vlp_walk *walk, const vlp_ray *ray, float from,
         const float entry = vlp_maxf(walk->origin[axis] + walk->at * walk->speed[axis], 0);
         walk->position[axis] = (int)vlp_minf(entry, (float)(walk->cells[axis] - 1));
     }
+    walk->grid = nearest;
     walk->first_tree = grid.first_tree;
     walk->inside = true;
     return true;
@@ -120,5 +122,28 @@ VLP_FUNCTION bool vlp_walk_next(vlp_walk *walk, const VLP_GLOBAL vlp_tree *trees
     segment->length = walk->at - segment->start;
     return true;
 }
+
+#ifndef __OPENCL_VERSION__
+#include <voxloupe/data.h>
+
+static inline size_t vlp_block_tree_count(const vlp_block *block) {
+    return (size_t)block->trees[0] * (size_t)block->trees[1] * (size_t)block->trees[2];
+}
+
+static inline vlp_grid vlp_block_grid(const vlp_block *block, const double local_origin[3],
+                                      uint32_t first_tree) {
+    vlp_grid grid;
+    memset(&grid, 0, sizeof grid);
+    grid.cells_per_unit = (float)(VLP_TREE_SIDE / block->tree_edge);
+    grid.first_tree = first_tree;
+    for (int axis = 0; axis < 3; axis++) {
+        const double least = block->origin[axis] - local_origin[axis];
+        grid.least[axis] = (float)least;
+        grid.most[axis] = (float)(least + block->trees[axis] * block->tree_edge);
+        grid.trees[axis] = block->trees[axis];
+    }
+    return grid;
+}
+#endif
 
 #endif

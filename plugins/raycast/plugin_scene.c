@@ -1,0 +1,164 @@
+#include "plugin_scene.h"
+
+#include "model.h"
+
+/* The outputs in colour, and a photograph of four floats. */
+enum { MOST_PIXEL_BYTES = (5 + 4) * sizeof(float) + 1 };
+
+/* Colour before grey, and then the shortest name, which is the one with no label. */
+static bool is_better_part(const char *part, const raycast_scene *scene) {
+    const vlp_appearance appearance = vlp_part_appearance(part);
+    if (!appearance || !scene->part)
+        return appearance;
+    if ((appearance == VLP_GAUSS_RGB) != (scene->appearance == VLP_GAUSS_RGB))
+        return appearance == VLP_GAUSS_RGB;
+    return strlen(part) < strlen(scene->part);
+}
+
+static const vlp_block *block_at(const raycast_scene *scene, int64_t item) {
+    return scene->machine->run->host->block(scene->machine->run, "scene", item);
+}
+
+raycast_scene raycast_scene_describe(vlp_machine *machine) {
+    raycast_scene scene = {.machine = machine,
+                           .input = machine->run->host->input(machine->run, "scene")};
+    for (const char *const *part = scene.input->parts; *part; part++)
+        if (is_better_part(*part, &scene)) {
+            scene.part = *part;
+            scene.appearance = vlp_part_appearance(*part);
+        }
+    for (int64_t item = 0; item < scene.input->count; item++)
+        for (int axis = 0; axis < 3; axis++)
+            scene.local_origin[axis] +=
+                block_at(&scene, item)->origin[axis] / (double)scene.input->count;
+    return scene;
+}
+
+bool raycast_scene_find_packed(raycast_scene *scene) {
+    vlp_run *run = scene->machine->run;
+    raycast_memory *packed = &scene->packed;
+    packed->grids = run->host->kept(run, "scene", "grids", run->backend);
+    packed->trees = run->host->kept(run, "scene", "trees", run->backend);
+    packed->cells = run->host->kept(run, "scene", "cells", run->backend);
+    return packed->grids && packed->trees && packed->cells;
+}
+
+static const void *read_part(const raycast_scene *scene, int64_t item, const char *part) {
+    const vlp_array *array = vlp_machine_read(scene->machine, "scene", item, part, VLP_CPU);
+    return array ? array->data : NULL;
+}
+
+static void pack_block(const raycast_scene *scene, int64_t item, uint32_t first_cell,
+                       vlp_tree *trees, raycast_cell *cells) {
+    vlp_machine *machine = scene->machine;
+    const vlp_tree *stored = read_part(scene, item, "trees");
+    if (stored)
+        raycast_pack_trees(stored, vlp_block_tree_count(block_at(scene, item)), first_cell, trees);
+    vlp_machine_release(machine, stored);
+    const float *alpha = read_part(scene, item, "alpha");
+    const void *records = scene->part ? read_part(scene, item, scene->part) : NULL;
+    if (vlp_machine_works(machine))
+        raycast_pack_cells(alpha, scene->appearance, records, scene->cell_counts[item],
+                           cells + first_cell);
+    vlp_machine_release(machine, alpha);
+    vlp_machine_release(machine, records);
+}
+
+static const void *move_to_backend(vlp_machine *machine, const void *data, size_t bytes) {
+    if (machine->run->backend == VLP_CPU)
+        return data;
+    const void *moved = vlp_machine_copy(machine, data, bytes);
+    vlp_machine_release(machine, data);
+    return moved;
+}
+
+void raycast_scene_load_block(const raycast_scene *scene, int64_t item, raycast_memory *memory) {
+    vlp_machine *machine = scene->machine;
+    const size_t tree_bytes = vlp_block_tree_count(block_at(scene, item)) * sizeof(vlp_tree);
+    const size_t cell_bytes = scene->cell_counts[item] * sizeof(raycast_cell);
+    vlp_tree *trees = vlp_machine_take(machine, tree_bytes, VLP_CPU);
+    raycast_cell *cells = vlp_machine_take(machine, cell_bytes, VLP_CPU);
+    pack_block(scene, item, 0, trees, cells);
+    memory->trees = move_to_backend(machine, trees, tree_bytes);
+    memory->cells = move_to_backend(machine, cells, cell_bytes);
+}
+
+/* Leaves the packed arrays with the scene, so that later views and runs start at once. */
+static void pack_whole(raycast_scene *scene, vlp_stage stage, size_t tree_count,
+                       size_t cell_count) {
+    vlp_machine *machine = scene->machine;
+    vlp_run *run = machine->run;
+    vlp_tree *trees = vlp_machine_take(machine, tree_count * sizeof *trees, VLP_CPU);
+    raycast_cell *cells = vlp_machine_take(machine, cell_count * sizeof *cells, VLP_CPU);
+    const int blocks = (int)scene->input->count;
+    uint32_t first_tree = 0, first_cell = 0;
+    for (int item = 0; item < blocks; item++) {
+        if (!vlp_machine_progress(machine, vlp_stage_step(stage, item, blocks)))
+            return;
+        scene->grids[item].first_tree = first_tree;
+        pack_block(scene, item, first_cell, trees + first_tree, cells);
+        first_tree += (uint32_t)vlp_block_tree_count(block_at(scene, item));
+        first_cell += (uint32_t)scene->cell_counts[item];
+    }
+    if (!vlp_machine_works(machine))
+        return;
+    run->host->keep(run, "scene", "grids", scene->grids);
+    run->host->keep(run, "scene", "trees", trees);
+    run->host->keep(run, "scene", "cells", cells);
+    if (!raycast_scene_find_packed(scene))
+        machine->status = VLP_FAILED;
+}
+
+static size_t most_view_bytes(vlp_run *run) {
+    size_t most = 0;
+    for (int64_t view = 0; view < run->host->input(run, "views")->count; view++) {
+        const vlp_camera *camera = run->host->camera(run, "views", view);
+        const size_t bytes = (size_t)camera->width * (size_t)camera->height * MOST_PIXEL_BYTES;
+        most = bytes > most ? bytes : most;
+    }
+    return most;
+}
+
+static bool fits_whole(const raycast_scene *scene, size_t trees, size_t cells,
+                       size_t most_block_cells) {
+    vlp_run *run = scene->machine->run;
+    const vlp_shape record = vlp_part_shape(scene->part ? scene->part : "", 1);
+    const size_t reading = most_block_cells * (sizeof(float) + vlp_shape_bytes(&record));
+    const size_t viewing = most_view_bytes(run);
+    const size_t packed = trees * sizeof(vlp_tree) + cells * sizeof(raycast_cell) +
+                          (size_t)scene->input->count * sizeof(vlp_grid);
+    return cells <= UINT32_MAX &&
+           packed + (reading > viewing ? reading : viewing) <=
+               run->host->memory_left(run, VLP_CPU) &&
+           packed + viewing <= run->host->memory_left(run, run->backend);
+}
+
+void raycast_scene_prepare(raycast_scene *scene, vlp_stage stage) {
+    vlp_machine *machine = scene->machine;
+    const size_t blocks = (size_t)scene->input->count;
+    scene->grids = vlp_machine_take(machine, blocks * sizeof(vlp_grid), VLP_CPU);
+    scene->cell_counts = vlp_machine_take(machine, blocks * sizeof(size_t), VLP_CPU);
+    size_t trees = 0, cells = 0, most_cells = 0;
+    for (int64_t item = 0; item < scene->input->count; item++) {
+        const vlp_block *block = block_at(scene, item);
+        const vlp_tree *stored = read_part(scene, item, "trees");
+        if (!stored || !vlp_machine_progress(machine, stage))
+            return;
+        const size_t count = raycast_cell_count(stored, vlp_block_tree_count(block));
+        vlp_machine_release(machine, stored);
+        scene->grids[item] = vlp_block_grid(block, scene->local_origin, 0);
+        scene->cell_counts[item] = count;
+        trees += vlp_block_tree_count(block);
+        cells += count;
+        most_cells = count > most_cells ? count : most_cells;
+    }
+    if (blocks && !scene->part)
+        machine->run->host->report(
+            machine->run, VLP_WARNING,
+            "the scene has no appearance that render knows, so it is drawn in white");
+    if (blocks < 2 || fits_whole(scene, trees, cells, most_cells))
+        pack_whole(scene, stage, trees, cells);
+    else
+        scene->packed = (raycast_memory){
+            .grids = vlp_machine_copy(machine, scene->grids, blocks * sizeof(vlp_grid))};
+}

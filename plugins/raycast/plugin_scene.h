@@ -1,0 +1,29 @@
+/* The scene of a run, packed for rays: whole if it fits in memory, else a block at a time. */
+#ifndef RAYCAST_PLUGIN_SCENE_H
+#define RAYCAST_PLUGIN_SCENE_H
+
+#include "raycast.h"
+
+#include <voxloupe/appearance.h>
+#include <voxloupe/machine.h>
+
+typedef struct raycast_scene {
+    vlp_machine *machine;
+    const vlp_input *input;
+    const char *part; /* the appearance to draw, or NULL */
+    vlp_appearance appearance;
+    double local_origin[3];
+    raycast_memory packed; /* on the backend; only `grids` if the scene does not fit */
+    /* On the CPU, after raycast_scene_prepare. */
+    vlp_grid *grids;
+    size_t *cell_counts;
+} raycast_scene;
+
+raycast_scene raycast_scene_describe(vlp_machine *machine);
+/* Sets `packed` to what an earlier run left with the scene, if one did. */
+bool raycast_scene_find_packed(raycast_scene *scene);
+void raycast_scene_prepare(raycast_scene *scene, vlp_stage stage);
+/* Sets the trees and cells of `memory` to scratch that holds one block. */
+void raycast_scene_load_block(const raycast_scene *scene, int64_t item, raycast_memory *memory);
+
+#endif
