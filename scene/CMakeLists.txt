@@ -9,7 +9,7 @@ add_library(voxloupe_scene STATIC
   io/png.c io/pnm.c io/staging.c io/text.c io/tiff_read.c io/tiff_write.c
   io/calibration_cameras.c io/calibration_file.c io/calibration_kitti.c io/calibration_middlebury.c
   io/calibration_opencv.c io/entries.c io/entries_yaml.c
-  io/ply_header.c io/ply_numbers.c io/ply_read.c io/ply_write.c)
+  io/obj_write.c io/ply_header.c io/ply_numbers.c io/ply_read.c io/ply_write.c)
 target_sources(voxloupe_scene PRIVATE
   pose.c io/lines.c io/views_beside.c io/views_colmap.c io/views_colmap_model.c io/views_depth.c
   io/views_file.c io/views_middlebury.c io/views_reading.c io/views_rgbd.c io/views_transforms.c)

@@ -25,7 +25,7 @@ static double share_changed(const vlp_array *a, const vlp_array *b) {
 
 TEST(a_saved_mesh_is_described_and_converts_to_the_same_bytes) {
     write_text("a.pgm", "P2 1 1 255 0");
-    program_says(2, "saved as .ply", "two-squares a.pgm --mesh m.obj");
+    program_says(2, "saved as .ply", "two-squares a.pgm --mesh m.stl");
     program_run("two-squares a.pgm --mesh m.ply");
     json_auto_t *summary = program_report("info m.ply");
     json_auto_t *expected =

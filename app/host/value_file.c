@@ -3,6 +3,7 @@
 #include "scene/io/array_file.h"
 #include "scene/io/boxm2.h"
 #include "scene/io/calibration_file.h"
+#include "scene/io/obj.h"
 #include "scene/io/ply.h"
 #include "scene/io/scene_file.h"
 #include "scene/io/text.h"
@@ -103,8 +104,8 @@ bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error) {
     if (kind & VLP_ARRAY_KINDS)
         return vlp_array_path_check(path, kind, error);
     if (kind & VLP_GEOMETRY_KINDS)
-        return vlp_path_has_extension(path, ".ply") ||
-               VLP_MISUSE(error, "%s: points and meshes are saved as .ply", path);
+        return vlp_path_has_extension(path, ".ply") || vlp_path_has_extension(path, ".obj") ||
+               VLP_MISUSE(error, "%s: points and meshes are saved as .ply or .obj", path);
     if (kind != VLP_SCENE)
         return VLP_MISUSE(error, "%s: this version writes no file format for %s", path,
                           vlp_kind_name(kind));
@@ -114,8 +115,10 @@ bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error) {
 static bool save_geometry(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,
                           GError **error) {
     vlp_mesh mesh;
-    return vlp_value_mesh(value, item, &mesh, error) ? vlp_ply_write(staging, path, &mesh, error)
-                                                     : vlp_blame(error, path);
+    if (!vlp_value_mesh(value, item, &mesh, error))
+        return vlp_blame(error, path);
+    return vlp_path_has_extension(path, ".obj") ? vlp_obj_write(staging, path, &mesh, error)
+                                                : vlp_ply_write(staging, path, &mesh, error);
 }
 
 bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,

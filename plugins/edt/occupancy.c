@@ -1,6 +1,6 @@
 #include "occupancy.h"
 
-enum { SLAB_LAYERS = 8, TREE_CELLS = VLP_TREE_SIDE * VLP_TREE_SIDE * VLP_TREE_SIDE };
+enum { SLAB_LAYERS = 8 };
 
 /* Of the smaller of a leaf and a voxel: an overlap that is only rounding. */
 static const double TOUCHING = 1e-3;
@@ -68,22 +68,17 @@ static bool is_occupied(const paint_job *job, vlp_leaf leaf) {
            (block->weights && block->weights[leaf.cell * block->weight_stride] == 0);
 }
 
-/* In Morton order each leaf's finest cells follow one another. */
 static void paint_tree(const paint_job *job, vlp_tree tree, const double corner[3],
                        const voxel_range *within) {
     const double finest = job->block->geometry->tree_edge / VLP_TREE_SIDE;
-    for (int code = 0, side; code < TREE_CELLS; code += side * side * side) {
-        int place[3];
-        for (int axis = 0; axis < 3; axis++)
-            place[axis] = (code >> axis & 1) | (code >> (axis + 2) & 2) | (code >> (axis + 4) & 4);
-        const vlp_leaf leaf = vlp_tree_leaf(tree, place[0], place[1], place[2]);
-        side = VLP_TREE_SIDE >> leaf.depth;
+    for (vlp_leaves each = vlp_leaves_of(tree); vlp_leaves_next(&each);) {
+        const int side = each.side;
         const double margin = TOUCHING * fmin(side * finest / job->grid->cell_size, 1);
         voxel_range range = *within;
-        bool painted = is_occupied(job, leaf);
+        bool painted = is_occupied(job, each.leaf);
         for (int axis = 0; painted && axis < 3; axis++)
-            painted = narrow(job->grid, axis, corner[axis] + place[axis] * finest, side * finest,
-                             margin, &range);
+            painted = narrow(job->grid, axis, corner[axis] + each.place[axis] * finest,
+                             side * finest, margin, &range);
         if (painted)
             fill(job->grid, &range, 0);
     }

@@ -2,7 +2,7 @@
 #ifndef EDT_OCCUPANCY_H
 #define EDT_OCCUPANCY_H
 
-#include <voxloupe/kernel/tree.h>
+#include <voxloupe/leaves.h>
 #include <voxloupe/parallel.h>
 
 /* Its fields run x, y, z, and the mask's axes z, y, x. */

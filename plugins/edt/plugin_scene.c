@@ -83,14 +83,6 @@ vlp_status edt_scene_grid(vlp_run *run, edt_grid *grid) {
     return VLP_OK;
 }
 
-/* The part whose last channel is each cell's weight of observations, or NULL. */
-static const char *find_weights(vlp_run *run) {
-    for (const char *const *part = run->host->input(run, "input")->parts; *part; part++)
-        if (strcmp(*part, "boxm2_num_obs") == 0 || strcmp(*part, "boxm2_num_obs_single") == 0)
-            return *part;
-    return NULL;
-}
-
 static vlp_status paint_block(vlp_run *run, const edt_grid *grid, int64_t item,
                               const char *weights_part, vlp_stage stage) {
     const vlp_host *host = run->host;
@@ -120,7 +112,8 @@ static vlp_status paint_block(vlp_run *run, const edt_grid *grid, int64_t item,
 vlp_status edt_scene_paint(vlp_run *run, const edt_grid *grid, vlp_stage stage) {
     const int64_t blocks = run->host->input(run, "input")->count;
     const bool cautious = run->host->number(run, "unobserved") == UNOBSERVED_IS_OCCUPIED;
-    const char *weights_part = cautious ? find_weights(run) : NULL;
+    const char *weights_part =
+        cautious ? vlp_weights_part(run->host->input(run, "input")->parts) : NULL;
     if (cautious && !weights_part)
         run->host->report(run, VLP_WARNING,
                           "the scene holds no counts of observations, so only the space outside "

@@ -1,6 +1,7 @@
 /* The operations that are solved by a minimum cut. */
 #include "plugin_cut.h"
 #include "plugin_gaze.h"
+#include "plugin_surface.h"
 
 static const vlp_operation OPERATIONS[] = {
     {
@@ -23,6 +24,17 @@ static const vlp_operation OPERATIONS[] = {
         .run_cpu = cut_run,
 #ifdef VLP_WITH_CUDA
         .run_cuda = cut_run,
+#endif
+    },
+    {
+        .name = "surface",
+        .summary = "Find the observed surface of a scene as a coloured, manifold mesh",
+        .inputs = SURFACE_INPUTS,
+        .outputs = SURFACE_OUTPUTS,
+        .parameters = SURFACE_PARAMETERS,
+        .run_cpu = surface_run,
+#ifdef VLP_WITH_CUDA
+        .run_cuda = surface_run,
 #endif
     },
     {0}};

@@ -70,6 +70,22 @@ static inline vlp_appearance vlp_part_appearance(const char *part) {
     return VLP_NO_APPEARANCE;
 }
 
+/* Of a scene's parts, the one to show, or NULL: colour before grey, and then the shortest name,
+ * which is the one with no label. */
+static inline const char *vlp_appearance_part(const char *const *parts) {
+    const char *best = NULL;
+    for (bool coloured = false; *parts; parts++) {
+        const vlp_appearance appearance = vlp_part_appearance(*parts);
+        const bool colour = appearance == VLP_GAUSS_RGB;
+        if (appearance &&
+            (!best || (colour == coloured ? strlen(*parts) < strlen(best) : colour))) {
+            best = *parts;
+            coloured = colour;
+        }
+    }
+    return best;
+}
+
 static inline float vlp_mog3_mean(const float record[8]) {
     const float third_weight = 1 - record[2] - record[5];
     return record[0] * record[2] + record[3] * record[5] +
