@@ -20,5 +20,7 @@ target_link_libraries(voxloupe_scene PUBLIC Voxloupe::sdk PkgConfig::GLIB PRIVAT
 pkg_check_modules(NATIVE REQUIRED IMPORTED_TARGET libzstd)
 target_sources(voxloupe_scene PRIVATE
   octree_check.c views_merge.c io/json.c io/path.c io/remembered.c io/scene_file.c
-  io/vlp_chunk.c io/vlp_index.c io/vlp_read.c io/vlp_write.c)
+  io/vlp_chunk.c io/vlp_index.c io/vlp_read.c io/vlp_write.c
+  voxels.c voxels_from_scene.c voxels_to_scene.c
+  io/binvox.c io/octomap.c io/vox_chunks.c io/vox_graph.c io/voxel_formats.c)
 target_link_libraries(voxloupe_scene PRIVATE PkgConfig::NATIVE)

@@ -3,23 +3,21 @@
 #include "scene/io/boxm2.h"
 #include "scene/io/text.h"
 #include "scene/io/vlp.h"
+#include "scene/io/voxel_formats.h"
 
 typedef struct format {
     const char *extension, *magic;
-    vlp_scene *(*read)(const char *path, size_t max_bytes, GError **error);
+    vlp_scene *(*read)(const char *path, GError **error); /* on demand, or else */
+    vlp_voxel_decoder decode;
     bool (*write)(vlp_staging *staging, const char *path, const vlp_scene *scene, GError **error);
 } format;
 
-static vlp_scene *read_native(const char *path, G_GNUC_UNUSED size_t max_bytes, GError **error) {
-    return vlp_native_read(path, error);
-}
-
-static vlp_scene *read_boxm2(const char *path, G_GNUC_UNUSED size_t max_bytes, GError **error) {
-    return vlp_boxm2_scene_read(path, error);
-}
-
-static const format FORMATS[] = {{".vlp", VLP_NATIVE_MAGIC, read_native, vlp_native_write},
-                                 {".xml", "<scene", read_boxm2, vlp_boxm2_scene_write}};
+static const format FORMATS[] = {
+    {".vlp", VLP_NATIVE_MAGIC, vlp_native_read, NULL, vlp_native_write},
+    {".xml", "<scene", vlp_boxm2_scene_read, NULL, vlp_boxm2_scene_write},
+    {".bt", "# Octomap OcTree", NULL, vlp_octomap_decode, vlp_octomap_write},
+    {".vox", "VOX ", NULL, vlp_vox_decode, NULL},
+    {".binvox", "#binvox", NULL, vlp_binvox_decode, NULL}};
 
 static const format *format_by_name(const char *path) {
     for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++)
@@ -48,7 +46,8 @@ bool vlp_scene_is_likely(const char *path) {
 vlp_scene *vlp_scene_read(const char *path, size_t max_bytes, GError **error) {
     const format *found = format_of(path);
     if (found)
-        return found->read(path, max_bytes, error);
+        return found->read ? found->read(path, error)
+                           : vlp_voxel_file_read(path, found->decode, max_bytes, error);
     g_autofree char *xml = vlp_boxm2_scene_find(path);
     return vlp_boxm2_scene_read(xml ? xml : path, error);
 }
@@ -56,7 +55,7 @@ vlp_scene *vlp_scene_read(const char *path, size_t max_bytes, GError **error) {
 bool vlp_scene_path_check(const char *path, GError **error) {
     const format *named = format_by_name(path);
     return (named && named->write) ||
-           VLP_MISUSE(error, "%s: a scene is saved as NAME.vlp or FOLDER/scene.xml", path);
+           VLP_MISUSE(error, "%s: a scene is saved as NAME.vlp, NAME.bt or FOLDER/scene.xml", path);
 }
 
 bool vlp_scene_write(vlp_staging *staging, const char *path, const vlp_scene *scene,
