@@ -6,6 +6,7 @@ add_library(test_support STATIC
 target_link_libraries(test_support PUBLIC voxloupe_host edt_transform matcher segmenter
                                           PkgConfig::JANSSON PkgConfig::TESTING)
 target_sources(test_support PRIVATE support/grid_case.c support/network.c)
+target_sources(test_support PRIVATE support/colmap_case.c support/view_case.c)
 target_link_libraries(test_support PUBLIC grid_cut)
 target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
@@ -78,6 +79,10 @@ add_suite(stereo_volumes)
 add_suite(superpixels cpu cuda)
 add_suite(superpixels_cuda)
 add_suite(superpixels_segmenter)
+add_suite(views_colmap)
+add_suite(views_depth)
+add_suite(views_matrices)
+add_suite(views_transforms)
 add_suite(window)
 # Its clicks are paced by the clock, so it gets the machine to itself.
 set_tests_properties(window PROPERTIES RUN_SERIAL ON)

@@ -1,9 +1,6 @@
-/* BOXM2 scenes and view folders. */
+/* BOXM2 scenes. */
 #include "scene/io/boxm2.h"
-#include "scene/io/views_file.h"
 #include "tests/support/random_scene.h"
-
-static const char CAMERA[] = "100 0 8\n0 100 6\n0 0 1\n\n0 1 0\n0 0 1\n1 0 0\n\n0.5 -2 3\n";
 
 static vlp_scene *read_scene(const char *path) {
     vlp_scene *scene = NULL;
@@ -127,53 +124,6 @@ TEST(xml_that_is_no_boxm2_scene_is_refused_with_the_cause) {
     }
 }
 
-static void write_view(const char *stem, const char *camera) {
-    g_autofree char *image_path = g_strconcat(stem, ".PNG", NULL),
-                    *camera_path = g_strconcat(stem, ".txt", NULL);
-    g_auto(vlp_array) image = random_array(1, vlp_image_shape(16, 12, 1, VLP_U8));
-    write_array(image_path, &image, VLP_IMAGE);
-    write_text(camera_path, camera);
-}
-
-static vlp_views *read_views(const char *path, const char *only, const char *except) {
-    vlp_views *views = NULL;
-    SUCCEEDS(views = vlp_views_read(path, (vlp_view_filter){only, except, 0}, &error));
-    return views;
-}
-
-TEST(cameras_read_the_same_however_they_were_saved) {
-    write_view("v/2", CAMERA);
-    write_view("v/10 é", "\xEF\xBB\xBF"
-                         "1e2\t0\t8 \r\n0 100 6\r\n0 0 1\r\n\r\n\r\n0 1 0 0 0 1 1 0 0\r\n.5 -2 +3");
-    g_autoptr(vlp_views) views = read_views("v", NULL, NULL);
-    assert_int_equal(views->list->len, 2);
-    assert_string_equal(vlp_views_at(views, 0)->name, "2.PNG");
-    for (size_t index = 0; index < 2; index++) {
-        const vlp_camera *camera = &vlp_views_at(views, index)->camera;
-        assert_true(camera->fx == 100 && camera->cy == 6 && camera->width == 16 &&
-                    camera->height == 12);
-        assert_true(camera->centre[0] == -3 && camera->centre[1] == -0.5 && camera->centre[2] == 2);
-    }
-    g_autoptr(vlp_views) only = read_views("v", "1*", NULL);
-    assert_string_equal(vlp_views_at(only, 0)->name, "10 é.PNG");
-    g_autoptr(vlp_views) except = read_views("v", NULL, "1*");
-    assert_int_equal(except->list->len, 1);
-}
-
-TEST(bad_cameras_are_refused_with_the_cause) {
-    static const char *const cases[][2] = {
-        {"1 2 3", "has 3 numbers"},
-        {"100 0 8 0 100 6 0 0 1 2 0 0 0 1 0 0 0 1 0 0 0", "rotation"},
-        {"100 0 0 0 100 0 8 6 1 1 0 0 0 1 0 0 0 1 0 0 0", "triangular"},
-        {"100,5 0 8", "100,5"},
-        {"nan 0 8", "nan"},
-        {"", "v/a.txt"}};
-    for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
-        write_view("v/a", cases[index][0]);
-        FAILS_WITH(vlp_views_read("v", (vlp_view_filter){0}, &error), cases[index][1]);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(leaves_are_found_as_the_format_says),
@@ -182,8 +132,6 @@ int main(void) {
         IN_WORKSPACE(blocks_are_found_in_a_folder_that_moved_with_the_xml),
         IN_WORKSPACE(a_block_with_no_files_is_fresh),
         IN_WORKSPACE(corrupt_blocks_are_refused_by_name),
-        IN_WORKSPACE(xml_that_is_no_boxm2_scene_is_refused_with_the_cause),
-        IN_WORKSPACE(cameras_read_the_same_however_they_were_saved),
-        IN_WORKSPACE(bad_cameras_are_refused_with_the_cause)};
+        IN_WORKSPACE(xml_that_is_no_boxm2_scene_is_refused_with_the_cause)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,13 @@ static const lens_model MODELS[] = {{"SIMPLE_PINHOLE", 1, 3, VLP_PERSPECTIVE},
                                     {"SIMPLE_RADIAL_FISHEYE", 1, 4, VLP_FISHEYE},
                                     {"RADIAL_FISHEYE", 1, 5, VLP_FISHEYE},
                                     {.name = "THIN_PRISM_FISHEYE"},
-                                    {.name = "RAD_TAN_THIN_PRISM_FISHEYE"}};
+                                    {.name = "RAD_TAN_THIN_PRISM_FISHEYE"},
+                                    {.name = "SIMPLE_DIVISION"},
+                                    {.name = "DIVISION"},
+                                    {"SIMPLE_FISHEYE", 1, 3, VLP_FISHEYE},
+                                    {"FISHEYE", 2, 4, VLP_FISHEYE},
+                                    {.name = "EUCM"},
+                                    {.name = "EQUIRECTANGULAR"}};
 
 typedef struct model {
     GHashTable *cameras; /* by id */
@@ -40,6 +46,13 @@ static const lens_model *find_lens(const char *name, GError **error) {
                "it writes",
                name);
     return NULL;
+}
+
+bool vlp_colmap_lens_find(const char *name, vlp_lens_model *lens) {
+    const lens_model *found = find_lens(name, NULL);
+    if (found)
+        *lens = found->lens;
+    return found != NULL;
 }
 
 static bool add_camera(model *into, double id, const lens_model *lens, const double size[2],

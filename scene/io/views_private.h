@@ -21,7 +21,7 @@ typedef struct vlp_view_reading {
     vlp_view_filter filter;
     const char *lone; /* the file's name, if the user named one view's image or camera */
     size_t filtered;  /* out, by --only and --except */
-    vlp_tally missing, unposed, resized, missing_depths;
+    vlp_tally missing, unposed, resized, off_centre, missing_depths;
 } vlp_view_reading;
 
 void vlp_view_reading_clear(vlp_view_reading *reading);

@@ -16,6 +16,7 @@ void vlp_view_reading_clear(vlp_view_reading *reading) {
     g_free(reading->missing.first);
     g_free(reading->unposed.first);
     g_free(reading->resized.first);
+    g_free(reading->off_centre.first);
     g_free(reading->missing_depths.first);
 }
 
@@ -73,35 +74,44 @@ static bool is_scaled(const vlp_camera *camera, double width, double height) {
            fmax(camera->width + camera->height, width + height);
 }
 
+static bool scale_camera(vlp_view_reading *reading, vlp_camera *camera, const vlp_camera *image,
+                         const char *path, GError **error) {
+    g_autofree char *sizes = g_strdup_printf("%s is %d×%d and its camera %d×%d", path, image->width,
+                                             image->height, camera->width, camera->height);
+    if (!is_scaled(camera, image->width, image->height))
+        return VLP_REFUSE(error, "%s; %s", sizes,
+                          is_scaled(camera, image->height, image->width)
+                              ? "poses refer to the pixels as stored, whatever EXIF says, so save "
+                                "the images turned as they were when posed"
+                              : "use the images that were posed, or copies that are scaled but "
+                                "not cropped");
+    const double across = (double)image->width / camera->width;
+    const double down = (double)image->height / camera->height;
+    camera->fx *= across;
+    camera->skew *= across;
+    camera->cx *= across;
+    camera->fy *= down;
+    camera->cy *= down;
+    vlp_tally_add(&reading->resized, sizes);
+    return true;
+}
+
+/* Reducing an image leaves its camera's principal point out along the diagonal. */
+static bool seems_reduced(const vlp_camera *camera, const vlp_camera *image) {
+    const double across = camera->cx / image->width, down = camera->cy / image->height;
+    return fmin(across, down) > 0.65 && fmax(across, down) < 1.2 * fmin(across, down);
+}
+
 static bool fit_camera(vlp_view_reading *reading, vlp_camera *camera, const char *path,
                        GError **error) {
     vlp_camera image;
     if (!vlp_camera_size_read(&image, path, error))
         return false;
-    if (camera->width && (camera->width != image.width || camera->height != image.height)) {
-        g_autofree char *sizes =
-            g_strdup_printf("%s is %d×%d and its camera %d×%d", path, image.width, image.height,
-                            camera->width, camera->height);
-        if (is_scaled(camera, image.height, image.width) &&
-            !is_scaled(camera, image.width, image.height))
-            return VLP_REFUSE(error,
-                              "%s; poses refer to the pixels as stored, whatever EXIF says, so "
-                              "save the images turned as they were when posed",
-                              sizes);
-        if (!is_scaled(camera, image.width, image.height))
-            return VLP_REFUSE(error,
-                              "%s; use the images that were posed, or copies that are scaled but "
-                              "not cropped",
-                              sizes);
-        const double across = (double)image.width / camera->width;
-        const double down = (double)image.height / camera->height;
-        camera->fx *= across;
-        camera->skew *= across;
-        camera->cx *= across;
-        camera->fy *= down;
-        camera->cy *= down;
-        vlp_tally_add(&reading->resized, sizes);
-    }
+    const bool differs = camera->width != image.width || camera->height != image.height;
+    if (camera->width && differs && !scale_camera(reading, camera, &image, path, error))
+        return false;
+    if (!camera->width && seems_reduced(camera, &image))
+        vlp_tally_add(&reading->off_centre, path);
     camera->width = image.width;
     camera->height = image.height;
     return true;
@@ -129,6 +139,8 @@ static bool attach_depth(vlp_view_reading *reading, const vlp_view *listed, vlp_
                           "same picture",
                           listed->depth_path, (long long)shape.extent[1],
                           (long long)shape.extent[0], view->camera.width, view->camera.height);
+    if (listed->depth_scale < 0)
+        return VLP_REFUSE(error, "%s: its depth scale is negative", reading->views->source);
     const double for_integers = listed->depth_scale > 0 ? listed->depth_scale : MILLIMETRE;
     const double usual = shape.type & VLP_REAL_TYPES ? 1 : for_integers;
     view->depth_path = g_strdup(listed->depth_path);
@@ -188,6 +200,9 @@ bool vlp_view_reading_finish(vlp_view_reading *reading, GError **error) {
     warn(views, &reading->missing, "left out", "view", "whose image is missing");
     warn(views, &reading->unposed, "left out", "image", "with no camera");
     warn(views, &reading->resized, "scaled", "camera", "to the size of the image");
+    warn(views, &reading->off_centre, "kept", "view",
+         "whose principal point is far to the lower right; if the images were reduced, scale the "
+         "cameras too");
     warn(views, &reading->missing_depths, "kept", "view", "whose depth image is missing");
     /* Open3D and TUM give the reciprocal. */
     if (reading->filter.depth_scale >= 256 && vlp_views_count_depths(views))

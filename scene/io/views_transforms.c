@@ -1,6 +1,7 @@
 /* The transforms.json of NeRF, instant-ngp and nerfstudio: poses from camera to world, in OpenGL's
  * axes. A frame's keys override those at the top. */
 #include "scene/io/array_file.h"
+#include "scene/io/views_colmap_model.h"
 #include "scene/io/views_private.h"
 
 #include <jansson.h>
@@ -88,13 +89,9 @@ static const char *lens_name(const frame *from) {
 }
 
 static bool read_lens(frame *from, vlp_camera *camera, GError **error) {
-    static const char *const perspective[] = {
-        "SIMPLE_PINHOLE", "PINHOLE", "SIMPLE_RADIAL", "RADIAL", "OPENCV", "FULL_OPENCV", NULL};
-    static const char *const fisheye[] = {"OPENCV_FISHEYE", "SIMPLE_RADIAL_FISHEYE",
-                                          "RADIAL_FISHEYE", NULL};
     static const char *const keys[] = {"k1", "k2", "k3", "k4", "p1", "p2", "k5", "k6"};
     const char *name = lens_name(from);
-    if (!g_strv_contains(perspective, name) && !g_strv_contains(fisheye, name))
+    if (!vlp_colmap_lens_find(name, &camera->lens))
         return VLP_REFUSE(error, "the camera model %.40s is not read; undistort the images first",
                           name);
     double k[G_N_ELEMENTS(keys)] = {0};
@@ -103,8 +100,7 @@ static bool read_lens(frame *from, vlp_camera *camera, GError **error) {
         return VLP_REFUSE(error, "distortion_params must be k1, k2, k3, k4, p1 and p2");
     for (size_t index = 0; index < G_N_ELEMENTS(keys); index++)
         k[index] = number(from, keys[index], k[index]);
-    if (g_strv_contains(fisheye, name)) {
-        camera->lens = VLP_FISHEYE;
+    if (camera->lens == VLP_FISHEYE) {
         memcpy(camera->distortion, k, 4 * sizeof *k);
         return (k[4] == 0 && k[5] == 0) ||
                VLP_REFUSE(error,
@@ -125,7 +121,7 @@ static double focal(frame *from, const char *length_key, const char *angle_key, 
     return number(from, length_key, from_angle);
 }
 
-/* The camera comes with its image's size. */
+/* Where the file gives no size, the camera comes with its image's. */
 static bool read_camera(frame *from, vlp_camera *camera, GError **error) {
     const double width = number(from, "w", camera->width),
                  height = number(from, "h", camera->height);
@@ -139,6 +135,9 @@ static bool read_camera(frame *from, vlp_camera *camera, GError **error) {
         return false;
     if (from->mistyped)
         return VLP_REFUSE(error, "%s must be a number, with no quotes", from->mistyped);
+    if (fmax(number(from, "camera_angle_x", 0), number(from, "camera_angle_y", 0)) >= G_PI &&
+        !entry(from, "fl_x"))
+        return VLP_REFUSE(error, "camera_angle_x and camera_angle_y are in radians, below π");
     if (isnan(camera->fx))
         return VLP_REFUSE(error, "it needs fl_x or camera_angle_x, in the frame or at the top");
     return vlp_camera_size_set(camera, width, height, error) && read_pose(from, camera, error);
@@ -193,13 +192,16 @@ static bool add_frame(vlp_view_reading *reading, const json_t *top, size_t index
                      .path = path,
                      .depth_path = depth_path,
                      .depth_scale = number(&from, "integer_depth_scale", 0)};
-    if (!(entry(&from, "w") && entry(&from, "h")) &&
-        !vlp_camera_size_read(&view.camera, path, error))
+    const bool sized = entry(&from, "w") && entry(&from, "h");
+    if (!sized && !vlp_camera_size_read(&view.camera, path, error))
         return false;
-    if (read_camera(&from, &view.camera, error))
-        return vlp_view_take(reading, &view, error);
-    g_prefix_error(error, "%s: frame %zu (%s): ", source, index + 1, name);
-    return false;
+    if (!read_camera(&from, &view.camera, error)) {
+        g_prefix_error(error, "%s: frame %zu (%s): ", source, index + 1, name);
+        return false;
+    }
+    if (!entry(&from, "w") && !entry(&from, "h"))
+        view.camera.width = 0;
+    return vlp_view_take(reading, &view, error);
 }
 
 bool vlp_transforms_read(vlp_view_reading *reading, const char *path, GError **error) {
