@@ -5,6 +5,8 @@ add_library(voxloupe_render STATIC
   window.c)
 target_link_libraries(voxloupe_render PUBLIC voxloupe_scene PkgConfig::WINDOWING
                                       PRIVATE voxloupe_cuda voxloupe_opencl)
+# SDL.h would bring in every x86 intrinsic, which is most of the time to compile a file that uses it.
+target_compile_definitions(voxloupe_render PUBLIC SDL_DISABLE_IMMINTRIN_H)
 foreach(shader backdrop.glsl extremes.comp labels.frag line.frag line.vert mapped.frag model.frag
                model.vert picture.frag quad.vert regions.glsl sample.comp scene.frag sites.frag
                stage.frag texels.glsl)
