@@ -43,7 +43,8 @@ size_t vlp_pnm_body(const vlp_decoding *decoding, size_t offset, double body_byt
 
 /* Turns an image upright, given its EXIF orientation. */
 bool vlp_image_orient(vlp_array *image, int orientation, GError **error);
-/* The 8- or 16-bit samples that stand for a value of this kind in PNG, PNM and JPEG. */
+/* The 8- or 16-bit samples that stand for a value of this kind in PNG, PNM and JPEG. Where the
+ * array is its own samples, `samples` is left as it was. */
 bool vlp_samples_encode(const vlp_array *array, vlp_kind kind, vlp_array *samples, GError **error);
 /* Gives an array as read the shape and values that its kind has in memory. */
 bool vlp_samples_decode(vlp_array *array, vlp_kind kind, GError **error);

@@ -29,6 +29,8 @@ static double sample_of(double value, vlp_kind kind, double scale) {
 }
 
 bool vlp_samples_encode(const vlp_array *array, vlp_kind kind, vlp_array *samples, GError **error) {
+    if (array->shape.type & (VLP_U8 | VLP_U16) && kind != VLP_MASK && kind != VLP_DISPARITY)
+        return true;
     const bool real = array->shape.type & VLP_REAL_TYPES;
     const bool narrow =
         kind == VLP_MASK || (kind != VLP_DISPARITY && (real || array->shape.type == VLP_U8));
