@@ -1,16 +1,36 @@
 /* The distance transform's reference against brute force, and the tuned CPU path against it. */
 #include "tests/support/edt_case.h"
 
-static double distance_between(const edt_case *problem, int64_t a, int64_t b) {
-    double square = 0;
+/* Indices along each axis, and 0 along those that the shape lacks. */
+typedef struct place {
+    double at[EDT_MAX_RANK];
+} place;
+
+static place place_of(const edt_case *problem, int64_t index) {
+    place found = {{0}};
     for (int axis = problem->shape.rank; axis-- > 0;) {
-        const int64_t extent = problem->shape.extent[axis];
-        const double length = (double)(a % extent - b % extent) * problem->spacing[axis];
-        square += length * length;
-        a /= extent;
-        b /= extent;
+        found.at[axis] = (double)(index % problem->shape.extent[axis]);
+        index /= problem->shape.extent[axis];
     }
-    return sqrt(square);
+    return found;
+}
+
+static double distance_to_nearest(const edt_case *problem, int64_t index, const place *others,
+                                  size_t count) {
+    const place from = place_of(problem, index);
+    double least = INFINITY;
+    for (const place *other = others; count-- > 0; other++) {
+        const double a = (from.at[0] - other->at[0]) * problem->spacing[0],
+                     b = (from.at[1] - other->at[1]) * problem->spacing[1],
+                     c = (from.at[2] - other->at[2]) * problem->spacing[2];
+        least = MIN(least, a * a + b * b + c * c);
+    }
+    return sqrt(least);
+}
+
+static double distance_between(const edt_case *problem, int64_t a, int64_t b) {
+    const place other = place_of(problem, b);
+    return distance_to_nearest(problem, a, &other, 1);
 }
 
 static bool is_site(const edt_case *problem, int64_t index) {
@@ -35,12 +55,15 @@ static void check_nearest(const edt_case *problem, const int32_t *nearest, int64
 static void check_against_brute_force(const edt_case *problem) {
     g_auto(edt_solution) found = edt_case_solve(problem, &EDT_REFERENCE, 1);
     const int64_t count = problem->work.count;
+    g_autofree place *places = g_new(place, count); /* the sites, and then the rest */
+    size_t sites = 0, rest = 0;
+    for (int64_t index = 0; index < count; index++)
+        places[is_site(problem, index) ? sites++ : (size_t)count - ++rest] =
+            place_of(problem, index);
     for (int64_t index = count - 1; index >= 0; index -= count / 150 + 1) {
         const bool inside = problem->is_signed && is_site(problem, index);
-        double least = INFINITY;
-        for (int64_t other = 0; other < count; other++)
-            if (is_site(problem, other) != inside)
-                least = fmin(least, distance_between(problem, index, other));
+        const double least = inside ? distance_to_nearest(problem, index, places + sites, rest)
+                                    : distance_to_nearest(problem, index, places, sites);
         const double expected =
             (inside ? -1 : 1) * fmax(least - problem->work.inset * problem->spacing[0], 0);
         REQUIRE(isinf(expected) ? found.distance[index] == expected

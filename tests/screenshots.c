@@ -107,18 +107,22 @@ TEST(a_failure_gives_no_screenshot) {
 }
 
 int main(int count, char **words) {
-    const struct CMUnitTest tests[] = {
+    const struct CMUnitTest on_each_backend[] = {IN_WORKSPACE(a_scene_is_drawn_in_its_colours),
+                                                 IN_WORKSPACE(a_result_is_drawn_over_its_input)};
+    const struct CMUnitTest naming_no_backend[] = {
         IN_WORKSPACE(a_picture_is_drawn_upright_in_its_own_colours_at_any_scale),
         IN_WORKSPACE(numbers_lie_on_their_picture_through_the_colour_map_but_not_where_unknown),
         IN_WORKSPACE(a_picture_without_red_or_nearly_all_black_keeps_its_levels),
         IN_WORKSPACE(a_few_numbers_in_a_flat_field_span_the_colour_map),
         IN_WORKSPACE(a_long_row_and_a_stack_of_colour_pictures_can_be_seen),
-        IN_WORKSPACE(a_scene_is_drawn_in_its_colours),
-        IN_WORKSPACE(a_result_is_drawn_over_its_input),
         IN_WORKSPACE(a_failure_gives_no_screenshot)};
     backend = count > 1 ? words[1] : "cpu";
     g_unsetenv("DISPLAY");
     g_unsetenv("WAYLAND_DISPLAY");
-    return backend_works("render", backend) ? cmocka_run_group_tests(tests, NULL, NULL)
-                                            : STATUS_SKIPPED;
+    if (!backend_works("render", backend))
+        return STATUS_SKIPPED;
+    const int failures = cmocka_run_group_tests(on_each_backend, NULL, NULL);
+    if (strcmp(backend, "cpu") != 0)
+        return failures;
+    return failures + cmocka_run_group_tests(naming_no_backend, NULL, NULL);
 }
