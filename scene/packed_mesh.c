@@ -62,7 +62,7 @@ static bool allocate(const vlp_mesh *meshes, size_t count, size_t max_bytes,
         return VLP_REFUSE(error, "OpenGL draws fewer than 2^31 points or corners of triangles");
     const size_t vertex_bytes = MAX(vertices, 1) * sizeof *packed->vertices;
     const size_t bytes = vertex_bytes + corners * sizeof *packed->corners;
-    char *memory = bytes <= max_bytes ? g_try_malloc(bytes) : NULL;
+    char *memory = bytes <= max_bytes ? g_try_malloc0(bytes) : NULL;
     if (!memory) {
         g_autofree char *needed = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
         return VLP_REFUSE(error,

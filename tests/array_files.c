@@ -46,6 +46,7 @@ TEST(lossless_formats_keep_every_value) {
 static void write_png(const char *path, struct spng_ihdr header, const char *row, size_t size) {
     struct spng_plte palette = {2, {{10, 20, 30, 0}, {200, 100, 50, 0}}};
     FILE *file = fopen(path, "wb");
+    REQUIRE(file, "%s", path);
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
     spng_set_png_file(png, file);
     spng_set_ihdr(png, &header);

@@ -73,7 +73,7 @@ TEST(a_box_of_coarse_voxels_loses_no_thin_wall) {
                     scene, ((z + FIRST) * SIDE + y + FIRST) * SIDE + x + FIRST, 0.3, false);
     g_auto(vlp_array) found = read_array("d.npy");
     assert_int_equal(vlp_shape_count(&found.shape), sizeof holds);
-    for (size_t voxel = 0; voxel < sizeof holds; voxel++)
+    for (size_t voxel = 0; voxel < vlp_shape_count(&found.shape); voxel++)
         assert_int_equal(((float *)found.data)[voxel] == 0, ((bool *)holds)[voxel]);
 }
 

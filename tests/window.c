@@ -31,7 +31,8 @@ static int start_display(void **state) {
                                       NULL, NULL, &server, NULL, &output, NULL, &error));
     char display[16] = ":";
     FILE *announcement = fdopen(output, "r");
-    REQUIRE(fgets(display + 1, sizeof display - 1, announcement), "%s", "Xvfb did not start");
+    REQUIRE(announcement && fgets(display + 1, sizeof display - 1, announcement), "%s",
+            "Xvfb did not start");
     (void)fclose(announcement);
     g_setenv("DISPLAY", g_strstrip(display), TRUE);
     g_setenv("VOXLOUPE_PLUGIN_PATH", BUILD_FOLDER "/tests/plugins", TRUE);

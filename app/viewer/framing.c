@@ -22,7 +22,7 @@ typedef struct sample {
 } sample;
 
 static double *point_at(const GArray *points, guint index) {
-    return (double *)(void *)points->data + 3 * (size_t)index;
+    return &g_array_index(points, double, 3 * (size_t)index);
 }
 
 static void take_vertex(const vlp_mesh *mesh, size_t vertex, sample *taken) {
