@@ -39,7 +39,8 @@ add_executable(voxloupe main.c
   cli/arguments.c cli/convert.c cli/demo.c cli/info.c cli/operation.c cli/operation_help.c
   cli/outputs.c cli/plugins.c cli/terminal.c cli/view.c)
 target_sources(voxloupe PRIVATE
-  cli/batch.c cli/claims.c cli/pairing.c cli/report.c cli/request.c cli/timing.c)
+  cli/batch.c cli/claims.c cli/pairing.c cli/report.c cli/request.c cli/summary_views.c
+  cli/timing.c)
 target_link_libraries(voxloupe PRIVATE voxloupe_demo voxloupe_viewer PkgConfig::JANSSON)
 set_target_properties(voxloupe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(voxloupe compare edt graphcut raycast stereo superpixels)
