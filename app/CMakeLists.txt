@@ -43,4 +43,4 @@ target_sources(voxloupe PRIVATE
   cli/timing.c)
 target_link_libraries(voxloupe PRIVATE voxloupe_demo voxloupe_viewer PkgConfig::JANSSON)
 set_target_properties(voxloupe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-add_dependencies(voxloupe compare edt graphcut raycast stereo superpixels)
+add_dependencies(voxloupe compare edt graphcut raycast reconstruct stereo superpixels)

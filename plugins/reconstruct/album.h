@@ -1,0 +1,128 @@
+/* The photographs of a set, and the surface seen at each pixel, as kernels read them. */
+#ifndef RECONSTRUCT_ALBUM_H
+#define RECONSTRUCT_ALBUM_H
+
+#include "vector.h"
+
+#include <voxloupe/kernel/module.h>
+#include <voxloupe/kernel/optics.h>
+
+/* All views lie one after another in each array. Level n of one has sides 2^n times shorter. */
+typedef struct album_view {
+    vlp_optics optics;
+    uint32_t first_pixel;
+} album_view;
+
+/* A piece of surface: the plane of the points X with plane · (X - the camera's centre) = 1. Its
+ * product with a ray's direction is thus the inverse of the range along that ray. */
+typedef struct __attribute__((aligned(16))) surfel {
+    float plane[3];
+    union {
+        float cost;   /* while matching */
+        float weight; /* afterwards: about the number of views that agree, or 0 if unknown */
+    };
+} surfel;
+
+VLP_FUNCTION bool album_holds(const album_view *view, int level, int x, int y) {
+    return x >= 0 && y >= 0 && x < view->optics.width >> level && y < view->optics.height >> level;
+}
+
+VLP_FUNCTION uint32_t album_index(const album_view *view, int level, int x, int y) {
+    return (view->first_pixel >> 2 * level) + (uint32_t)(y * (view->optics.width >> level) + x);
+}
+
+/* The element of a level that covers a point of the picture, or is nearest to it. */
+VLP_FUNCTION uint32_t album_index_at(const album_view *view, int level, float x, float y) {
+    return album_index(view, level,
+                       vlp_clamp((int)x >> level, 0, (view->optics.width >> level) - 1),
+                       vlp_clamp((int)y >> level, 0, (view->optics.height >> level) - 1));
+}
+
+VLP_FUNCTION vec album_direction(const album_view *view, int level, int x, int y) {
+    const float scale = (float)(1 << level);
+    const vlp_ray ray =
+        vlp_optics_ray(&view->optics, ((float)x + 0.5F) * scale, ((float)y + 0.5F) * scale);
+    return vec_load(ray.direction);
+}
+
+/* `offset` runs from the camera's centre. */
+VLP_FUNCTION bool album_project(const album_view *view, vec offset, float pixel[2]) {
+    const float *rows = view->optics.rotation;
+    const float local[3] = {vec_dot(vec_load(rows), offset), vec_dot(vec_load(rows + 3), offset),
+                            vec_dot(vec_load(rows + 6), offset)};
+    return vlp_optics_project(&view->optics, local, pixel);
+}
+
+VLP_FUNCTION vec album_centre(const album_view *view) {
+    return vec_load(view->optics.centre);
+}
+
+VLP_FUNCTION vec surfel_plane(surfel piece) {
+    return vec_load(piece.plane);
+}
+
+VLP_FUNCTION surfel surfel_of(vec plane, float weight) {
+    const surfel piece = {{plane.x, plane.y, plane.z}, {weight}};
+    return piece;
+}
+
+/* Photographs hold red, green and blue in the low three bytes. This gives them from 0 to 1. */
+VLP_FUNCTION vec album_colour(uint32_t packed) {
+    return vec_scale(
+        vec_of((float)(packed & 255), (float)(packed >> 8 & 255), (float)(packed >> 16 & 255)),
+        1.0F / 255);
+}
+
+typedef struct bounds {
+    vec least, most;
+} bounds;
+
+/* The ranges between which a ray is inside. False if it never is. */
+VLP_FUNCTION bool bounds_clip(bounds box, vec origin, vec direction, float span[2]) {
+    const float from[3] = {origin.x, origin.y, origin.z};
+    const float along[3] = {direction.x, direction.y, direction.z};
+    const float least[3] = {box.least.x, box.least.y, box.least.z};
+    const float most[3] = {box.most.x, box.most.y, box.most.z};
+    span[0] = 0;
+    span[1] = 3e38F;
+    for (int axis = 0; axis < 3; axis++) {
+        const float inverse = 1 / (vlp_abs(along[axis]) < 1e-9F ? 1e-9F : along[axis]);
+        const float low = (least[axis] - from[axis]) * inverse;
+        const float high = (most[axis] - from[axis]) * inverse;
+        span[0] = vlp_maxf(span[0], vlp_minf(low, high));
+        span[1] = vlp_minf(span[1], vlp_maxf(low, high));
+    }
+    return span[0] < span[1];
+}
+
+VLP_FUNCTION bool bounds_hold(bounds box, vec point) {
+    return point.x >= box.least.x && point.y >= box.least.y && point.z >= box.least.z &&
+           point.x <= box.most.x && point.y <= box.most.y && point.z <= box.most.z;
+}
+
+#if !defined(__OPENCL_VERSION__) && !defined(__CUDACC__)
+typedef struct album {
+    int count, width, height; /* the largest sides */
+    size_t pixels;
+    double origin[3]; /* in the world; all else is relative to it */
+    album_view *views;
+    bool in_colour;
+    /* On the run's backend: */
+    album_view *device_views;
+    uint32_t *colours;
+    float *depths; /* those supplied, NaN where none is; or NULL */
+    bool all_have_depth;
+    surfel *surfels;
+    int surfel_level;
+} album;
+
+static inline size_t album_level_size(const album *photos, int level) {
+    return (photos->pixels >> 2 * level) + 1;
+}
+
+static inline vlp_extent album_extent(const album *photos, int level) {
+    return (vlp_extent){photos->width >> level, photos->height >> level, photos->count};
+}
+#endif
+
+#endif

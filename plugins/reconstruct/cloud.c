@@ -1,0 +1,89 @@
+#include "cloud.h"
+
+/* Two views see the same point if they put it within this many pixels' footprints. */
+static const float SAME_POINT = 4;
+
+typedef struct fuser {
+    const album *photos;
+    bounds region;
+    const surfel *surfels;
+    const uint32_t *colours;
+    cloud_point *points; /* one for each pixel, at first */
+    int view;
+} fuser;
+
+/* Of the views that see a point, the one that sees it largest speaks for all. */
+static bool fuse_pixel(const fuser *work, int x, int y, cloud_point *point) {
+    const album_view *view = &work->photos->views[work->view];
+    const uint32_t index = album_index(view, 0, x, y);
+    const surfel own = work->surfels[index];
+    if (!(own.weight > 0))
+        return false;
+    const vec ray = album_direction(view, 0, x, y), normal = vec_unit(surfel_plane(own));
+    const float range = 1 / vec_dot(surfel_plane(own), ray), footprint = range / view->optics.fx;
+    const float area = footprint * footprint / vec_dot(normal, ray);
+    const vec place = vec_step(album_centre(view), ray, range);
+    vec colour = album_colour(work->colours[index]);
+    float shift_sum = 0, count = 1;
+    for (int number = 0; number < work->photos->count; number++) {
+        const album_view *other = &work->photos->views[number];
+        const vec offset = vec_sub(place, album_centre(other));
+        float pixel[2];
+        if (other == view || !album_project(other, offset, pixel))
+            continue;
+        const uint32_t there = album_index_at(other, 0, pixel[0], pixel[1]);
+        const vec plane = surfel_plane(work->surfels[there]);
+        const float beyond = 1 - vec_dot(plane, offset), distance = vec_length(offset);
+        const float facing = vec_dot(normal, offset) / distance,
+                    theirs = distance / other->optics.fx;
+        if (!(work->surfels[there].weight > 0 && facing > 0 &&
+              fabsf(beyond) * distance < SAME_POINT * fmaxf(footprint, theirs)))
+            continue;
+        /* The margin settles ties, such as two views from one place, for the earlier view. */
+        if (theirs * theirs / facing < area * (other < view ? 1.001F : 0.999F))
+            return false;
+        shift_sum += beyond / vec_length(plane);
+        colour = vec_add(colour, album_colour(work->colours[there]));
+        count++;
+    }
+    colour = vec_scale(colour, 255 / count);
+    point->place = vec_step(place, normal, shift_sum / count);
+    point->colour = (uint32_t)(lrintf(colour.x) | lrintf(colour.y) << 8 | lrintf(colour.z) << 16);
+    return bounds_hold(work->region, point->place);
+}
+
+static void fuse_row(const void *context, int y, int worker) {
+    (void)worker;
+    const fuser *work = context;
+    const int width = work->photos->views[work->view].optics.width;
+    cloud_point *row = work->points + (size_t)y * (size_t)width;
+    for (int x = 0; x < width; x++)
+        if (!fuse_pixel(work, x, y, &row[x]))
+            row[x].place.x = NAN;
+}
+
+const cloud_point *cloud_fuse(vlp_machine *machine, vlp_stage stage, const album *photos,
+                              bounds region, size_t *count) {
+    const vlp_team team = vlp_team_of(machine->run);
+    surfel *surfels = vlp_machine_take(machine, photos->pixels * sizeof *surfels, VLP_CPU);
+    uint32_t *colours = vlp_machine_take(machine, photos->pixels * sizeof *colours, VLP_CPU);
+    cloud_point *points = vlp_machine_take(machine, photos->pixels * sizeof *points, VLP_CPU);
+    vlp_machine_download(machine, surfels, photos->surfels, 0, photos->pixels * sizeof *surfels);
+    vlp_machine_download(machine, colours, photos->colours, 0, photos->pixels * sizeof *colours);
+    *count = 0;
+    for (int view = 0; vlp_machine_works(machine) && view < photos->count; view++) {
+        const vlp_optics *optics = &photos->views[view].optics;
+        const fuser work = {photos, region, surfels, colours, points + *count, view};
+        if (!vlp_parallel_for(&team, vlp_stage_step(stage, view, photos->count), optics->height,
+                              fuse_row, &work)) {
+            machine->status = VLP_CANCELLED;
+            break;
+        }
+        for (size_t pixel = 0; pixel < (size_t)optics->width * (size_t)optics->height; pixel++)
+            if (!isnan(work.points[pixel].place.x))
+                points[(*count)++] = work.points[pixel];
+    }
+    vlp_machine_release(machine, colours);
+    vlp_machine_release(machine, surfels);
+    return points;
+}

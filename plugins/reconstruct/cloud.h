@@ -1,0 +1,20 @@
+/* One cloud of points from the surfels of all views, with each piece of surface in it once. */
+#ifndef RECONSTRUCT_CLOUD_H
+#define RECONSTRUCT_CLOUD_H
+
+#include "album.h"
+
+#include <voxloupe/machine.h>
+
+enum { CLOUD_BYTES_PER_PIXEL = 40 };
+
+typedef struct cloud_point {
+    vec place;
+    uint32_t colour; /* as in the album */
+} cloud_point;
+
+/* Gives scratch on the CPU. The album's surfels are of level 0. */
+const cloud_point *cloud_fuse(vlp_machine *machine, vlp_stage stage, const album *photos,
+                              bounds region, size_t *count);
+
+#endif

@@ -1,0 +1,250 @@
+#include "fusion.h"
+
+#include "../knob.h"
+#include "kernels.h"
+
+/* The most that a cell takes at once. */
+enum {
+    CELL_BYTES =
+        sizeof(cell_look) + sizeof(cell_history) + sizeof(cell_sums) + 2 * sizeof(cell_record)
+};
+/* An automatic cell size grows until the scene has no more than this. */
+enum { USUAL_CELLS = 1 << 25, MOST_CELLS = 1 << 30 };
+
+typedef struct builder {
+    vlp_machine *machine;
+    album *photos;
+    fused_scene *scene;
+    fusion_constants constants;
+    fusion_memory memory;
+    size_t cell_count;
+} builder;
+
+static vlp_stage named(vlp_stage stage, const char *name, double from, double to) {
+    stage.name = name;
+    return vlp_stage_part(stage, from, to);
+}
+
+static void *take(const builder *work, size_t bytes) {
+    return vlp_machine_take(work->machine, bytes, work->machine->run->backend);
+}
+
+static void for_each(const builder *work, vlp_stage stage, const vlp_kernel *kernel, size_t count) {
+    vlp_machine_launch(work->machine, stage, kernel, &work->constants, &work->memory,
+                       (vlp_extent){(int32_t)count, 1, 1});
+}
+
+static void for_each_ray(const builder *work, vlp_stage stage, const vlp_kernel *kernel,
+                         int views) {
+    const int stride = work->constants.stride;
+    const vlp_extent extent = {(work->photos->width - 1) / stride + 1,
+                               (work->photos->height - 1) / stride + 1, views};
+    vlp_machine_launch(work->machine, stage, kernel, &work->constants, &work->memory, extent);
+}
+
+static void split_trees(builder *work, vlp_stage stage) {
+    vlp_machine *machine = work->machine;
+    const layout *plan = &work->scene->plan;
+    vlp_grid grids[MOST_BLOCKS];
+    size_t first_tree = 0;
+    for (int index = 0; index < plan->count; index++) {
+        grids[index] =
+            vlp_block_grid(&plan->blocks[index], work->photos->origin, (uint32_t)first_tree);
+        first_tree += vlp_block_tree_count(&plan->blocks[index]);
+    }
+    const size_t bytes = plan->tree_count * sizeof(vlp_tree);
+    work->constants.grid_count = plan->count;
+    work->memory.grids = vlp_machine_copy(machine, grids, (size_t)plan->count * sizeof *grids);
+    work->memory.trees = vlp_machine_zeros(machine, bytes);
+    for_each_ray(work, stage, &fusion_split_kernel, work->photos->count);
+    vlp_tree *trees = work->scene->trees = vlp_machine_take(machine, bytes, VLP_CPU);
+    work->cell_count = 0;
+    if (!vlp_machine_download(machine, trees, work->memory.trees, 0, bytes))
+        return;
+    for (size_t index = 0; index < plan->tree_count; index++) {
+        trees[index].first_cell = (uint32_t)work->cell_count;
+        work->cell_count += vlp_tree_cell_count(trees[index]);
+    }
+    vlp_machine_upload(machine, work->memory.trees, 0, trees, bytes);
+}
+
+/* Lays out and splits the trees for a cell size. False if there would be too many cells. */
+static bool try_cell_size(builder *work, vlp_stage stage, const survey *found, double cell_size,
+                          size_t most_cells) {
+    fusion_constants *constants = &work->constants;
+    const double cell_pixels = fmax(cell_size / found->footprint, 1);
+    work->scene->cell_size = cell_size;
+    constants->cell_size = (float)cell_size;
+    /* A size that was asked for holds wherever pixels are no larger. */
+    constants->cell_pixels = (float)fmin(cell_pixels, constants->cell_pixels);
+    constants->stride = (int32_t)fmin(fmax(cell_pixels / 2.5, 1), 8);
+    if (!layout_plan(work->machine, found, work->photos->origin, cell_size, constants->cell_pixels,
+                     &work->scene->plan) ||
+        work->scene->plan.tree_count > most_cells)
+        return false;
+    split_trees(work, stage);
+    if (work->cell_count <= most_cells)
+        return true;
+    vlp_machine_release(work->machine, work->memory.grids);
+    vlp_machine_release(work->machine, work->memory.trees);
+    vlp_machine_release(work->machine, work->scene->trees);
+    return false;
+}
+
+static void refine(builder *work, vlp_stage stage, const survey *found, double cell_size) {
+    vlp_run *run = work->machine->run;
+    const size_t left = run->host->memory_left(run, run->backend),
+                 for_rays = 5 * work->photos->pixels;
+    const size_t room = left > for_rays ? (left - for_rays) / CELL_BYTES : 0;
+    const size_t limit = isnan(cell_size) ? USUAL_CELLS : MOST_CELLS,
+                 most_cells = room < limit ? room : limit;
+    const float usual_pixels = work->photos->all_have_depth ? 2 : knob("CELL", 1.2F);
+    work->constants.cell_pixels = usual_pixels;
+    if (!isnan(cell_size)) {
+        if (!try_cell_size(work, stage, found, cell_size, most_cells) &&
+            vlp_machine_works(work->machine))
+            work->machine->status =
+                vlp_fail(run, "cells of %g are too many for %s; raise --cell-size or narrow --box",
+                         cell_size, room < limit ? "the memory limit (--max-memory)" : "one scene");
+        return;
+    }
+    for (int growth = 0; growth < 24 && vlp_machine_works(work->machine); growth++) {
+        work->constants.cell_pixels = usual_pixels * powf(1.25F, (float)growth);
+        if (try_cell_size(work, stage, found, work->constants.cell_pixels * found->footprint,
+                          most_cells))
+            return;
+    }
+    if (vlp_machine_works(work->machine))
+        work->machine->status =
+            vlp_fail(run, "no cell size fits the region into the memory limit (--max-memory)");
+}
+
+static void fuse(builder *work, vlp_stage stage) {
+    fusion_memory *memory = &work->memory;
+    memory->places = take(work, work->cell_count * sizeof(cell_place));
+    memory->looks = take(work, work->cell_count * sizeof(cell_look));
+    memory->histories = take(work, work->cell_count * sizeof(cell_history));
+    for_each(work, vlp_stage_part(stage, 0, 0.05), &fusion_place_kernel,
+             work->scene->plan.tree_count);
+    work->constants.view_step = work->photos->count;
+    for_each(work, vlp_stage_part(stage, 0.05, 1), &fusion_fuse_kernel, work->cell_count);
+    vlp_machine_release(work->machine, memory->places);
+    memory->places = NULL;
+}
+
+/* Sets each view's gain from the sums of the last pass. Gains average 1, so that the scene has the
+ * mean exposure of its photographs. */
+static void balance(const builder *work, exposure *exposures) {
+    const int count = work->photos->count;
+    if (!vlp_machine_download(work->machine, exposures, work->memory.exposures, 0,
+                              (size_t)count * sizeof *exposures))
+        return;
+    const float prior = 2000; /* a view that covers little keeps a gain near 1 */
+    vec mean = {0, 0, 0};
+    for (int view = 0; view < count; view++) {
+        float gain[3];
+        for (int channel = 0; channel < 3; channel++)
+            gain[channel] = clamped(((float)exposures[view].photographed[channel] + prior) /
+                                        ((float)exposures[view].expected[channel] + prior),
+                                    0.25F, 4);
+        exposures[view] = (exposure){.gain = vec_load(gain)};
+        mean = vec_step(mean, exposures[view].gain, 1 / (float)count);
+    }
+    for (int view = 0; view < count; view++)
+        exposures[view].gain =
+            vec_mul(exposures[view].gain, vec_of(1 / mean.x, 1 / mean.y, 1 / mean.z));
+    vlp_machine_upload(work->machine, work->memory.exposures, 0, exposures,
+                       (size_t)count * sizeof *exposures);
+}
+
+static void cast_views(builder *work, vlp_stage stage, int first, int step) {
+    work->constants.first_view = first;
+    work->constants.view_step = step;
+    for_each_ray(work, stage, &fusion_cast_kernel, (work->photos->count - first + step - 1) / step);
+}
+
+static void learn(builder *work, vlp_stage stage, int passes) {
+    vlp_machine *machine = work->machine;
+    fusion_memory *memory = &work->memory;
+    const album *photos = work->photos;
+    const size_t exposure_bytes = (size_t)photos->count * sizeof(exposure);
+    exposure *exposures = vlp_machine_take(machine, exposure_bytes, VLP_CPU);
+    memory->exposures = vlp_machine_zeros(machine, exposure_bytes);
+    memory->starts = take(work, photos->pixels * sizeof(float));
+    memory->backdrops =
+        vlp_machine_zeros(machine, album_level_size(photos, BACKDROP_LEVEL) * sizeof(colour_sum));
+    memory->sums = vlp_machine_zeros(machine, work->cell_count * sizeof(cell_sums));
+    for_each_ray(work, vlp_stage_step(stage, 0, passes + 2), &fusion_scout_kernel, photos->count);
+    tick(machine, memory->trees, "scout");
+    const int steps = vlp_min((int)knob("STEPS", 4), photos->count);
+    for (int pass = 0; pass < passes; pass++) {
+        const vlp_stage part = vlp_stage_step(stage, pass + 1, passes + 2);
+        const float ease = 1 - knob("EASE", 0.7F) * (float)pass / (float)vlp_max(passes - 1, 1);
+        balance(work, exposures);
+        work->constants.fading = knob("FADE", 0.75F);
+        work->constants.colour_rate = knob("CR", 3) * ease;
+        work->constants.fill_rate = photos->all_have_depth ? 0 : knob("FR", 6) * ease;
+        for (int step = 0; step < steps; step++) {
+            cast_views(work, vlp_stage_step(part, step, steps), step, steps);
+            for_each(work, vlp_stage_part(vlp_stage_step(part, step, steps), 1, 1),
+                     &fusion_step_kernel, work->cell_count);
+        }
+    }
+    tick(machine, memory->trees, "passes");
+    balance(work, exposures);
+    work->constants.measuring = 1;
+    work->constants.stride *= 2;
+    cast_views(work, vlp_stage_step(stage, passes + 1, passes + 2), 0, 1);
+    vlp_machine_release(machine, exposures);
+    vlp_machine_release(machine, memory->starts);
+    memory->starts = NULL;
+}
+
+static void record(builder *work, vlp_stage stage) {
+    vlp_machine *machine = work->machine;
+    fusion_memory *memory = &work->memory;
+    const size_t bytes = work->cell_count * sizeof(cell_record);
+    vlp_machine_release(machine, memory->colours);
+    vlp_machine_release(machine, memory->surfels);
+    memory->colours = work->photos->colours = NULL;
+    memory->surfels = work->photos->surfels = NULL;
+    memory->records = take(work, bytes);
+    for_each(work, stage, &fusion_record_kernel, work->cell_count);
+    vlp_machine_release(machine, memory->sums);
+    vlp_machine_release(machine, memory->histories);
+    vlp_machine_release(machine, memory->looks);
+    work->scene->records = vlp_machine_take(machine, bytes, VLP_CPU);
+    vlp_machine_download(machine, work->scene->records, memory->records, 0, bytes);
+    vlp_machine_release(machine, memory->records);
+}
+
+void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const survey *found,
+                fusion_settings settings, fused_scene *scene) {
+    builder work = {
+        machine,
+        photos,
+        scene,
+        {.region = found->region,
+         .surfel_level = photos->surfel_level,
+         .noise_pixels = photos->all_have_depth ? 10 : knob("NOISE", 3)},
+        {.views = photos->device_views, .colours = photos->colours, .surfels = photos->surfels},
+        0};
+    const float knobs[16] = {knob("MID", 0.3F),   knob("HALF", 1.3F),  knob("BAND", 3),
+                             knob("VETO", 0.5F),  knob("FRONT", 1),    knob("ROBUST", 50),
+                             knob("LEAK", 0.3F),  knob("CEPS", 0.1F),  knob("STIFF", 0.003F),
+                             knob("CMAX", 0.8F),  knob("FMAX", 0.5F),  knob("CLIP", 0.25F),
+                             knob("FEPS", 0.01F), knob("PRUNE", 0.02F)};
+    memcpy(work.constants.knob, knobs, sizeof knobs);
+    tick(machine, NULL, "survey");
+    refine(&work, named(stage, "Refining", 0, 0.04), found, settings.cell_size);
+    if (getenv("TICK"))
+        fprintf(stderr, "cell %g blocks %d trees %zu cells %zu\n", scene->cell_size,
+                scene->plan.count, scene->plan.tree_count, work.cell_count);
+    tick(machine, work.memory.trees, "refine");
+    fuse(&work, named(stage, "Fusing depth", 0.04, 0.2));
+    tick(machine, work.memory.trees, "fuse");
+    learn(&work, named(stage, "Learning appearance", 0.2, 0.98), settings.passes);
+    tick(machine, work.memory.trees, "measure");
+    record(&work, named(stage, "Learning appearance", 0.98, 1));
+    tick(machine, NULL, "record");
+}

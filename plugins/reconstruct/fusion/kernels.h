@@ -1,0 +1,15 @@
+/* The module that builds a scene from an album. */
+#ifndef RECONSTRUCT_FUSION_KERNELS_H
+#define RECONSTRUCT_FUSION_KERNELS_H
+
+#include "fuse.h"
+#include "learn.h"
+#include "refine.h"
+
+#define FUSION_KERNELS(X)                                                                          \
+    X(fusion_split)                                                                                \
+    X(fusion_place) X(fusion_fuse) X(fusion_scout) X(fusion_cast) X(fusion_step) X(fusion_record)
+
+FUSION_KERNELS(VLP_KERNEL_DECLARE)
+
+#endif

@@ -1,0 +1,105 @@
+/* Splits the trees near surfels, and finds where the resulting cells lie. */
+#ifndef RECONSTRUCT_FUSION_REFINE_H
+#define RECONSTRUCT_FUSION_REFINE_H
+
+#include "shared.h"
+
+/* Splits down to the leaf at a point whose edge is the nearest to `edge`. */
+VLP_FUNCTION void split_at(const fusion_memory *memory, const vlp_grid *grid, vec point,
+                           float edge) {
+    const vec local = vec_scale(vec_sub(point, vec_load(grid->least)), grid->cells_per_unit);
+    const int x = (int)local.x, y = (int)local.y, z = (int)local.z;
+    const float finest_cells = edge * grid->cells_per_unit;
+    if (x >> VLP_TREE_DEPTH >= grid->trees[0] || y >> VLP_TREE_DEPTH >= grid->trees[1] ||
+        z >> VLP_TREE_DEPTH >= grid->trees[2] || finest_cells > 6.4F)
+        return;
+    VLP_GLOBAL vlp_tree *tree =
+        memory->trees + grid->first_tree +
+        ((x >> VLP_TREE_DEPTH) * grid->trees[1] + (y >> VLP_TREE_DEPTH)) * grid->trees[2] +
+        (z >> VLP_TREE_DEPTH);
+    const int child = (x >> 2 & 1) | (y >> 1 & 2) | (z & 4);
+    const int grandchild = (x >> 1 & 1) | (y & 2) | (z << 1 & 4);
+    vlp_atomic_or(&tree->upper, VLP_ROOT_SPLIT | (finest_cells > 3.2F ? 0 : 1U << child));
+    if (finest_cells <= 1.6F)
+        vlp_atomic_or(&tree->lower[child >> 2], 1U << ((child & 3) * 8 + grandchild));
+}
+
+/* Over (x, y, view), in strides. */
+VLP_FUNCTION void fusion_split(const fusion_constants *constants, const fusion_memory *memory,
+                               int x, int y, int z) {
+    const album_view view = memory->views[z];
+    x *= constants->stride;
+    y *= constants->stride;
+    if (!album_holds(&view, 0, x, y))
+        return;
+    const surfel piece = surfel_at(constants, memory, &view, (float)x, (float)y);
+    if (!(piece.weight > 0))
+        return;
+    const vec ray = album_direction(&view, 0, x, y), inwards = vec_unit(surfel_plane(piece));
+    const float range = 1 / vec_dot(surfel_plane(piece), ray);
+    const float edge = wanted_edge(constants, &view, range);
+    const vec surface = vec_step(album_centre(&view), ray, range);
+    for (int number = 0; range > 0 && number < constants->grid_count; number++) {
+        const vlp_grid grid = memory->grids[number];
+        const bounds block = {vec_load(grid.least), vec_load(grid.most)};
+        const float step = vlp_maxf(edge, 1 / grid.cells_per_unit);
+        for (int layer = -1; layer <= 1; layer++) {
+            const vec point = vec_step(
+                surface, inwards, step * (constants->knob[0] + constants->knob[1] * (float)layer));
+            if (bounds_hold(block, point) && bounds_hold(constants->region, point))
+                split_at(memory, &grid, point, edge);
+        }
+    }
+}
+
+VLP_FUNCTION cell_place child_place(cell_place parent, int child) {
+    const vec side = vec_of((float)(child & 1), (float)(child >> 1 & 1), (float)(child >> 2));
+    const cell_place place = {
+        vec_step(parent.centre, vec_sub(side, vec_of(0.5F, 0.5F, 0.5F)), parent.edge / 2),
+        parent.edge / 2};
+    return place;
+}
+
+/* Places the children of a cell from `first` on, after which it is no leaf. */
+VLP_FUNCTION void place_children(VLP_GLOBAL cell_place *places, int parent, int first) {
+    for (int child = 0; child < 8; child++)
+        places[first + child] = child_place(places[parent], child);
+    places[parent].edge = 0;
+}
+
+/* Over the trees. */
+VLP_FUNCTION void fusion_place(const fusion_constants *constants, const fusion_memory *memory,
+                               int x, int y, int z) {
+    int number = constants->grid_count - 1;
+    while (memory->grids[number].first_tree > (uint32_t)x)
+        number--;
+    const vlp_grid grid = memory->grids[number];
+    const vlp_tree tree = memory->trees[x];
+    const int within = x - (int)grid.first_tree, column = within / grid.trees[2];
+    z = within % grid.trees[2];
+    y = column % grid.trees[1];
+    x = column / grid.trees[1];
+    VLP_GLOBAL cell_place *places = memory->places + tree.first_cell;
+    places[0].edge = VLP_TREE_SIDE / grid.cells_per_unit;
+    places[0].centre =
+        vec_step(vec_load(grid.least), vec_of((float)x + 0.5F, (float)y + 0.5F, (float)z + 0.5F),
+                 places[0].edge);
+    if (!tree.upper)
+        return;
+    place_children(places, 0, 1);
+    int next = 9, next_lower = 1 + 8 * vlp_popcount(tree.upper);
+    for (int child = 0; child < 8; child++) {
+        if (!(tree.upper >> child & 1))
+            continue;
+        place_children(places, 1 + child, next);
+        const uint32_t word = child < 4 ? tree.lower[0] : tree.lower[1];
+        for (int grandchild = 0; grandchild < 8; grandchild++)
+            if (word >> ((child & 3) * 8 + grandchild) & 1) {
+                place_children(places, next + grandchild, next_lower);
+                next_lower += 8;
+            }
+        next += 8;
+    }
+}
+
+#endif

@@ -1,0 +1,107 @@
+/* What the kernels that build a scene share. */
+#ifndef RECONSTRUCT_FUSION_SHARED_H
+#define RECONSTRUCT_FUSION_SHARED_H
+
+#include "../album.h"
+
+#include <voxloupe/kernel/atomic.h>
+#include <voxloupe/kernel/walk.h>
+
+/* A cell's fill is the share of its depth that lies behind the surface. A ray that meets a wall of
+ * such cells head-on stops, on average, about where the surface is. */
+#define MOST_FILL 0.9F
+#define INERT (-1.0F) /* the fill of a cell that lies far from any surface, and never learns */
+
+/* Across the cell's edge. */
+VLP_FUNCTION float optical_depth(float fill) {
+    return 1 / (1 - fill) - (1 - fill);
+}
+
+VLP_FUNCTION float optical_depth_slope(float fill) {
+    return 1 / ((1 - fill) * (1 - fill)) + 1;
+}
+
+typedef struct __attribute__((aligned(16))) cell_place {
+    vec centre;
+    float edge; /* 0 for a cell that is no leaf */
+} cell_place;
+
+typedef struct __attribute__((aligned(16))) cell_look {
+    vec colour;
+    float fill;
+} cell_look;
+
+typedef struct __attribute__((aligned(16))) cell_history {
+    float fused_fill, support; /* what depth says, and the weight of the views that say so */
+    float weight, curvature;   /* fading totals of those in cell_sums */
+} cell_history;
+
+/* Over the rays of one step, in units of 1 / SUM_SCALE. */
+typedef struct cell_sums {
+    int32_t colour[3], weight;   /* of residuals, or at the end of their squares */
+    int32_t gradient, curvature; /* of the fill */
+} cell_sums;
+#define SUM_SCALE 16384.0F
+
+typedef struct cell_record {
+    float optical_depth;
+    uint8_t means[3], deviations[3]; /* y, u and v */
+    uint16_t observations;
+} cell_record;
+
+/* The mean colour of what lies beyond the scene, in tiles of a view. */
+enum { BACKDROP_LEVEL = 4 };
+typedef struct colour_sum {
+    int32_t colour[3], count;
+} colour_sum;
+
+typedef struct exposure {
+    int32_t photographed[3], expected[3]; /* sums over the pixels that the scene covers */
+    vec gain;
+} exposure;
+
+typedef struct fusion_constants {
+    bounds region;
+    int32_t grid_count, surfel_level;
+    float cell_size;    /* the finest */
+    float cell_pixels;  /* the footprints of a pixel that a cell should span */
+    float noise_pixels; /* and those by which depth may be off */
+    int32_t stride;     /* between the pixels that cast rays */
+    int32_t first_view, view_step;
+    int32_t measuring; /* whether rays sum the squares of residuals */
+    float fading;      /* what is left of a cell's history after a step */
+    float colour_rate, fill_rate;
+    float knob[16];
+} fusion_constants;
+
+#define FUSION_BUFFERS(X)                                                                          \
+    X(const album_view, views)                                                                     \
+    X(const uint32_t, colours)                                                                     \
+    X(const surfel, surfels)                                                                       \
+    X(const vlp_grid, grids)                                                                       \
+    X(vlp_tree, trees)                                                                             \
+    X(cell_place, places)                                                                          \
+    X(cell_look, looks)                                                                            \
+    X(cell_history, histories)                                                                     \
+    X(cell_sums, sums)                                                                             \
+    X(cell_record, records)                                                                        \
+    X(float, starts) /* the range at which each pixel's ray meets a cell that learns, or NaN */    \
+    X(colour_sum, backdrops)                                                                       \
+    X(exposure, exposures)
+
+typedef struct fusion_memory {
+    FUSION_BUFFERS(VLP_BUFFER_FIELD)
+} fusion_memory;
+
+/* The edge of the cells that suit a view at some range. */
+VLP_FUNCTION float wanted_edge(const fusion_constants *constants, const album_view *view,
+                               float range) {
+    return vlp_maxf(constants->cell_pixels * range / view->optics.fx, constants->cell_size);
+}
+
+VLP_FUNCTION surfel surfel_at(const fusion_constants *constants, const fusion_memory *memory,
+                              const album_view *view, float x, float y) {
+    return memory->surfels[album_index_at(view, constants->surfel_level, x, y)];
+}
+
+#endif

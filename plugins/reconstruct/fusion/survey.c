@@ -1,0 +1,91 @@
+#include "layout.h"
+
+#include <stdlib.h>
+
+enum { WANTED_SAMPLES = 200000 };
+
+/* What is seen this many times coarser than the median is left to the backdrop. */
+static const float FARTHEST = 12;
+/* The share of the samples that may be cut off at each face, and the margin that is then added. */
+static const double OUTLIERS = 0.002;
+static const float MARGIN = 0.06F;
+
+static void sample_view(survey *found, const album *photos, int number, const surfel *surfels,
+                        int stride) {
+    const album_view *view = &photos->views[number];
+    const int level = photos->surfel_level, width = view->optics.width >> level;
+    for (int y = 0; y < view->optics.height >> level; y += stride)
+        for (int x = 0; x < width; x += stride) {
+            const surfel piece = surfels[y * width + x];
+            if (!(piece.weight > 0))
+                continue;
+            const vec ray = album_direction(view, level, x, y);
+            const float range = 1 / vec_dot(surfel_plane(piece), ray);
+            const sample taken = {vec_step(album_centre(view), ray, range),
+                                  range / view->optics.fx};
+            if (range > 0 && bounds_hold(found->region, taken.place))
+                found->samples[found->count++] = taken;
+        }
+}
+
+static int compare_floats(const void *left, const void *right) {
+    const float a = *(const float *)left, b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+/* One field of the samples, by its place among their floats, in rising order. */
+static void sort_field(const survey *found, size_t field, float *sorted) {
+    for (size_t index = 0; index < found->count; index++)
+        memcpy(&sorted[index], (const char *)&found->samples[index] + field * sizeof(float),
+               sizeof(float));
+    qsort(sorted, found->count, sizeof *sorted, compare_floats);
+}
+
+static void fit_region(survey *found, float *sorted) {
+    size_t kept = 0;
+    for (size_t index = 0; index < found->count; index++)
+        if (found->samples[index].footprint <= FARTHEST * found->footprint)
+            found->samples[kept++] = found->samples[index];
+    found->count = kept;
+    const size_t cut = (size_t)(OUTLIERS * (double)kept);
+    float least[3], most[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        sort_field(found, axis, sorted);
+        least[axis] = sorted[cut];
+        most[axis] = sorted[kept - 1 - cut];
+    }
+    const float margin =
+        MARGIN * vec_length(vec_sub(vec_load(most), vec_load(least))) + 8 * found->footprint;
+    found->region = (bounds){vec_step(vec_load(least), vec_of(1, 1, 1), -margin),
+                             vec_step(vec_load(most), vec_of(1, 1, 1), margin)};
+}
+
+survey survey_take(vlp_machine *machine, const album *photos, bounds region, bool fixed) {
+    const int level = photos->surfel_level;
+    const int stride = 1 + (int)sqrt((double)album_level_size(photos, level) / WANTED_SAMPLES);
+    const vlp_extent extent = album_extent(photos, level);
+    const size_t room =
+        (size_t)(extent.x / stride + 1) * (size_t)(extent.y / stride + 1) * (size_t)extent.z;
+    survey found = {vlp_machine_take(machine, room * sizeof(sample), VLP_CPU), 0, region, 0};
+    float *sorted = vlp_machine_take(machine, room * sizeof *sorted, VLP_CPU);
+    surfel *surfels =
+        vlp_machine_take(machine, (size_t)extent.x * (size_t)extent.y * sizeof *surfels, VLP_CPU);
+    for (int number = 0; vlp_machine_works(machine) && number < photos->count; number++) {
+        const album_view *view = &photos->views[number];
+        const size_t count =
+            (size_t)(view->optics.width >> level) * (size_t)(view->optics.height >> level);
+        if (vlp_machine_download(machine, surfels, photos->surfels,
+                                 album_index(view, level, 0, 0) * sizeof *surfels,
+                                 count * sizeof *surfels))
+            sample_view(&found, photos, number, surfels, stride);
+    }
+    if (found.count) {
+        sort_field(&found, offsetof(sample, footprint) / sizeof(float), sorted);
+        found.footprint = sorted[found.count / 2];
+    }
+    if (found.count && !fixed)
+        fit_region(&found, sorted);
+    vlp_machine_release(machine, surfels);
+    vlp_machine_release(machine, sorted);
+    return found;
+}

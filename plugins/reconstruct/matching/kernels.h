@@ -1,0 +1,15 @@
+/* The module of multi-view stereo. Kernels run over (x, y, view). */
+#ifndef RECONSTRUCT_MATCHING_KERNELS_H
+#define RECONSTRUCT_MATCHING_KERNELS_H
+
+#include "check.h"
+#include "patchmatch.h"
+#include "pyramid.h"
+
+#define MATCHING_KERNELS(X)                                                                        \
+    X(matching_shrink)                                                                             \
+    X(matching_inherit) X(matching_step) X(matching_check) X(matching_adopt) X(matching_draw)
+
+MATCHING_KERNELS(VLP_KERNEL_DECLARE)
+
+#endif

@@ -1,0 +1,157 @@
+#include "matching.h"
+
+#include "../knob.h"
+#include "kernels.h"
+#include "partners.h"
+
+enum { MOST_LEVELS = 12, COARSEST_SIDE = 64, SHORTEST_SIDE = 8 };
+
+typedef struct matcher {
+    vlp_machine *machine;
+    album *photos;
+    matching_constants constants;
+    matching_memory memory;
+    uint32_t *quads[MOST_LEVELS];
+} matcher;
+
+static void *take_level(const matcher *work, int level, size_t element_bytes) {
+    return vlp_machine_take(work->machine, album_level_size(work->photos, level) * element_bytes,
+                            work->machine->run->backend);
+}
+
+static void launch(const matcher *work, vlp_stage stage, const vlp_kernel *kernel) {
+    vlp_extent extent = album_extent(work->photos, work->constants.level);
+    if (kernel == &matching_step_kernel)
+        extent.x = (extent.x + 1) / 2;
+    vlp_machine_launch(work->machine, stage, kernel, &work->constants, &work->memory, extent);
+}
+
+static int coarsest_level(const album *photos, int finest) {
+    int shortest = photos->width;
+    for (int view = 0; view < photos->count; view++)
+        shortest = vlp_min(
+            shortest, vlp_min(photos->views[view].optics.width, photos->views[view].optics.height));
+    int level = finest;
+    while (level + 1 < MOST_LEVELS && shortest >> (level + 1) >= SHORTEST_SIDE &&
+           vlp_max(photos->width, photos->height) >> (level + 1) >= knob("COARSE", COARSEST_SIDE))
+        level++;
+    return level;
+}
+
+static void build_pyramid(matcher *work, vlp_stage stage, int coarsest) {
+    work->memory.pixels = work->photos->colours;
+    for (int level = 0; level <= coarsest; level++) {
+        work->constants.level = level;
+        work->memory.quads = work->quads[level] = take_level(work, level, sizeof(uint32_t));
+        launch(work, stage, &matching_shrink_kernel);
+        work->memory.pixels = work->quads[level];
+    }
+    work->memory.pixels = NULL;
+}
+
+/* Gives what `kernel` makes of the current surfels. */
+static surfel *derive(const matcher *work, vlp_stage stage, const vlp_kernel *kernel) {
+    matcher next = *work;
+    next.memory.earlier = work->memory.surfels;
+    next.memory.surfels = take_level(work, work->constants.level, sizeof(surfel));
+    launch(&next, stage, kernel);
+    return next.memory.surfels;
+}
+
+static void replace_surfels(matcher *work, vlp_stage stage, const vlp_kernel *kernel) {
+    surfel *next = derive(work, stage, kernel);
+    vlp_machine_release(work->machine, work->memory.surfels);
+    work->memory.surfels = next;
+}
+
+static void iterate(matcher *work, vlp_stage stage, int rounds) {
+    for (int half = 0; half < 2 * rounds; half++) {
+        work->constants.parity = half % 2;
+        work->constants.round++;
+        launch(work, vlp_stage_step(stage, half, 2 * rounds), &matching_step_kernel);
+    }
+}
+
+static void link_views(matcher *work, vlp_stage stage, const surfel *found, partners *links) {
+    partners_choose(work->machine, stage, work->photos, found, work->constants.level, links);
+    vlp_machine_release(work->machine, work->memory.links);
+    work->memory.links =
+        vlp_machine_copy(work->machine, links, (size_t)work->photos->count * sizeof *links);
+}
+
+/* Searches with partners guessed from the cameras, and chooses better ones from what it finds. */
+static void survey(matcher *work, vlp_stage stage) {
+    vlp_machine *machine = work->machine;
+    const size_t bytes = album_level_size(work->photos, work->constants.level) * sizeof(surfel);
+    const vlp_stage before = vlp_stage_part(stage, 0, 0), after = vlp_stage_part(stage, 1, 1);
+    partners *links =
+        vlp_machine_take(machine, (size_t)work->photos->count * sizeof *links, VLP_CPU);
+    surfel *found = vlp_machine_take(machine, bytes, VLP_CPU);
+    link_views(work, before, NULL, links);
+    iterate(work, stage, (int)knob("R0", 4));
+    surfel *checked = derive(work, after, &matching_check_kernel);
+    if (vlp_machine_download(machine, found, checked, 0, bytes))
+        link_views(work, after, found, links);
+    vlp_machine_release(machine, checked);
+    vlp_machine_release(machine, found);
+    vlp_machine_release(machine, links);
+}
+
+static void match(matcher *work, vlp_stage stage, int finest) {
+    const int coarsest = coarsest_level(work->photos, finest);
+    build_pyramid(work, vlp_stage_part(stage, 0, 0), coarsest);
+    double done = 0;
+    for (int level = coarsest; level >= finest; level--) {
+        const double until = pow(0.4, level - finest);
+        vlp_stage part = vlp_stage_part(stage, done, until);
+        done = until;
+        work->constants.level = level;
+        work->constants.searching = level == coarsest;
+        work->memory.quads = work->quads[level];
+        replace_surfels(work, vlp_stage_part(part, 0, 0), &matching_inherit_kernel);
+        if (level == coarsest) {
+            survey(work, vlp_stage_step(part, 0, 2));
+            part = vlp_stage_step(part, 1, 2);
+        }
+        iterate(work, part,
+                level == finest && level < coarsest ? (int)knob("R2", 1) : (int)knob("R1", 2));
+        tick(work->machine, work->photos->colours, "level");
+    }
+    for (int level = 0; level <= coarsest; level++)
+        vlp_machine_release(work->machine, work->quads[level]);
+    work->memory.quads = NULL;
+    replace_surfels(work, vlp_stage_part(stage, 1, 1), &matching_check_kernel);
+    vlp_machine_release(work->machine, work->memory.links);
+    work->memory.links = NULL;
+}
+
+void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds region, int finest) {
+    matcher work = {machine, photos, {.region = region}, {.views = photos->device_views}, {NULL}};
+    const float knobs[16] = {knob("BORROW", 0.15F), knob("PROBE", 0.4F),   knob("TOL", 30),
+                             knob("FLAT", 1.5F),    knob("ROUGH", 0.015F), knob("CHOOSE", 0.3F),
+                             knob("MAXCOST", 0.6F), knob("NP", 6),         knob("AGREE", 0.7F),
+                             knob("NORMAL", 0.7F),  knob("SURE", 0.1F)};
+    memcpy(work.constants.knob, knobs, sizeof knobs);
+    photos->surfel_level = photos->depths ? 0 : finest;
+    if (photos->all_have_depth)
+        work.memory.surfels =
+            vlp_machine_zeros(machine, album_level_size(photos, 0) * sizeof(surfel));
+    else
+        match(&work, stage, photos->surfel_level);
+    work.memory.depths = photos->depths;
+    if (photos->depths)
+        launch(&work, vlp_stage_part(stage, 1, 1), &matching_adopt_kernel);
+    photos->surfels = work.memory.surfels;
+    tick(machine, photos->colours, "checked");
+}
+
+void matching_draw_view(vlp_machine *machine, vlp_stage stage, const album *photos, int view,
+                        int width, int height, int shrink, float *depths, float *normals) {
+    const matching_constants constants = {
+        .level = photos->surfel_level, .view = view, .width = width, .shrink = shrink};
+    matching_memory memory = {.views = photos->device_views, .earlier = photos->surfels};
+    memory.depths = depths;
+    memory.normals = normals;
+    vlp_machine_launch(machine, stage, &matching_draw_kernel, &constants, &memory,
+                       (vlp_extent){width, height, 1});
+}

@@ -1,0 +1,153 @@
+#include "partners.h"
+
+#include <stdlib.h>
+
+/* Partners are judged on points that the view sees or might see: on a grid of its rays. */
+enum { GUESS_SIDE = 4, GUESS_RANGES = 24, FOUND_SIDE = 19, MOST_PROBES = 384, LEAST_FOUND = 8 };
+
+typedef struct choice {
+    const album *photos;
+    const surfel *found;
+    int level;
+    partners *links;
+    float *merits; /* for each worker, view and probe */
+} choice;
+
+typedef struct probes {
+    int count;
+    vec offset[MOST_PROBES]; /* from the view's centre */
+} probes;
+
+static float baseline_between(const album *photos, int view, int other) {
+    return vec_length(
+        vec_sub(album_centre(&photos->views[view]), album_centre(&photos->views[other])));
+}
+
+/* Ranges from that of the nearest other camera to far beyond the farthest. */
+static void guess_probes(const album *photos, int index, probes *points) {
+    const album_view *view = &photos->views[index];
+    float nearest = INFINITY, farthest = 0;
+    for (int other = 0; other < photos->count; other++)
+        farthest = fmaxf(farthest, baseline_between(photos, index, other));
+    for (int other = 0; other < photos->count; other++)
+        if (baseline_between(photos, index, other) > farthest / 1000)
+            nearest = fminf(nearest, baseline_between(photos, index, other));
+    for (int ray = 0; farthest > 0 && ray < GUESS_SIDE * GUESS_SIDE; ray++) {
+        const vec direction = album_direction(
+            view, 0, view->optics.width * (2 * (ray % GUESS_SIDE) + 1) / (2 * GUESS_SIDE),
+            view->optics.height * (2 * (ray / GUESS_SIDE) + 1) / (2 * GUESS_SIDE));
+        for (int step = 0; step < GUESS_RANGES; step++) {
+            const float share = (float)step / (GUESS_RANGES - 1);
+            points->offset[points->count++] =
+                vec_scale(direction, 0.7F * nearest * powf(40 * farthest / nearest, share));
+        }
+    }
+}
+
+static void find_probes(const choice *work, int index, probes *points) {
+    const album_view *view = &work->photos->views[index];
+    const int width = view->optics.width >> work->level,
+              height = view->optics.height >> work->level;
+    for (int place = 0; place < FOUND_SIDE * FOUND_SIDE; place++) {
+        const int x = width * (2 * (place % FOUND_SIDE) + 1) / (2 * FOUND_SIDE);
+        const int y = height * (2 * (place / FOUND_SIDE) + 1) / (2 * FOUND_SIDE);
+        const surfel piece = work->found[album_index(view, work->level, x, y)];
+        const vec ray = album_direction(view, work->level, x, y);
+        if (piece.weight > 0)
+            points->offset[points->count++] = vec_scale(ray, 1 / vec_dot(surfel_plane(piece), ray));
+    }
+}
+
+/* Narrow angles measure badly and wide ones match badly, as do pictures of unequal scale. */
+static float merit(const album_view *view, const album_view *other, vec offset) {
+    const float best_angle = 0.2F, least_angle = 0.01F, falloff = 0.55F;
+    const vec theirs = vec_add(offset, vec_sub(album_centre(view), album_centre(other)));
+    float pixel[2];
+    if (!album_project(other, theirs, pixel))
+        return 0;
+    const float angle = vec_length(vec_sub(vec_unit(offset), vec_unit(theirs)));
+    const float ratio =
+        vec_length(offset) * other->optics.fx / (vec_length(theirs) * view->optics.fx);
+    const float excess = fmaxf(angle - best_angle, 0) / falloff,
+                narrow = fminf(angle / best_angle, 1);
+    return angle < least_angle ? 0
+                               : narrow * narrow * expf(-excess * excess) *
+                                     fminf(1.4F * fminf(ratio, 1 / ratio), 1);
+}
+
+static bool stands_apart(const album *photos, int index, const partners *links, int other) {
+    for (int partner = 0; partner < links->count; partner++)
+        if (baseline_between(photos, other, links->view[partner]) <=
+            0.25F * baseline_between(photos, other, index))
+            return false;
+    return true;
+}
+
+/* Each pick makes the probes that it covers count less, so that the next looks elsewhere. */
+static void pick(const album *photos, int index, const float *merits, int probe_count,
+                 partners *links) {
+    float need[MOST_PROBES];
+    for (int probe = 0; probe < probe_count; probe++)
+        need[probe] = 1;
+    while (links->count < MOST_PARTNERS) {
+        int best = -1;
+        float best_sum = 0;
+        for (int other = 0; other < photos->count; other++) {
+            float sum = 0;
+            for (int probe = 0; probe < probe_count; probe++)
+                sum += need[probe] * merits[(size_t)other * MOST_PROBES + (size_t)probe];
+            if (sum > best_sum && stands_apart(photos, index, links, other)) {
+                best = other;
+                best_sum = sum;
+            }
+        }
+        if (best < 0)
+            return;
+        links->view[links->count++] = best;
+        for (int probe = 0; probe < probe_count; probe++)
+            need[probe] *= 1 - 0.4F * merits[(size_t)best * MOST_PROBES + (size_t)probe];
+    }
+}
+
+static void choose_for_view(const void *context, int index, int worker) {
+    const choice *work = context;
+    const album *photos = work->photos;
+    probes points = {0};
+    if (work->found)
+        find_probes(work, index, &points);
+    else
+        guess_probes(photos, index, &points);
+    if (work->found && points.count < LEAST_FOUND)
+        return;
+    float *merits = work->merits + (size_t)worker * (size_t)photos->count * MOST_PROBES;
+    partners links = {.least_inverse = INFINITY};
+    for (int other = 0; other < photos->count; other++)
+        for (int probe = 0; probe < points.count; probe++) {
+            const float worth =
+                merit(&photos->views[index], &photos->views[other], points.offset[probe]);
+            const float inverse = 1 / vec_length(points.offset[probe]);
+            merits[(size_t)other * MOST_PROBES + (size_t)probe] = worth;
+            links.least_inverse =
+                worth > 0 ? fminf(links.least_inverse, inverse) : links.least_inverse;
+            links.most_inverse =
+                worth > 0.1F ? fmaxf(links.most_inverse, inverse) : links.most_inverse;
+        }
+    links.most_inverse = 1.6F * fmaxf(links.most_inverse, links.least_inverse);
+    links.least_inverse /= 4;
+    pick(photos, index, merits, points.count, &links);
+    const int typical = vlp_min(links.count, 4);
+    for (int partner = 0; partner < typical; partner++)
+        links.baseline += baseline_between(photos, index, links.view[partner]) / (float)typical;
+    work->links[index] = links;
+}
+
+void partners_choose(vlp_machine *machine, vlp_stage stage, const album *photos,
+                     const surfel *found, int level, partners *links) {
+    const vlp_team team = vlp_team_of(machine->run);
+    const size_t count = (size_t)team.threads * (size_t)photos->count * MOST_PROBES;
+    const choice work = {photos, found, level, links,
+                         vlp_machine_take(machine, count * sizeof(float), VLP_CPU)};
+    if (work.merits && !vlp_parallel_for(&team, stage, photos->count, choose_for_view, &work))
+        machine->status = VLP_CANCELLED;
+    vlp_machine_release(machine, work.merits);
+}

@@ -1,0 +1,14 @@
+/* Chooses the views to match each view against, and the ranges to search. */
+#ifndef RECONSTRUCT_MATCHING_PARTNERS_H
+#define RECONSTRUCT_MATCHING_PARTNERS_H
+
+#include "shared.h"
+
+#include <voxloupe/machine.h>
+
+/* `found` holds checked surfels of `level` on the CPU, or is NULL to go by the cameras alone. A
+ * view in which too few were found keeps the partners that it has. */
+void partners_choose(vlp_machine *machine, vlp_stage stage, const album *photos,
+                     const surfel *found, int level, partners *links);
+
+#endif

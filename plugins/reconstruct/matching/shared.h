@@ -1,0 +1,61 @@
+/* What the kernels of multi-view stereo share. */
+#ifndef RECONSTRUCT_MATCHING_SHARED_H
+#define RECONSTRUCT_MATCHING_SHARED_H
+
+#include "../album.h"
+
+/* A view is matched against the first few of its partners, and checked against all. */
+enum { MATCHED_PARTNERS = 8, MOST_PARTNERS = 14 };
+
+/* Costs are 1 - correlation, cut off here. */
+#define WORST_COST 1.0F
+
+typedef struct partners {
+    int32_t count, view[MOST_PARTNERS]; /* best first */
+    float least_inverse, most_inverse;  /* of the ranges to search */
+    float baseline;                     /* a typical one */
+} partners;
+
+typedef struct matching_constants {
+    bounds region; /* pixels that do not look into it are left out */
+    int32_t level;
+    int32_t round, parity;
+    int32_t searching; /* whether to try planes at random, and every partner for each plane */
+    int32_t view;      /* for the kernels that write one view */
+    int32_t width, height, shrink; /* of that view's photograph, and its ratio to the album's */
+    float knob[16];
+} matching_constants;
+
+/* A quad holds the grey of a pixel and of those right, below and right below it, so that one load
+ * serves a bilinear sample. */
+#define MATCHING_BUFFERS(X)                                                                        \
+    X(const album_view, views)                                                                     \
+    X(const partners, links)                                                                       \
+    X(const uint32_t, pixels) /* colours, or the quads of the next finer level */                  \
+    X(uint32_t, quads)                                                                             \
+    X(const surfel, earlier)                                                                       \
+    X(surfel, surfels)                                                                             \
+    X(float, depths)                                                                               \
+    X(float, normals)
+
+typedef struct matching_memory {
+    MATCHING_BUFFERS(VLP_BUFFER_FIELD)
+} matching_memory;
+
+/* How much the inverse range changes for a pixel of parallax. */
+VLP_FUNCTION float inverse_per_pixel(const album_view *view, int level, float baseline) {
+    return (float)(1 << level) / (view->optics.fx * baseline);
+}
+
+/* The plane that meets each of three rays at its inverse range. */
+VLP_FUNCTION vec plane_through(const vec rays[3], const float inverses[3]) {
+    /* Differences keep the digits that nearly parallel rays would lose. */
+    const vec across = vec_sub(rays[1], rays[0]), down = vec_sub(rays[2], rays[0]);
+    const vec facing = vec_cross(across, down);
+    vec plane = vec_scale(facing, inverses[0]);
+    plane = vec_step(plane, vec_cross(down, rays[0]), inverses[1] - inverses[0]);
+    plane = vec_step(plane, vec_cross(rays[0], across), inverses[2] - inverses[0]);
+    return vec_scale(plane, 1 / vec_dot(facing, rays[0]));
+}
+
+#endif

@@ -1,0 +1,109 @@
+/* The cost of a plane at a pixel: one minus the correlation of a slanted window with its image in
+ * another view. Samples that differ from the centre in grey count less, which keeps edges. */
+#ifndef RECONSTRUCT_MATCHING_WINDOW_H
+#define RECONSTRUCT_MATCHING_WINDOW_H
+
+#include "shared.h"
+
+/* The black squares of a chessboard, within a disc of nine pixels. */
+enum { WINDOW_SAMPLES = 32, WINDOW_RADIUS = 4 };
+#define WINDOW_ACROSS                                                                              \
+    {                                                                                              \
+        -1, 1, -2, 0, 2, -3, -1, 1, 3, -4, -2, 0, 2, 4, -3, -1, 1, 3, -4, -2, 0, 2, 4, -3, -1, 1,  \
+            3, -2, 0, 2, -1, 1                                                                     \
+    }
+#define WINDOW_DOWN                                                                                \
+    {                                                                                              \
+        -4, -4, -3, -3, -3, -2, -2, -2, -2, -1, -1, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2,   \
+            2, 2, 3, 3, 3, 4, 4                                                                    \
+    }
+
+#if defined(__CUDACC__) || defined(__OPENCL_VERSION__)
+#define WINDOW_SUM _Pragma("unroll")
+#else
+#define WINDOW_SUM _Pragma("omp simd simdlen(8) reduction(+ : first, second, third)")
+#endif
+
+/* Of sensor noise and rounding, in grey levels squared. */
+#define WINDOW_NOISE 0.25F
+
+typedef struct window {
+    float weight[WINDOW_SAMPLES];  /* they sum to 1 */
+    float pattern[WINDOW_SAMPLES]; /* weight * (grey - mean) / deviation */
+    float mean, deviation;
+    vec rays[3]; /* through the centre, and through the pixels right of it and below it */
+} window;
+
+VLP_FUNCTION void window_read(window *patch, const album_view *view,
+                              const VLP_GLOBAL uint32_t *quads, int level, int x, int y,
+                              float tolerance) {
+    const int across[WINDOW_SAMPLES] = WINDOW_ACROSS, down[WINDOW_SAMPLES] = WINDOW_DOWN;
+    const int width = view->optics.width >> level, height = view->optics.height >> level;
+    quads += album_index(view, level, 0, 0);
+    const float centre = (float)(quads[y * width + x] & 255);
+    float first = 0, second = 0, third = 0;
+    WINDOW_SUM
+    for (int sample = 0; sample < WINDOW_SAMPLES; sample++) {
+        const int at = vlp_clamp(y + down[sample], 0, height - 1) * width +
+                       vlp_clamp(x + across[sample], 0, width - 1);
+        const float grey = (float)(int)(quads[at] & 255) - centre;
+        const float likeness = 1 / (1 + grey * grey * (1 / (tolerance * tolerance)));
+        const float weight = likeness * likeness;
+        patch->weight[sample] = weight;
+        patch->pattern[sample] = grey;
+        first += weight;
+        second += weight * grey;
+        third += weight * grey * grey;
+    }
+    const float share = 1 / first, mean = second * share;
+    const float variance = vlp_maxf(third * share - mean * mean, 0);
+    const float scale = 1 / vlp_sqrt(variance + WINDOW_NOISE);
+    for (int sample = 0; sample < WINDOW_SAMPLES; sample++) {
+        patch->weight[sample] *= share;
+        patch->pattern[sample] = patch->weight[sample] * (patch->pattern[sample] - mean) * scale;
+    }
+    patch->mean = centre + mean;
+    patch->deviation = vlp_sqrt(variance);
+}
+
+/* `corners` are where the window's three rays meet the plane, from the other view's centre. The
+ * window is small, so the map between the views is taken to be affine, whatever the lenses. */
+VLP_FUNCTION float window_cost(const window *patch, const album_view *other,
+                               const VLP_GLOBAL uint32_t *quads, int level, const vec corners[3]) {
+    float at[3][2];
+    for (int corner = 0; corner < 3; corner++)
+        if (!album_project(other, corners[corner], at[corner]))
+            return WORST_COST;
+    const float scale = 1 / (float)(1 << level);
+    const float x0 = at[0][0] * scale - 0.5F, y0 = at[0][1] * scale - 0.5F;
+    const float xx = (at[1][0] - at[0][0]) * scale, yx = (at[1][1] - at[0][1]) * scale;
+    const float xy = (at[2][0] - at[0][0]) * scale, yy = (at[2][1] - at[0][1]) * scale;
+    const float area = xx * yy - xy * yx;
+    if (!(area > 0.1F && area < 10))
+        return WORST_COST;
+
+    const float across[WINDOW_SAMPLES] = WINDOW_ACROSS, down[WINDOW_SAMPLES] = WINDOW_DOWN;
+    const int width = other->optics.width >> level;
+    const float right = (float)(width - 1), bottom = (float)((other->optics.height >> level) - 1);
+    quads += album_index(other, level, 0, 0);
+    float first = 0, second = 0, third = 0;
+    WINDOW_SUM
+    for (int sample = 0; sample < WINDOW_SAMPLES; sample++) {
+        const float x = clamped(x0 + xx * across[sample] + xy * down[sample], 0, right);
+        const float y = clamped(y0 + yx * across[sample] + yy * down[sample], 0, bottom);
+        const int column = (int)x, row = (int)y;
+        const uint32_t quad = quads[row * width + column];
+        const float a = (float)(int)(quad & 255), b = (float)(int)(quad >> 8 & 255);
+        const float c = (float)(int)(quad >> 16 & 255), d = (float)(int)(quad >> 24);
+        const float upper = a + (b - a) * (x - (float)column);
+        const float lower = c + (d - c) * (x - (float)column);
+        const float grey = upper + (lower - upper) * (y - (float)row) - patch->mean;
+        first += patch->weight[sample] * grey;
+        second += patch->weight[sample] * grey * grey;
+        third += patch->pattern[sample] * grey;
+    }
+    const float variance = vlp_maxf(second - first * first, 0) + WINDOW_NOISE;
+    return vlp_minf(1 - third / vlp_sqrt(variance), WORST_COST);
+}
+
+#endif

@@ -1,0 +1,99 @@
+/* The declarations of `depth` and `reconstruct`. */
+#include "plugin.h"
+
+#define VIEWS_PORT                                                                                 \
+    {                                                                                              \
+        .key = "views", .help = "Posed photographs, with or without depth images",                 \
+        .kinds = VLP_VIEWS                                                                         \
+    }
+
+#define BOX_PARAMETER                                                                              \
+    {                                                                                              \
+        .key = "box", .help = "The region of interest, as x0,y0,z0,x1,y1,z1",                      \
+        .unit = "world units", .type = VLP_REALS, .initial = "auto"                                \
+    }
+
+#define SHRINK_PARAMETER                                                                           \
+    {                                                                                              \
+        .key = "shrink", .help = "Reduce the photographs by this factor first",                    \
+        .type = VLP_INTEGER, .initial = "auto", .minimum = 1, .maximum = 64                        \
+    }
+
+static const vlp_port DEPTH_INPUTS[] = {VIEWS_PORT, {0}};
+
+static const vlp_port DEPTH_OUTPUTS[] = {
+    {.key = "depth",
+     .help = "Depth that other views confirm; unknown elsewhere",
+     .unit = "world units",
+     .kinds = VLP_DEPTH,
+     .flags = VLP_PER_VIEW},
+    {.key = "normals",
+     .help = "Unit normals in the world's frame, facing the camera",
+     .kinds = VLP_FIELD,
+     .flags = VLP_PER_VIEW | VLP_OPTIONAL},
+    {.key = "points",
+     .help = "One coloured cloud from all views",
+     .kinds = VLP_POINTS,
+     .flags = VLP_OPTIONAL},
+    {0}};
+
+static const vlp_parameter DEPTH_PARAMETERS[] = {BOX_PARAMETER, SHRINK_PARAMETER, {0}};
+
+static const vlp_port RECONSTRUCT_INPUTS[] = {VIEWS_PORT,
+                                              {.key = "from",
+                                               .help = "A scene to add the photographs to",
+                                               .kinds = VLP_SCENE,
+                                               .flags = VLP_OPTIONAL},
+                                              {0}};
+
+static const vlp_port RECONSTRUCT_OUTPUTS[] = {
+    {.key = "scene", .help = "The octree", .kinds = VLP_SCENE}, {0}};
+
+static const vlp_parameter RECONSTRUCT_PARAMETERS[] = {
+    BOX_PARAMETER,
+    {.key = "cell-size",
+     .help = "The edge of the finest cells",
+     .unit = "world units",
+     .type = VLP_REAL,
+     .initial = "auto",
+     .minimum = 1e-9,
+     .maximum = 1e9},
+    {.key = "method",
+     .help = "Fuse measured depth, or use BOXM2's Bayesian update",
+     .type = VLP_CHOICE,
+     .initial = "auto",
+     .choices = "fusion|bayes"},
+    {.key = "passes",
+     .help = "How often to go through the photographs while learning",
+     .type = VLP_INTEGER,
+     .initial = "auto",
+     .maximum = 1000},
+    {.key = "refine",
+     .help =
+         "For bayes: split cells that hold a surface with more than this probability; 0 for none",
+     .type = VLP_REAL,
+     .initial = "auto",
+     .maximum = 1,
+     .flags = VLP_ADVANCED},
+    SHRINK_PARAMETER,
+    {0}};
+
+#ifdef VLP_WITH_CUDA
+#define ON_CUDA(run) run
+#else
+#define ON_CUDA(run) NULL
+#endif
+#ifdef VLP_WITH_OPENCL
+#define ON_OPENCL(run) run
+#else
+#define ON_OPENCL(run) NULL
+#endif
+
+static const vlp_operation OPERATIONS[] = {
+    {"reconstruct", "Build a scene from posed photographs", RECONSTRUCT_INPUTS, RECONSTRUCT_OUTPUTS,
+     RECONSTRUCT_PARAMETERS, reconstruct_run, ON_CUDA(reconstruct_run), ON_OPENCL(reconstruct_run)},
+    {"depth", "Find the depth of each of a set of posed photographs", DEPTH_INPUTS, DEPTH_OUTPUTS,
+     DEPTH_PARAMETERS, depth_run, ON_CUDA(depth_run), ON_OPENCL(depth_run)},
+    {0}};
+
+VLP_PLUGIN("reconstruct", VLP_VERSION, OPERATIONS);

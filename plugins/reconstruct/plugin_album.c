@@ -1,0 +1,211 @@
+#include "plugin_album.h"
+
+enum { MOST_VIEWS = 20000, LONGEST_USUAL_SIDE = 2400, SHORTEST_SIDE = 16 };
+
+typedef struct conversion {
+    const vlp_array *source;
+    int shrink, width;
+    void *result;
+} conversion;
+
+static size_t count_pixels(vlp_run *run, int shrink, int *longest) {
+    size_t pixels = 0;
+    *longest = 0;
+    for (int64_t view = 0; view < run->host->input(run, "views")->count; view++) {
+        const vlp_camera *camera = run->host->camera(run, "views", view);
+        pixels += (size_t)(camera->width / shrink) * (size_t)(camera->height / shrink);
+        *longest = vlp_max(*longest, vlp_max(camera->width, camera->height) / shrink);
+    }
+    return pixels;
+}
+
+int album_choose_shrink(vlp_run *run, size_t bytes_per_pixel) {
+    const double asked = run->host->number(run, "shrink");
+    if (!isnan(asked))
+        return (int)asked;
+    const size_t room = run->host->memory_left(run, run->backend) / bytes_per_pixel;
+    int shrink = 1, longest;
+    while (count_pixels(run, shrink, &longest) > (room < INT32_MAX ? room : INT32_MAX) ||
+           longest > LONGEST_USUAL_SIDE)
+        shrink++;
+    if (shrink > 1) {
+        char message[160];
+        (void)snprintf(
+            message, sizeof message,
+            "the photographs are used at 1/%d of their size, to save %s; --shrink sets this",
+            shrink, count_pixels(run, shrink - 1, &longest) > room ? "memory" : "time");
+        run->host->report(run, VLP_WARNING, message);
+    }
+    return shrink;
+}
+
+/* Transparent pixels become black, which is how objects are usually cut out. */
+static void add_pixel(const vlp_array *photo, size_t pixel, float sum[3]) {
+    const int channels = photo->shape.channels;
+    const float unit = photo->shape.type == VLP_U8    ? 1.0F / 255
+                       : photo->shape.type == VLP_U16 ? 1.0F / 65535
+                                                      : 1;
+    const size_t first = pixel * (size_t)channels;
+    const float opacity =
+        channels % 2 ? 1 : (float)vlp_array_get(photo, first + (size_t)channels - 1) * unit;
+    for (int channel = 0; channel < 3; channel++) {
+        const float value =
+            (float)vlp_array_get(photo, first + (size_t)(channels < 3 ? 0 : channel));
+        sum[channel] += value > 0 && opacity > 0 ? vlp_minf(value * unit * opacity, 1) : 0;
+    }
+}
+
+static void convert_colours(const void *context, int y, int worker) {
+    (void)worker;
+    const conversion *work = context;
+    const vlp_shape *shape = &work->source->shape;
+    uint32_t *row = (uint32_t *)work->result + (size_t)y * (size_t)work->width;
+    const int shrink = work->shrink;
+    if (shrink == 1 && shape->type == VLP_U8 && shape->channels == 3) {
+        const uint8_t *rgb =
+            (const uint8_t *)work->source->data + (size_t)y * (size_t)work->width * 3;
+        for (int x = 0; x < work->width; x++, rgb += 3)
+            row[x] = rgb[0] | (uint32_t)rgb[1] << 8 | (uint32_t)rgb[2] << 16;
+        return;
+    }
+    for (int x = 0; x < work->width; x++) {
+        float sum[3] = {0, 0, 0};
+        for (int down = y * shrink; down < (y + 1) * shrink; down++)
+            for (int across = x * shrink; across < (x + 1) * shrink; across++)
+                add_pixel(work->source, (size_t)down * (size_t)shape->extent[1] + (size_t)across,
+                          sum);
+        row[x] = 0;
+        for (int channel = 0; channel < 3; channel++)
+            row[x] |= (uint32_t)lrintf(255 * sum[channel] / (float)(shrink * shrink))
+                      << 8 * channel;
+    }
+}
+
+/* A mean would invent surfaces between near and far ones, so this takes the middle pixel. */
+static void convert_depths(const void *context, int y, int worker) {
+    (void)worker;
+    const conversion *work = context;
+    const float *source =
+        (const float *)work->source->data +
+        (size_t)(y * work->shrink + work->shrink / 2) * (size_t)work->source->shape.extent[1];
+    for (int x = 0; x < work->width; x++)
+        ((float *)work->result)[(size_t)y * (size_t)work->width + (size_t)x] =
+            source[x * work->shrink + work->shrink / 2];
+}
+
+static vlp_status place_views(vlp_run *run, int shrink, album *photos) {
+    for (int view = 0; view < photos->count; view++)
+        for (int axis = 0; axis < 3; axis++)
+            photos->origin[axis] +=
+                run->host->camera(run, "views", view)->centre[axis] / photos->count;
+    for (int view = 0; view < photos->count; view++) {
+        vlp_camera camera = *run->host->camera(run, "views", view);
+        camera.width /= shrink;
+        camera.height /= shrink;
+        camera.fx /= shrink;
+        camera.fy /= shrink;
+        camera.cx /= shrink;
+        camera.cy /= shrink;
+        camera.skew /= shrink;
+        photos->views[view] =
+            (album_view){vlp_camera_optics(&camera, photos->origin), (uint32_t)photos->pixels};
+        photos->pixels += (size_t)camera.width * (size_t)camera.height;
+        photos->width = vlp_max(photos->width, camera.width);
+        photos->height = vlp_max(photos->height, camera.height);
+        const char *name = run->host->input(run, "views")->name;
+        if (vlp_min(camera.width, camera.height) < SHORTEST_SIDE)
+            return vlp_fail(
+                run, "%s: a photograph would be used at %d×%d, and %d pixels a side are needed%s",
+                name, camera.width, camera.height, SHORTEST_SIDE,
+                shrink > 1 ? "; lower --shrink or raise --max-memory" : "");
+        if (photos->pixels > INT32_MAX)
+            return vlp_fail(run, "%s: the photographs have over 2^31 pixels in all; raise --shrink",
+                            name);
+    }
+    return VLP_OK;
+}
+
+/* Converts a part of a view through `staging` into `to`, and gives its number of channels. */
+static int load_part(vlp_machine *machine, vlp_stage stage, const album *photos, int index,
+                     const char *part, conversion work, void *to) {
+    vlp_run *run = machine->run;
+    const album_view *view = &photos->views[index];
+    const vlp_team team = vlp_team_of(run);
+    if (!vlp_machine_works(machine))
+        return 0;
+    work.source = run->host->read(run, "views", index, part, VLP_CPU);
+    work.width = view->optics.width;
+    if (!work.source) {
+        machine->status = VLP_FAILED;
+        return 0;
+    }
+    if (!vlp_parallel_for(&team, stage, view->optics.height,
+                          part ? convert_depths : convert_colours, &work))
+        machine->status = VLP_CANCELLED;
+    const int channels = work.source->shape.channels;
+    run->host->release(run, work.source->data);
+    vlp_machine_upload(machine, to, 4 * (size_t)view->first_pixel, work.result,
+                       4 * (size_t)view->optics.width * (size_t)view->optics.height);
+    return channels;
+}
+
+static bool has_depth(const album_view *view, const float *depths) {
+    for (size_t pixel = 0; pixel < (size_t)view->optics.width * (size_t)view->optics.height;
+         pixel++)
+        if (depths[pixel] > 0)
+            return true;
+    return false;
+}
+
+void album_load(vlp_machine *machine, vlp_stage stage, int shrink, album *photos) {
+    vlp_run *run = machine->run;
+    const vlp_input *input = run->host->input(run, "views");
+    *photos = (album){.count = (int)input->count};
+    if (input->count > MOST_VIEWS)
+        machine->status = vlp_fail(run, "%s: it has over %d views; choose some with --only",
+                                   input->name, MOST_VIEWS);
+    const size_t view_bytes = (size_t)photos->count * sizeof *photos->views;
+    photos->views = vlp_machine_take(machine, view_bytes, VLP_CPU);
+    if (photos->views)
+        machine->status = place_views(run, shrink, photos);
+    photos->device_views = vlp_machine_copy(machine, photos->views, view_bytes);
+    photos->colours = vlp_machine_take(machine, 4 * photos->pixels, run->backend);
+    for (const char *const *part = input->parts; *part; part++)
+        if (strcmp(*part, "depth") == 0)
+            photos->depths = vlp_machine_take(machine, 4 * photos->pixels, run->backend);
+    photos->all_have_depth = photos->depths != NULL;
+    const conversion work = {
+        .shrink = shrink,
+        .result =
+            vlp_machine_take(machine, 4 * (size_t)photos->width * (size_t)photos->height, VLP_CPU)};
+    for (int view = 0; vlp_machine_works(machine) && view < photos->count; view++) {
+        const vlp_stage step = vlp_stage_step(stage, view, photos->count);
+        photos->in_colour |=
+            load_part(machine, step, photos, view, NULL, work, photos->colours) >= 3;
+        if (photos->depths && load_part(machine, vlp_stage_part(step, 1, 1), photos, view, "depth",
+                                        work, photos->depths))
+            photos->all_have_depth &= has_depth(&photos->views[view], work.result);
+    }
+    vlp_machine_release(machine, work.result);
+}
+
+bool album_region(vlp_machine *machine, const album *photos, bounds *region, bool *given) {
+    int32_t count;
+    const double *box = machine->run->host->numbers(machine->run, "box", &count);
+    const float far = 1e28F;
+    *region = (bounds){{-far, -far, -far}, {far, far, far}};
+    *given = count > 0;
+    if (!*given)
+        return true;
+    if (count != 6 || !(box[0] < box[3] && box[1] < box[4] && box[2] < box[5])) {
+        vlp_fail(machine->run,
+                 "--box is x0,y0,z0,x1,y1,z1: the least corner, and then the greatest");
+        machine->status = VLP_BAD_PARAMETERS;
+        return false;
+    }
+    float corners[6];
+    for (int index = 0; index < 6; index++)
+        corners[index] = (float)fmin(fmax(box[index] - photos->origin[index % 3], -far), far);
+    *region = (bounds){vec_load(corners), vec_load(corners + 3)};
+    return true;
+}

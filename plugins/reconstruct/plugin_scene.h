@@ -1,0 +1,10 @@
+/* Writes a fused scene to the output "scene". */
+#ifndef RECONSTRUCT_PLUGIN_SCENE_H
+#define RECONSTRUCT_PLUGIN_SCENE_H
+
+#include "fusion/fusion.h"
+
+/* Merging changes the scene's records. */
+vlp_status scene_write(vlp_run *run, vlp_stage stage, const fused_scene *scene, bool in_colour);
+
+#endif
