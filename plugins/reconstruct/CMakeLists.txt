@@ -1,4 +1,5 @@
-voxloupe_add_plugin(reconstruct plugin.c plugin_album.c plugin_depth.c plugin_reconstruct.c plugin_scene.c cloud.c
+voxloupe_add_plugin(reconstruct plugin.c plugin_album.c plugin_depth.c plugin_method.c
+                    plugin_reconstruct.c plugin_scene.c cloud.c
                     fusion/fusion.c fusion/layout.c fusion/merge.c fusion/survey.c
                     matching/matching.c matching/partners.c)
 target_link_libraries(reconstruct PRIVATE voxloupe_cuda voxloupe_opencl)

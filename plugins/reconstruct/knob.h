@@ -1,5 +1,6 @@
 #pragma once
 #include <stdlib.h>
+#include <voxloupe/machine.h>
 #include <stdio.h>
 #include <omp.h>
 #include <time.h>

@@ -1,35 +1,62 @@
-/* The operation `reconstruct`. */
+/* The operation `reconstruct`, by fusing depth. */
 #include "plugin.h"
 
-#include "knob.h"
 #include "matching/matching.h"
 #include "plugin_album.h"
 #include "plugin_scene.h"
 
+#include "knob.h"
+
 enum { USUAL_PASSES = 5, BYTES_PER_PIXEL = 80 };
 
-vlp_status reconstruct_run(vlp_run *run) {
-    vlp_machine machine = {run, VLP_OK};
-    album photos;
+/* Loads the photographs, matches them down to a level, and samples the surfaces found. */
+static survey find_surfaces(vlp_machine *machine, vlp_stage stage, int finest, album *photos) {
+    vlp_run *run = machine->run;
     bounds region;
     bool boxed;
-    tick(&machine, NULL, "start");
-    album_load(&machine, (vlp_stage){"Loading photographs", 0, 0.03},
-               album_choose_shrink(run, BYTES_PER_PIXEL), &photos);
-    if (!vlp_machine_works(&machine) || !album_region(&machine, &photos, &region, &boxed))
-        return machine.status;
-    tick(&machine, NULL, "loaded");
-    matching_run(&machine, (vlp_stage){"Matching", 0.03, 0.45}, &photos, region,
-                 (int)knob("FINEST", 1));
-    vlp_machine_release(&machine, photos.depths);
-    const survey found = survey_take(&machine, &photos, region, boxed);
+    tick(machine, NULL, "start");
+    stage.name = "Loading photographs";
+    album_load(machine, vlp_stage_part(stage, 0, 0.06), album_choose_shrink(run, BYTES_PER_PIXEL),
+               photos);
+    if (!vlp_machine_works(machine) || !album_region(machine, photos, &region, &boxed))
+        return (survey){0};
+    tick(machine, NULL, "loaded");
+    stage.name = "Matching";
+    matching_run(machine, vlp_stage_part(stage, 0.06, 1), photos, region, finest);
+    vlp_machine_release(machine, photos->depths);
+    const survey found = survey_take(machine, photos, region, boxed);
+    if (vlp_machine_works(machine) && !found.count)
+        machine->status =
+            vlp_fail(run,
+                     "%s: the views agree on no surface%s; they must overlap, from different "
+                     "places, and their poses must be right",
+                     run->host->input(run, "views")->name, boxed ? " within --box" : "");
+    return found;
+}
+
+vlp_status fusion_find_region(vlp_run *run, double box[6], double *cell_size) {
+    vlp_machine machine = {run, VLP_OK};
+    album photos;
+    const survey found = find_surfaces(&machine, (vlp_stage){NULL, 0, 0.1}, 2, &photos);
     if (!vlp_machine_works(&machine))
         return machine.status;
-    if (!found.count)
-        return vlp_fail(run,
-                        "%s: the views agree on no surface%s; they must overlap, from different "
-                        "places, and their poses must be right",
-                        run->host->input(run, "views")->name, boxed ? " within --box" : "");
+    const vec least = found.region.least, most = found.region.most;
+    const float corners[6] = {least.x, least.y, least.z, most.x, most.y, most.z};
+    for (int index = 0; index < 6; index++)
+        box[index] = photos.origin[index % 3] + corners[index];
+    *cell_size = found.footprint;
+    vlp_machine_release(&machine, photos.colours);
+    vlp_machine_release(&machine, photos.surfels);
+    return VLP_OK;
+}
+
+vlp_status fusion_reconstruct(vlp_run *run) {
+    vlp_machine machine = {run, VLP_OK};
+    album photos;
+    const survey found =
+        find_surfaces(&machine, (vlp_stage){NULL, 0, 0.45}, (int)knob("FINEST", 1), &photos);
+    if (!vlp_machine_works(&machine))
+        return machine.status;
     const fusion_settings settings = {run->host->number(run, "cell-size"),
                                       (int)vlp_number_or(run, "passes", USUAL_PASSES)};
     fused_scene scene;
