@@ -28,7 +28,8 @@ add_library(voxloupe_viewer STATIC
   viewer/layer.c viewer/layer_panel.c viewer/levels.c viewer/notices.c viewer/offers.c
   viewer/operation_panel.c viewer/operations.c viewer/orbit.c viewer/pages.c viewer/properties.c
   viewer/readout.c viewer/scene_view.c viewer/selection.c viewer/status_bar.c viewer/tasks.c
-  viewer/upload.c viewer/viewer.c viewer/framing.c viewer/mesh_view.c viewer/steering.c)
+  viewer/upload.c viewer/viewer.c viewer/framing.c viewer/mesh_view.c viewer/steering.c
+  viewer/vantage.c)
 target_link_libraries(voxloupe_viewer PRIVATE PkgConfig::IMGUI PUBLIC voxloupe_host voxloupe_render)
 find_path(VOXLOUPE_FONTS Inter-Regular.otf PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter
           REQUIRED DOC "The folder of the font Inter")

@@ -43,14 +43,22 @@ void vlp_painter_quad(const vlp_painter *painter, unsigned program, vlp_rect pla
 }
 
 void vlp_painter_scene(const vlp_painter *painter, const vlp_texture *image,
-                       const vlp_texture *visibility) {
-    glUseProgram(painter->scene_program);
-    glUniform1i(glGetUniformLocation(painter->scene_program, "channels"), image->channels);
+                       const vlp_texture *visibility, const vlp_texture *depth,
+                       const vlp_scene_light *light) {
+    const GLuint program = painter->scene_program;
+    glUseProgram(program);
+    glUniform1i(glGetUniformLocation(program, "channels"), image->channels);
+    glUniform1i(glGetUniformLocation(program, "lit"), light->lit);
+    glUniform1i(glGetUniformLocation(program, "clay"), light->clay);
+    glUniform2fv(glGetUniformLocation(program, "focal"), 1, light->focal);
+    glUniform4fv(glGetUniformLocation(program, "height"), 1, light->height);
+    glActiveTexture(GL_TEXTURE2);
+    glBindTexture(GL_TEXTURE_2D, depth->name);
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, visibility->name);
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, image->name);
-    vlp_painter_quad(painter, painter->scene_program, painter->canvas);
+    vlp_painter_quad(painter, program, painter->canvas);
 }
 
 void vlp_painter_lines(const vlp_painter *painter, const vlp_camera *camera,

@@ -13,6 +13,14 @@ typedef struct vlp_painter {
     float line_width; /* of the thinnest line that suits the display, in its pixels */
 } vlp_painter;
 
+/* How a scene's picture is shaded from its depth. */
+typedef struct vlp_scene_light {
+    bool lit;
+    bool clay;       /* lit, and tinted by height in place of its colours */
+    float focal[2];  /* in the picture's pixels */
+    float height[4]; /* its product with (x, y, z, 1) in the camera's frame runs from 0 to 1 */
+} vlp_scene_light;
+
 /* It lasts as long as the GL context. */
 bool vlp_painter_init(vlp_painter *painter, GError **error);
 /* Clears the window. Rectangles here are in its units. */
@@ -22,7 +30,8 @@ void vlp_painter_quad(const vlp_painter *painter, unsigned program, vlp_rect pla
 
 /* Fills the canvas. The image was rendered on black. */
 void vlp_painter_scene(const vlp_painter *painter, const vlp_texture *image,
-                       const vlp_texture *visibility);
+                       const vlp_texture *visibility, const vlp_texture *depth,
+                       const vlp_scene_light *light);
 /* `ends` holds two world points, as double[3], for each line. `depth` is the scene's from the
  * same camera, whose principal point is its centre. `colour` is 0xRRGGBBAA. */
 void vlp_painter_lines(const vlp_painter *painter, const vlp_camera *camera,

@@ -1,5 +1,7 @@
 #include "scene/octree.h"
 
+#include <voxloupe/appearance.h>
+
 vlp_scene *vlp_scene_new(void) {
     vlp_scene *scene = g_new0(vlp_scene, 1);
     scene->blocks = g_array_new(FALSE, FALSE, sizeof(vlp_scene_block));
@@ -81,6 +83,13 @@ const vlp_scene_block *vlp_scene_find_block(const vlp_scene *scene, const int32_
 void vlp_scene_add_part(vlp_scene *scene, const char *part) {
     if (!g_ptr_array_find_with_equal_func(scene->parts, part, g_str_equal, NULL))
         g_ptr_array_add(scene->parts, g_strdup(part));
+}
+
+bool vlp_scene_has_appearance(const vlp_scene *scene) {
+    for (guint index = 0; index < scene->parts->len; index++)
+        if (vlp_part_appearance(scene->parts->pdata[index]) != VLP_NO_APPEARANCE)
+            return true;
+    return false;
 }
 
 void vlp_scene_bounds(const vlp_scene *scene, double least[3], double most[3]) {

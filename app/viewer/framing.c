@@ -81,10 +81,14 @@ static bool is_seen_from_origin(const sample *taken) {
            fmin(most[0], most[1]) >= -width && 10 * taken->facing_origin >= 9 * taken->triangles;
 }
 
-static vlp_up likely_up(const sample *taken, const double centre[3]) {
-    const double range = sqrt(vlp_dot(centre, centre));
+bool vlp_is_earth_centred(const double point[3]) {
+    const double range = sqrt(vlp_dot(point, point));
     /* A map's northing can be as large, but then z is a height. */
-    if (range > LEAST_EARTH_RADIUS && range < MOST_EARTH_RADIUS && fabs(centre[2]) > HIGHEST_PEAK)
+    return range > LEAST_EARTH_RADIUS && range < MOST_EARTH_RADIUS && fabs(point[2]) > HIGHEST_PEAK;
+}
+
+static vlp_up likely_up(const sample *taken, const double centre[3]) {
+    if (vlp_is_earth_centred(centre))
         return VLP_EARTH_UP;
     return is_seen_from_origin(taken) ? VLP_CAMERA_UP : VLP_Z_UP;
 }
@@ -115,9 +119,7 @@ static double localise(GArray *points, const double centre[3]) {
     return radius;
 }
 
-/* Its rows are the directions that become x, y and z, of which z is up. */
-static void upright_rotation(const vlp_framing *framing, vlp_up up, double rotation[9]) {
-    const double *centre = framing->centre;
+void vlp_upright_rotation(const double centre[3], vlp_up up, double rotation[9]) {
     const double longitude = atan2(centre[1], centre[0]),
                  latitude = atan2(centre[2], hypot(centre[0], centre[1]));
     const double x = cos(longitude), y = sin(longitude), level = cos(latitude), z = sin(latitude);
@@ -132,13 +134,9 @@ static void upright_rotation(const vlp_framing *framing, vlp_up up, double rotat
 vlp_camera vlp_framing_camera(const vlp_framing *framing, vlp_up up, const vlp_orbit *orbit,
                               int width, int height) {
     const vlp_camera upright = vlp_orbit_camera(orbit, width, height);
-    vlp_camera camera = upright;
-    double rotation[9], inverse[9];
-    upright_rotation(framing, up, rotation);
-    vlp_matrix_transpose(rotation, inverse);
-    vlp_matrix_multiply(upright.rotation, rotation, camera.rotation);
-    vlp_matrix_apply(inverse, upright.centre, camera.centre);
-    return camera;
+    double rotation[9];
+    vlp_upright_rotation(framing->centre, up, rotation);
+    return vlp_camera_from_upright(&upright, rotation);
 }
 
 /* Where a camera stands along one of its picture's axes, and how far back from the origin. */

@@ -10,8 +10,13 @@ typedef enum vlp_up {
     VLP_Y_UP,
     VLP_CAMERA_UP, /* -y, as in a camera's frame */
     VLP_EARTH_UP,  /* away from the origin */
-    VLP_UP_COUNT
+    VLP_UP_COUNT,
+    VLP_PHOTOGRAPHED_UP = VLP_UP_COUNT /* as its cameras were held; only for a scene */
 } vlp_up;
+
+bool vlp_is_earth_centred(const double point[3]);
+/* Its rows are the directions at `centre` that become x, y and z, of which z is up. */
+void vlp_upright_rotation(const double centre[3], vlp_up up, double rotation[9]);
 
 /* Its local frame is (world - centre) / radius. Outliers count towards nothing here. */
 typedef struct vlp_framing {

@@ -1,5 +1,7 @@
 #include "app/viewer/layer.h"
 
+#include "app/viewer/vantage.h"
+
 static const float OVERLAY_OPACITY = 0.75F;
 
 static vlp_grid measure(vlp_value *value) {
@@ -68,13 +70,9 @@ void vlp_layers_clear(vlp_layers *layers) {
 }
 
 void vlp_layer_reset_orbit(vlp_layer *layer) {
-    if (vlp_layer_is_figure(layer)) {
-        layer->orbit = layer->figure.framing.fits[layer->figure.up];
-        return;
-    }
-    double least[3], most[3];
-    vlp_scene_bounds(layer->value->scene, least, most);
-    layer->orbit = vlp_orbit_around(least, most);
+    layer->orbit = vlp_layer_is_figure(layer)
+                       ? layer->figure.framing.fits[layer->figure.up]
+                       : vlp_scene_first_orbit(layer->value->scene, layer->figure.up);
 }
 
 /* Its folder tells it from an earlier layer of the same name, as KITTI's left and right need. */
@@ -135,8 +133,10 @@ static void fill(vlp_layers *layers, vlp_layer *layer, vlp_value *value) {
         remove_overlays(layers, layer);
         go_to_first_page(layer);
     }
-    if (value->scene)
+    if (value->scene) {
+        layer->figure.up = vlp_scene_likely_up(value->scene);
         vlp_layer_reset_orbit(layer);
+    }
 }
 
 static vlp_layer *insert(vlp_layers *layers, char *name, vlp_layer *base) {

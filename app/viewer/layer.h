@@ -19,7 +19,7 @@ typedef struct vlp_survey {
     vlp_range usual, extremes; /* without and with the outliers */
 } vlp_survey;
 
-/* A mesh or points, as they are drawn. */
+/* A mesh or points, as they are drawn. A scene uses only `up` and `clay`. */
 typedef struct vlp_figure {
     bool is_asked;       /* the model is that of the layer's value, or is about to be */
     vlp_model model;     /* in the framing's local frame */
@@ -53,7 +53,8 @@ struct vlp_layer {
     vlp_page page;
 
     vlp_figure figure;
-    vlp_orbit orbit; /* for a scene or a figure */
+    vlp_orbit orbit;    /* for a scene or a figure */
+    bool hides_cameras; /* those that its scene remembers */
 };
 
 typedef struct vlp_layers {

@@ -142,19 +142,28 @@ static void draw_reset(vlp_layer *layer) {
 
 static void draw_figure(vlp_layer *layer) {
     static const char *const looks[] = {"Colour", "Clay"};
-    static const char *const ups[VLP_UP_COUNT] = {[VLP_Z_UP] = "+z",
-                                                  [VLP_Y_UP] = "+y",
-                                                  [VLP_CAMERA_UP] = "-y, as a camera",
-                                                  [VLP_EARTH_UP] = "Earth-centred"};
+    static const char *const ups[] = {[VLP_Z_UP] = "+z",
+                                      [VLP_Y_UP] = "+y",
+                                      [VLP_CAMERA_UP] = "-y, as a camera",
+                                      [VLP_EARTH_UP] = "Earth-centred",
+                                      [VLP_PHOTOGRAPHED_UP] = "As photographed"};
+    const vlp_scene *scene = layer->value->scene;
+    const bool has_cameras = layer->value->remembered;
     vlp_figure *figure = &layer->figure;
     int look = figure->clay, up = (int)figure->up;
-    if (figure->model.coloured) {
+    if (scene ? vlp_scene_has_appearance(scene) : figure->model.coloured) {
         vlp_ui_label("Draw as", "Clay shows the shape alone; the key C switches");
         vlp_ui_segments("look", looks, G_N_ELEMENTS(looks), &look);
         figure->clay = look;
     }
-    vlp_ui_label("Up", "It starts as a guess from where the points lie");
-    if (!vlp_ui_choice("up", ups, VLP_UP_COUNT, &up))
+    if (has_cameras) {
+        bool shown = !layer->hides_cameras;
+        vlp_ui_label("Cameras", "Those of the photographs that the scene was made from");
+        vlp_ui_checkbox("cameras", &shown);
+        layer->hides_cameras = !shown;
+    }
+    vlp_ui_label("Up", "It starts as a guess from the cameras, or from where the points lie");
+    if (!vlp_ui_choice("up", ups, VLP_UP_COUNT + has_cameras, &up))
         return;
     figure->up = (vlp_up)up;
     vlp_layer_reset_orbit(layer);
@@ -165,7 +174,7 @@ void vlp_properties_draw(vlp_layer *layer) {
     const vlp_paint_mode mode = layer->paint.mode;
     vlp_ui_heading(layer->name);
     vlp_ui_paragraph(VLP_DIM, description);
-    if (layer->figure.model.vertex_count)
+    if (layer->value->scene || layer->figure.model.vertex_count)
         draw_figure(layer);
     if (!vlp_layer_has_pages(layer))
         return;

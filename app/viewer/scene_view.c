@@ -1,6 +1,7 @@
 /* The canvas for a scene. The operation `render` draws it: coarsely while the camera moves, so as
  * to keep up, and in full once it rests. */
 #include "app/viewer/state.h"
+#include "scene/matrix.h"
 
 #include <math.h>
 
@@ -46,7 +47,9 @@ static void show_frame(vlp_task *task, vlp_viewer *viewer) {
     g_autoptr(vlp_job) job = g_steal_pointer(&view->job);
     GError **error = &task->error;
     const char *transfer = NULL;
-    vlp_viewer_warn(viewer, job->warnings);
+    /* The lack of colours is no news, since such a scene is drawn as clay. */
+    if (vlp_scene_has_appearance(job->inputs[vlp_input_find(job->operation, "scene")]->scene))
+        vlp_viewer_warn(viewer, job->warnings);
     if (!*error && upload_output(viewer, job, "depth", VLP_NEAREST, &view->depth, error) &&
         upload_output(viewer, job, "visibility", VLP_LINEAR, &view->visibility, error))
         transfer = upload_output(viewer, job, "image", VLP_LINEAR, &view->image, error);
@@ -146,6 +149,25 @@ static void schedule(vlp_viewer *viewer, const vlp_layer *scene) {
     }
 }
 
+static vlp_scene_light light_of(const vlp_layer *layer, const vlp_orbit *orbit,
+                                const vlp_camera *camera) {
+    const vlp_scene *scene = layer->value->scene;
+    const double *up = orbit->upright + 6;
+    double least[3], most[3], bottom = 0, span = 0;
+    vlp_scene_bounds(scene, least, most);
+    for (int axis = 0; axis < 3; axis++) {
+        bottom += up[axis] * ((up[axis] > 0 ? least : most)[axis] - camera->centre[axis]);
+        span += fabs(up[axis]) * (most[axis] - least[axis]);
+    }
+    vlp_scene_light light = {.lit = scene->painted,
+                             .clay = layer->figure.clay || !vlp_scene_has_appearance(scene),
+                             .focal = {(float)camera->fx, (float)camera->fy}};
+    for (size_t axis = 0; span > 0 && axis < 4; axis++)
+        light.height[axis] =
+            (float)((axis < 3 ? vlp_dot(camera->rotation + 3 * axis, up) : -bottom) / span);
+    return light;
+}
+
 void vlp_scene_view_draw(vlp_viewer *viewer, vlp_layer *scene, const vlp_pointer *pointer) {
     const vlp_scene_view *view = &viewer->scene_view;
     vlp_steer(scene, viewer->painter.canvas, pointer);
@@ -157,8 +179,9 @@ void vlp_scene_view_draw(vlp_viewer *viewer, vlp_layer *scene, const vlp_pointer
     if (!shown)
         return;
     const vlp_camera camera = frame_camera(&view->shown);
-    vlp_painter_scene(&viewer->painter, &view->image, &view->visibility);
-    vlp_frusta_draw(viewer, &camera);
+    const vlp_scene_light light = light_of(scene, &view->shown.orbit, &camera);
+    vlp_painter_scene(&viewer->painter, &view->image, &view->visibility, &view->depth, &light);
+    vlp_frusta_draw(viewer, scene, &camera);
 }
 
 bool vlp_scene_view_is_refining(const vlp_viewer *viewer) {

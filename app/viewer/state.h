@@ -186,7 +186,7 @@ void vlp_mesh_view_draw(vlp_viewer *viewer, vlp_layer *layer, const vlp_pointer 
 void vlp_scene_view_draw(vlp_viewer *viewer, vlp_layer *scene, const vlp_pointer *pointer);
 /* Whether a finer frame is still to come. */
 bool vlp_scene_view_is_refining(const vlp_viewer *viewer);
-void vlp_frusta_draw(const vlp_viewer *viewer, const vlp_camera *eye);
+void vlp_frusta_draw(const vlp_viewer *viewer, const vlp_layer *scene, const vlp_camera *eye);
 void vlp_keys_press(vlp_viewer *viewer, SDL_Keysym key);
 
 #endif
