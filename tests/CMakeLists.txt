@@ -1,11 +1,11 @@
-pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka libtiff-4 spng)
+pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka libtiff-4 libzstd spng)
 
 add_library(test_support STATIC
   support/edt_case.c support/gaze_case.c support/program.c support/random_scene.c support/screenshot.c
   support/stereo_case.c support/superpixel_case.c support/workspace.c)
 target_link_libraries(test_support PUBLIC voxloupe_host edt_transform matcher segmenter
                                           PkgConfig::JANSSON PkgConfig::TESTING)
-target_sources(test_support PRIVATE support/grid_case.c support/network.c)
+target_sources(test_support PRIVATE support/grid_case.c support/network.c support/scene_case.c)
 target_sources(test_support PRIVATE support/colmap_case.c support/view_case.c)
 target_link_libraries(test_support PUBLIC grid_cut)
 target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
@@ -62,6 +62,8 @@ add_suite(grid_cut cpu cuda)
 add_suite(host cpu cuda opencl)
 add_suite(meshes)
 add_suite(optics)
+add_suite(native_files)
+target_compile_definitions(test_native_files PRIVATE SAMPLES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 add_suite(overlays cpu cuda)
 add_suite(ply_files)
 add_suite(points)
@@ -83,6 +85,10 @@ add_suite(views_colmap)
 add_suite(views_depth)
 add_suite(views_matrices)
 add_suite(views_transforms)
+add_suite(vantage)
+target_link_libraries(test_vantage PRIVATE voxloupe_viewer)
+add_suite(vox_files)
+add_suite(voxel_files)
 add_suite(window)
 # Its clicks are paced by the clock, so it gets the machine to itself.
 set_tests_properties(window PROPERTIES RUN_SERIAL ON)

@@ -1,8 +1,8 @@
 /* Scenes that an operation makes, and the views that they remember. */
 #include "app/host/job.h"
-#include "app/host/value_file.h"
 #include "scene/camera.h"
 #include "tests/support/random_scene.h"
+#include "tests/support/scene_case.h"
 
 #include <voxloupe/appearance.h>
 
@@ -104,38 +104,19 @@ static vlp_value *result_of(vlp_value *views, vlp_value *from) {
     return vlp_value_ref(job->outputs[0]);
 }
 
-static vlp_value *open_scene(const char *path) {
-    vlp_value *value;
-    SUCCEEDS((value = vlp_value_open(runtime, path, VLP_SCENE, (vlp_view_filter){0}, &error)));
-    return value;
-}
-
-static void save(vlp_value *value, const char *path) {
-    g_autoptr(vlp_staging) staging = vlp_staging_new();
-    SUCCEEDS(vlp_value_save(staging, path, value, 0, &error) &&
-             vlp_staging_commit(staging, &error));
-}
-
 TEST(a_scene_copied_twice_is_saved_as_the_original_is) {
     g_autofree random_scene *scene = random_scene_new(5, 1000);
     random_scene_write(scene, "in", "boxm2_gauss_rgb", 8);
-    g_autoptr(vlp_value) original = open_scene("in/scene.xml");
+    g_autoptr(vlp_value) original = vlp_value_of_scene(runtime, "in", scene_read("in"));
     g_ptr_array_set_size(original->scene->anchor, 0);
     g_ptr_array_add(original->scene->anchor, g_strdup("origin_lat"));
     g_ptr_array_add(original->scene->anchor, g_strdup("41.8"));
     g_array_index(original->scene->blocks, vlp_scene_block, 1).max_megabytes = 77;
     g_autoptr(vlp_value) copy = result_of(NULL, result_of(NULL, vlp_value_ref(original)));
-    save(original, "a/scene.xml");
-    save(copy, "b/scene.xml");
-    g_autoptr(GDir) folder = g_dir_open("a", 0, NULL);
+    scene_write("a/scene.xml", original->scene);
+    scene_write("b/scene.xml", copy->scene);
     assert_int_equal(count_files("b"), 1 + 3 * RANDOM_BLOCKS);
-    for (const char *name; (name = g_dir_read_name(folder));) {
-        g_autofree char *a = g_strconcat("a/", name, NULL), *b = g_strconcat("b/", name, NULL);
-        size_t sizes[2];
-        g_autofree char *first = read_bytes(a, &sizes[0]), *second = read_bytes(b, &sizes[1]);
-        assert_int_equal(sizes[0], sizes[1]);
-        assert_memory_equal(first, second, sizes[0]);
-    }
+    assert_folders_equal("b", "a");
 }
 
 TEST(a_plugins_mistakes_in_a_scene_are_named) {

@@ -4,7 +4,7 @@
 
 #include <zstd.h>
 
-enum { LEVEL = 1 };
+enum { LEVEL = 3 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ZSTD_CCtx, ZSTD_freeCCtx)
 
