@@ -1,7 +1,7 @@
 /* Resamples a scene's leaves as occupied, free or never observed. */
 #include "scene/voxels.h"
 
-#include <voxloupe/appearance.h>
+#include <voxloupe/leaves.h>
 
 /* The chance of stopping a ray along its edge above which a leaf is occupied, as in `edt`. */
 static const double OCCUPANCY = 0.3;
@@ -43,35 +43,21 @@ static void fill_tree(vlp_voxels *voxels, const block_parts *parts, vlp_tree tre
         for (int cell = 0; cell <= VLP_TREE_SIDE; cell++)
             firsts[axis][cell] = (int32_t)first_voxel(
                 parts->block, axis, place[axis] * VLP_TREE_SIDE + cell, voxels->edge);
-    /* In Morton order each leaf's finest cells follow one another. */
-    for (int code = 0; code < VLP_TREE_SIDE * VLP_TREE_SIDE * VLP_TREE_SIDE;) {
-        int cell[3];
-        for (int axis = 0; axis < 3; axis++)
-            cell[axis] = (code >> axis & 1) | (code >> (axis + 2) & 2) | (code >> (axis + 4) & 4);
-        const vlp_leaf leaf = vlp_tree_leaf(tree, cell[0], cell[1], cell[2]);
-        const int side = VLP_TREE_SIDE >> leaf.depth;
+    for (vlp_leaves each = vlp_leaves_of(tree); vlp_leaves_next(&each);) {
         vlp_voxel_box box;
         for (int axis = 0; axis < 3; axis++) {
-            box.least[axis] = MIN(firsts[axis][cell[axis]], VLP_VOXEL_REACH - 1);
-            box.most[axis] = MAX(firsts[axis][cell[axis] + side], box.least[axis] + 1);
+            box.least[axis] = MIN(firsts[axis][each.place[axis]], VLP_VOXEL_REACH - 1);
+            box.most[axis] = MAX(firsts[axis][each.place[axis] + each.side], box.least[axis] + 1);
         }
-        const vlp_voxel state = state_of(parts, leaf);
+        const vlp_voxel state = state_of(parts, each.leaf);
         if (state != VLP_UNOBSERVED)
             vlp_voxels_fill(voxels, &box, state);
-        code += side * side * side;
     }
-}
-
-static const char *find_counts(const vlp_scene *scene) {
-    for (char **part = (char **)scene->parts->pdata; *part; part++)
-        if (vlp_part_is(*part, "boxm2_num_obs") && vlp_part_shape(*part, 1).channels)
-            return *part;
-    return NULL;
 }
 
 static bool fill_block(vlp_voxels *voxels, const vlp_scene *scene, size_t index, GError **error) {
     g_auto(block_parts) parts = {.block = &vlp_scene_block_at(scene, index)->geometry};
-    const char *counts = find_counts(scene);
+    const char *counts = vlp_weights_part((const char *const *)scene->parts->pdata);
     if (!scene->read_part(scene, index, "trees", SIZE_MAX, &parts.trees, error) ||
         !scene->read_part(scene, index, "alpha", SIZE_MAX, &parts.alpha, error) ||
         (counts && !scene->read_part(scene, index, counts, SIZE_MAX, &parts.counts, error)))

@@ -76,7 +76,7 @@ static void check_lens(vlp_lens_model lens, double focal, const double distortio
     int seen = 0;
     for (int ray = 0; ray < RAYS; ray++)
         seen += check_ray(&camera, &optics, widest * ray / RAYS, 2.4 * ray);
-    AT_LEAST(seen, RAYS / 4);
+    AT_LEAST(seen, RAYS / 4.0);
 }
 
 TEST(a_pinhole_needs_no_distortion) {

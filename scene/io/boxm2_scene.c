@@ -75,7 +75,7 @@ static bool read_remembered(vlp_scene *scene, const char *xml_path, GError **err
         return true;
     g_autoptr(GMappedFile) file = vlp_file_map(path, error);
     json_auto_t *root = file ? vlp_json_parse(g_mapped_file_get_contents(file),
-                                              g_mapped_file_get_length(file), error)
+                                              g_mapped_file_get_length(file), 0, error)
                              : NULL;
     return (root && vlp_remembered_read(root, path, scene->views, error)) || vlp_blame(error, path);
 }

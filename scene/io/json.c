@@ -27,11 +27,11 @@ bool vlp_json_unpack(json_t *root, GError **error, const char *format, ...) {
     return status == 0 || VLP_REFUSE(error, "%s", complaint.text);
 }
 
-json_t *vlp_json_parse(const char *text, size_t length, GError **error) {
+json_t *vlp_json_parse(const char *text, size_t length, size_t flags, GError **error) {
     json_error_t complaint;
     const size_t mark = length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    json_t *root = json_loadb(text + mark, length - mark, 0, &complaint);
+    json_t *root = json_loadb(text + mark, length - mark, flags, &complaint);
     if (!root)
-        VLP_REFUSE(error, "line %d: %s", complaint.line, complaint.text);
+        VLP_REFUSE(error, "line %d: not JSON in UTF-8: %s", complaint.line, complaint.text);
     return root;
 }

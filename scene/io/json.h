@@ -1,4 +1,4 @@
-/* Lists of numbers and objects' members in JSON that the program wrote. Errors name no file. */
+/* Parsing JSON, its lists of numbers and its objects' members. Errors name no file. */
 #ifndef VLP_SCENE_IO_JSON_H
 #define VLP_SCENE_IO_JSON_H
 
@@ -12,6 +12,7 @@ bool vlp_json_reals_at(const json_t *object, const char *key, double *numbers, s
                        GError **error);
 /* json_unpack, with its complaint as the error. */
 bool vlp_json_unpack(json_t *root, GError **error, const char *format, ...);
-json_t *vlp_json_parse(const char *text, size_t length, GError **error);
+/* `flags` are json_loadb's. */
+json_t *vlp_json_parse(const char *text, size_t length, size_t flags, GError **error);
 
 #endif

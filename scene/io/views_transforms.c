@@ -1,10 +1,10 @@
 /* The transforms.json of NeRF, instant-ngp and nerfstudio: poses from camera to world, in OpenGL's
  * axes. A frame's keys override those at the top. */
 #include "scene/io/array_file.h"
+#include "scene/io/json.h"
 #include "scene/io/views_colmap_model.h"
 #include "scene/io/views_private.h"
 
-#include <jansson.h>
 #include <math.h>
 
 enum { MAX_BYTES = 64 << 20 };
@@ -25,18 +25,12 @@ static json_t *load(const char *path, GError **error) {
     g_autoptr(GMappedFile) file = vlp_file_map(path, error);
     if (!file)
         return NULL;
-    const char *text = g_mapped_file_get_contents(file);
     const size_t size = g_mapped_file_get_length(file);
     if (size > MAX_BYTES) {
         VLP_REFUSE(error, "is over the limit of 64 MiB; split its frames between files");
         return NULL;
     }
-    const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    json_error_t failure;
-    json_t *top = json_loadb(text + mark, size - mark, JSON_DECODE_INT_AS_REAL, &failure);
-    if (!top)
-        VLP_REFUSE(error, "line %d: not JSON in UTF-8: %s", failure.line, failure.text);
-    return top;
+    return vlp_json_parse(g_mapped_file_get_contents(file), size, JSON_DECODE_INT_AS_REAL, error);
 }
 
 static const json_t *entry(const frame *from, const char *key) {

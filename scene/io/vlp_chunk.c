@@ -31,9 +31,10 @@ static void from_planes(const uint8_t *planes, size_t count, size_t record_bytes
 GBytes *vlp_chunk_pack(const void *records, size_t count, size_t record_bytes) {
     const size_t room = record_bytes * ZSTD_compressBound(count);
     g_autoptr(ZSTD_CCtx) context = ZSTD_createCCtx();
-    g_autofree uint8_t *plane = g_try_malloc(count), *frame = g_try_malloc(room);
-    if (!context || !plane || !frame)
+    g_autofree uint8_t *frame = context ? g_try_malloc(room + count) : NULL;
+    if (!frame)
         return NULL;
+    uint8_t *plane = frame + room;
     ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, LEVEL);
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     ZSTD_CCtx_setPledgedSrcSize(context, count * record_bytes);

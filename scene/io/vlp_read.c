@@ -180,7 +180,7 @@ static bool load_index(native_file *file, GError **error) {
         return VLP_REFUSE(error, "its length is unknown or over the limit of 128 MiB");
     g_autofree char *text = g_malloc(length);
     if (vlp_chunk_unpack(frame, size, text, length, 1, error))
-        file->index = vlp_json_parse(text, length, error);
+        file->index = vlp_json_parse(text, length, 0, error);
     return file->index != NULL;
 }
 

@@ -39,7 +39,7 @@ static bool parse_rotation(const char *text, int rotation[3][3]) {
     guint64 bits;
     if (!g_ascii_string_to_unsigned(text, 10, 0, 127, &bits, NULL))
         return false;
-    const int first = bits & 3, second = bits >> 2 & 3;
+    const int first = (int)(bits & 3), second = (int)(bits >> 2 & 3);
     const int columns[3] = {first, second, 3 - first - second};
     if (first == 3 || second == 3 || first == second)
         return false;
