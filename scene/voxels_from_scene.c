@@ -21,10 +21,10 @@ static void parts_clear(block_parts *parts) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(block_parts, parts_clear)
 
-/* The first voxel whose centre lies beyond so many of the block's finest cells. */
+/* The first voxel whose centre lies at or beyond the end of so many of the block's finest cells. */
 static double first_voxel(const vlp_block *block, int axis, int cells, double edge) {
     const double place = block->origin[axis] + cells * block->tree_edge / VLP_TREE_SIDE;
-    return floor(place / edge + 0.5 + TIE_BREAK);
+    return ceil(place / edge - 0.5 - TIE_BREAK);
 }
 
 static vlp_voxel state_of(const block_parts *parts, vlp_leaf leaf) {

@@ -65,7 +65,7 @@ TEST(a_scene_with_no_colours_is_shaded_and_tinted_by_height) {
     program_run("cube.vlp --backend cpu --screenshot s.png");
     g_auto(vlp_array) picture = read_array("s.png");
     const uint32_t top = screenshot_colour(&picture, spot_on_page(1, 1, 0.5, 0.3));
-    const uint32_t left = screenshot_colour(&picture, spot_on_page(1, 1, 0.4, 0.72));
+    const uint32_t left = screenshot_colour(&picture, spot_on_page(1, 1, 0.4, 0.84));
     const uint32_t right = screenshot_colour(&picture, spot_on_page(1, 1, 0.7, 0.7));
     assert_true(top >> 16 > (top & 255) + 60 && (left & 255) > (left >> 16) + 10);
     AT_LEAST(left & 255, (right & 255) + 20);
