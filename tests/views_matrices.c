@@ -1,5 +1,6 @@
 /* Sets of views whose cameras are matrices: Middlebury's, BOXM2's and 3×4 ones. */
 #include "scene/matrix.h"
+#include "tests/support/program.h"
 #include "tests/support/view_case.h"
 
 /* K, R and t, for a file whose first pixel's centre is at `first`. */
@@ -84,6 +85,8 @@ TEST(projection_matrices_have_any_scale_and_sign) {
         assert_true(lone->list->len == 1 && lone->warnings->len == 0);
         assert_camera_is(lone, 0, &known[index].camera, 1e-7);
     }
+    json_auto_t *summary = program_report("info .");
+    NEAR(json_number_at(summary, "cameras"), 1, 0);
 }
 
 TEST(a_rounded_rotation_is_made_exact_and_does_not_move_a_far_camera) {

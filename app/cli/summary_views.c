@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { STEPS_A_PIXEL = 1000 };
+
 static const char *lens_name(const vlp_camera *camera) {
     if (camera->lens == VLP_FISHEYE)
         return "fisheye";
@@ -11,11 +13,13 @@ static const char *lens_name(const vlp_camera *camera) {
     return "pinhole";
 }
 
-/* The same for views that differ only in pose. */
+/* The same for views that differ only in pose, or by the rounding of their projection matrices. */
 static GBytes *intrinsics_of(const vlp_camera *camera) {
     double numbers[8 + G_N_ELEMENTS(camera->distortion)] = {
         camera->width, camera->height, camera->fx,   camera->fy,
         camera->cx,    camera->cy,     camera->skew, camera->lens};
+    for (int index = 0; index < 8; index++)
+        numbers[index] = (double)llround(numbers[index] * STEPS_A_PIXEL);
     memcpy(numbers + 8, camera->distortion, sizeof camera->distortion);
     return g_bytes_new(numbers, sizeof numbers);
 }
