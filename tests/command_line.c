@@ -92,6 +92,7 @@ TEST(an_interrupt_cancels_the_run) {
 TEST(info_summarises_what_convert_wrote) {
     write_text("kitti.pgm", "P2 3 1 65535 0 384 1024");
     program_run("convert kitti.pgm d.pfm --kind disparity");
+    program_says(2, "would replace an input", "convert d.pfm ./d.pfm");
     json_auto_t *summary = program_report("info d.pfm");
     NEAR(json_number_at(summary, "width"), 3, 0);
     NEAR(json_number_at(summary, "unknown"), 1, 0);

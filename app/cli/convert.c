@@ -1,4 +1,5 @@
 /* Rewrites a file in another format. */
+#include "app/cli/claims.h"
 #include "app/cli/commands.h"
 #include "app/host/value_file.h"
 
@@ -32,6 +33,10 @@ bool vlp_convert_command(G_GNUC_UNUSED const vlp_registry *registry, char **word
     }
     if (!paths[1])
         return VLP_MISUSE(error, "name the file to read and the file to write");
+    g_auto(vlp_claims) claims = vlp_claims_new();
+    vlp_claims_add_input(&claims, paths[0]);
+    if (!vlp_claims_add_output(&claims, paths[1], error))
+        return false;
 
     g_autoptr(vlp_runtime) runtime = vlp_runtime_new(common.max_memory, NULL);
     const uint32_t kinds =
