@@ -4,6 +4,7 @@
 #include "surface/gaps.h"
 #include "surface/smooth.h"
 #include "surface/trim.h"
+#include "surface/unseen.h"
 
 #include <float.h>
 
@@ -45,26 +46,30 @@ static vlp_status trace(vlp_run *run, const surface_band *band, surface_mesh *me
 }
 
 static vlp_status trim(vlp_run *run, const surface_mesh *mesh, uint32_t *queue, vlp_stage stage) {
-    const double gap = run->host->number(run, "max-gap");
+    float *distances = surface_take(run, mesh->count, sizeof *distances);
+    if (!distances)
+        return VLP_FAILED;
     if (!run->host->progress(run, stage.from, stage.name))
         return VLP_CANCELLED;
-    surface_trim_unseen(mesh, queue, M_PI / 4 * gap * gap);
+    surface_drop_unseen(mesh, queue, distances, (float)run->host->number(run, "max-gap"));
+    run->host->release(run, distances);
+    surface_trim_pinches(mesh, queue);
     if (!run->host->progress(run, (stage.from + stage.to) / 2, stage.name))
         return VLP_CANCELLED;
     double least = run->host->number(run, "min-piece");
     if (isnan(least))
-        least = fmin(SPECK_AREA, SPECK_SHARE * surface_largest_piece(mesh, queue));
+        least = SPECK_SHARE * surface_largest_piece(mesh, queue, SPECK_AREA / SPECK_SHARE);
     surface_trim_specks(mesh, queue, least);
     return VLP_OK;
 }
 
 static vlp_status smooth(vlp_run *run, const surface_mesh *mesh, vlp_stage stage) {
-    surface_vertex *spare = surface_take(run, mesh->count, sizeof *spare);
+    surface_vertex *spare = surface_take(run, 2 * (size_t)mesh->count, sizeof *spare);
     if (!spare)
         return VLP_FAILED;
     const vlp_team team = vlp_team_of(run);
     const int rounds = (int)lround(ROUNDS_OF_SMOOTHING * run->host->number(run, "smoothness"));
-    const bool done = surface_smooth(mesh, spare, rounds, &team, stage);
+    const bool done = surface_smooth(mesh, spare, spare + mesh->count, rounds, &team, stage);
     run->host->release(run, spare);
     return done ? VLP_OK : VLP_CANCELLED;
 }

@@ -80,8 +80,9 @@ vlp_status surface_read_scene(vlp_run *run, surface_scene *scene, vlp_stage stag
         return vlp_fail(run, "%s: the scene has no blocks", input->name);
     scene->count = (int)input->count;
     scene->blocks = surface_take(run, (size_t)scene->count, sizeof *scene->blocks);
+    scene->boxes = surface_take(run, 2 * (size_t)scene->count, sizeof *scene->boxes);
     choose_origin(run, scene);
-    vlp_status status = scene->blocks ? VLP_OK : VLP_FAILED;
+    vlp_status status = scene->blocks && scene->boxes ? VLP_OK : VLP_FAILED;
     for (int item = 0; status == VLP_OK && item < scene->count; item++)
         status = lay_out_block(run, scene, item);
     const char *weights = vlp_weights_part(input->parts);
@@ -91,6 +92,8 @@ vlp_status surface_read_scene(vlp_run *run, surface_scene *scene, vlp_stage stag
     /* A scene that was built and not learned may have weights that are all 0. */
     if (status == VLP_OK && weights && !scene->weighted)
         status = read_blocks(run, scene, NULL, vlp_stage_part(reading, 1, 1));
+    if (status == VLP_OK)
+        surface_scene_index(scene);
     const vlp_team team = vlp_team_of(run);
     const vlp_stage sighting = surface_stage(stage, "Finding what is visible", 0.5, 1);
     for (int item = 0; status == VLP_OK && item < scene->count; item++)

@@ -41,7 +41,7 @@ static void write_vertices(FILE *file, const vlp_mesh *mesh, size_t *numbers) {
 static bool encode(FILE *file, const void *content, GError **error) {
     const vlp_mesh *mesh = content;
     const size_t count = vlp_triples_count(&mesh->vertices);
-    g_autofree size_t *numbers = g_try_new0(size_t, count + 1);
+    size_t *numbers = g_try_new0(size_t, count + 1);
     if (!numbers)
         return VLP_REFUSE(error, "out of memory for %zu vertices", count);
     (void)fputs("# Written by Voxloupe\n", file);
@@ -52,6 +52,7 @@ static bool encode(FILE *file, const void *content, GError **error) {
         if (a && b && c)
             (void)fprintf(file, "f %zu %zu %zu\n", a, b, c);
     }
+    g_free(numbers);
     return true;
 }
 

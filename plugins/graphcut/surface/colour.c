@@ -23,8 +23,7 @@ static void add_colour(blend *mix, const uint8_t colour[3], float weight) {
 
 static void settle(const blend *mix, uint8_t colour[3]) {
     for (int channel = 0; channel < 3; channel++)
-        colour[channel] =
-            mix->weight > 0 ? (uint8_t)(mix->sum[channel] / mix->weight + 0.5F) : GREY;
+        colour[channel] = mix->weight > 0 ? surface_round(mix->sum[channel] / mix->weight) : GREY;
 }
 
 /* Interpolates between the centres of the leaves of about the size `cell` or less. Gives their

@@ -1,20 +1,29 @@
 #include "contour.h"
 
-enum { SIDE = GC_TILE_SIDE, LAYER = SIDE * SIDE, SPAN = SIDE + 1, BEYOND_THE_BAND = 2 };
+enum { SIDE = GC_TILE_SIDE, LAYER = SIDE * SIDE, SPAN = SIDE + 1 };
 /* A node that is less open was not seen to be outside. */
 enum { LEAST_OPEN = SURFACE_WHOLE / 5 };
 
 /* The least that a node's visibility counts as lying on its own side of a half. */
 static const float LEAST_MARGIN = 0.03F;
+/* Of a leaf. With less about it, a vertex only parts clear space from unseen space. */
+static const float LEAST_MATTER = 0.15F;
 
-/* The labels of a tile and of the next nodes along each axis. */
+/* A tile and the next nodes along each axis, as rows of bits by z and y. */
 typedef struct neighbourhood {
     int tiles[8];
-    uint8_t labels[SPAN][SPAN][SPAN];
+    uint16_t inside[SPAN][SPAN], outside[SPAN][SPAN]; /* a node beyond the band is neither */
 } neighbourhood;
 
-static int tile_holding(const neighbourhood *near, int x, int y, int z) {
+static int tile_holding(const neighbourhood *near, unsigned x, unsigned y, unsigned z) {
     return near->tiles[x / SIDE + 2 * (y / SIDE) + 4 * (z / SIDE)];
+}
+
+/* Eight bytes that are 0 or 1, as bits. */
+static unsigned pack_row(const uint8_t *labels) {
+    uint64_t bytes;
+    memcpy(&bytes, labels, sizeof bytes);
+    return (unsigned)(bytes * 0x0102040810204080U >> 56);
 }
 
 static void gather(const surface_band *band, int tile, neighbourhood *near) {
@@ -23,26 +32,46 @@ static void gather(const surface_band *band, int tile, neighbourhood *near) {
         near->tiles[next] =
             gc_tile_in(&band->grid, corner[0] / SIDE + next % 2, corner[1] / SIDE + next / 2 % 2,
                        corner[2] / SIDE + next / 4);
-    memset(near->labels, BEYOND_THE_BAND, sizeof near->labels);
     for (int z = 0; z < SPAN; z++)
-        for (int y = 0; y < SPAN; y++)
+        for (int y = 0; y < SPAN; y++) {
+            unsigned inside = 0, present = 0;
             for (int x = 0; x < SPAN; x += SIDE) {
                 const int holder = tile_holding(near, x, y, z);
+                if (holder == band->grid.tile_count)
+                    continue;
                 const size_t row = (size_t)holder * LAYER + (size_t)(z % SIDE * SIDE + y % SIDE);
-                if (holder < band->grid.tile_count)
-                    memcpy(&near->labels[z][y][x], band->nodes.inside + row * SIDE, x ? 1 : SIDE);
+                inside |= pack_row(band->nodes.inside + row * SIDE) << x;
+                present |= UINT8_MAX << x;
             }
+            near->inside[z][y] = (uint16_t)inside;
+            near->outside[z][y] = (uint16_t)(present & ~inside);
+        }
 }
 
-/* A cube that is partly beyond the band has no triangles, like one that is all outside. */
-VLP_FUNCTION int cube_case(const neighbourhood *near, int x, int y, int z) {
-    int inside = 0, any = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        const int label = near->labels[z + corner / 4][y + corner / 2 % 2][x + corner % 2];
-        inside |= label << corner;
-        any |= label;
+/* The cubes of a row that the cut passes through. None is partly beyond the band. */
+static unsigned cut_cubes(const neighbourhood *near, int y, int z) {
+    unsigned inside = 0, outside = 0, present = UINT16_MAX;
+    for (int row = 0; row < 4; row++) {
+        const unsigned in = near->inside[z + row / 2][y + row % 2],
+                       out = near->outside[z + row / 2][y + row % 2];
+        inside |= in;
+        outside |= out;
+        present &= in | out;
     }
-    return any & BEYOND_THE_BAND ? 0 : inside;
+    return (inside | inside >> 1) & (outside | outside >> 1) & present & present >> 1 & UINT8_MAX;
+}
+
+static int cube_case(const neighbourhood *near, int x, int y, int z) {
+    int inside = 0;
+    for (int row = 0; row < 4; row++)
+        inside |= (near->inside[z + row / 2][y + row % 2] >> x & 3) << 2 * row;
+    return inside;
+}
+
+static uint64_t crossed_edges(const neighbourhood *near, int y, int z, int axis) {
+    const int inside = near->inside[z + (axis == 2)][y + (axis == 1)] >> (axis == 0);
+    const int outside = near->outside[z + (axis == 2)][y + (axis == 1)] >> (axis == 0);
+    return ((near->inside[z][y] & outside) | (near->outside[z][y] & inside)) & UINT8_MAX;
 }
 
 /* Leaves the tile's own counts in its `first_` fields. */
@@ -53,12 +82,12 @@ static void count_tile(const void *context, int tile, int worker) {
     gather(contour->band, tile, &near);
     surface_crossings found = {0};
     for (int z = 0; z < SIDE; z++) {
-        for (int bit = 0; bit < LAYER; bit++) {
-            const int x = bit % SIDE, y = bit / SIDE, own = near.labels[z][y][x];
-            found.bits[z][0] |= (uint64_t)((own ^ near.labels[z][y][x + 1]) == 1) << bit;
-            found.bits[z][1] |= (uint64_t)((own ^ near.labels[z][y + 1][x]) == 1) << bit;
-            found.bits[z][2] |= (uint64_t)((own ^ near.labels[z + 1][y][x]) == 1) << bit;
-            found.first_triangle += contour->cubes[cube_case(&near, x, y, z)].count;
+        for (int y = 0; y < SIDE; y++) {
+            for (int axis = 0; axis < 3; axis++)
+                found.bits[z][axis] |= crossed_edges(&near, y, z, axis) << SIDE * y;
+            for (unsigned cubes = cut_cubes(&near, y, z); cubes; cubes &= cubes - 1)
+                found.first_triangle +=
+                    contour->cubes[cube_case(&near, __builtin_ctz(cubes), y, z)].count;
         }
         for (int axis = 0; axis < 3; axis++) {
             found.before[z][axis] = (uint16_t)found.first_vertex;
@@ -93,22 +122,28 @@ static void place_vertex(const surface_contour *contour, size_t node, int along,
         exposed ? vlp_maxf((float)nodes->open[outer] / SURFACE_WHOLE - 0.5F, LEAST_MARGIN) : 0.5F;
     const double onwards = (inner == node ? below : above) / (below + above);
     surface_vertex *placed = &contour->mesh->vertices[vertex];
-    float narrowest = INFINITY;
+    const int32_t *corner = nodes->tiles[node / GC_TILE_NODES].corner;
+    float narrowest = INFINITY, widest = 0;
     for (int axis = 0; axis < 3; axis++) {
         const surface_axis *line = &band->lattice.axes[axis];
-        const double place = nodes->tiles[node / GC_TILE_NODES].corner[axis] +
-                             surface_node_place(node, axis) + 0.5 + (axis == along ? onwards : 0);
+        const double place =
+            corner[axis] + surface_node_place(node, axis) + 0.5 + (axis == along ? onwards : 0);
         placed->at[axis] = (float)surface_axis_coordinate(line, place);
-        narrowest = vlp_minf(narrowest, (float)surface_axis_step(line, place));
+        const float step = (float)surface_axis_step(line, place);
+        narrowest = vlp_minf(narrowest, step);
+        widest = vlp_maxf(widest, step);
     }
-    placed->cell = vlp_maxf(narrowest, band->grain_edges[nodes->grain[inner]]);
-    contour->mesh->flags[vertex] = exposed && nodes->grain[inner] ? SURFACE_SEEN : 0;
+    const float leaf = band->grain_edges[nodes->grain[inner]];
+    placed->cell = vlp_maxf(narrowest, leaf);
+    const float matter = (float)(nodes->solid[inner] + nodes->solid[outer]) / SURFACE_WHOLE;
+    const bool backed = leaf > 0 && matter * widest >= LEAST_MATTER * vlp_minf(leaf, widest);
+    contour->mesh->flags[vertex] = exposed && backed ? SURFACE_SEEN : 0;
 }
 
-static uint32_t vertex_on(const surface_contour *contour, const neighbourhood *near, int cube,
-                          int edge) {
-    const int x = cube % SIDE + edge % 2, y = cube / SIDE % SIDE + edge / 2 % 2;
-    const int z = cube / LAYER + edge / 4 % 2, axis = edge / 8;
+static uint32_t vertex_on(const surface_contour *contour, const neighbourhood *near, unsigned cube,
+                          unsigned edge) {
+    const unsigned x = cube % SIDE + edge % 2, y = cube / SIDE % SIDE + edge / 2 % 2;
+    const unsigned z = cube / LAYER + edge / 4 % 2, axis = edge / 8;
     const surface_crossings *tile = &contour->tiles[tile_holding(near, x, y, z)];
     const uint64_t earlier = ((uint64_t)1 << (y % SIDE * SIDE + x % SIDE)) - 1;
     return (uint32_t)tile->first_vertex + tile->before[z % SIDE][axis] +
@@ -130,12 +165,13 @@ static void trace_tile(const void *context, int tile, int worker) {
     neighbourhood near;
     gather(contour->band, tile, &near);
     uint32_t *corners = contour->corners + 3 * own->first_triangle;
-    for (int node = 0; node < GC_TILE_NODES; node++) {
-        const surface_cube *cube =
-            &contour->cubes[cube_case(&near, node % SIDE, node / SIDE % SIDE, node / LAYER)];
-        for (int corner = 0; corner < 3 * cube->count; corner++)
-            *corners++ = vertex_on(contour, &near, node, cube->edges[corner]);
-    }
+    for (int row = 0; row < LAYER; row++)
+        for (unsigned cubes = cut_cubes(&near, row % SIDE, row / SIDE); cubes; cubes &= cubes - 1) {
+            const int x = __builtin_ctz(cubes);
+            const surface_cube *cube = &contour->cubes[cube_case(&near, x, row % SIDE, row / SIDE)];
+            for (int corner = 0; corner < 3 * cube->count; corner++)
+                *corners++ = vertex_on(contour, &near, row * SIDE + x, cube->edges[corner]);
+        }
 }
 
 bool surface_contour_trace(const surface_contour *contour, const vlp_team *team, vlp_stage stage) {

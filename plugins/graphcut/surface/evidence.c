@@ -75,7 +75,7 @@ static uint8_t mean_about(const uint8_t values[LINE], surface_range known, int p
     float sum = 0;
     for (int node = (int)from; (float)node < to; node++)
         sum += (float)values[node] * (vlp_minf(to, (float)node + 1) - vlp_maxf(from, (float)node));
-    return (uint8_t)(sum / (to - from) + 0.5F);
+    return surface_round(sum / (to - from));
 }
 
 /* The mean over a leaf's width turns steps of that width into linear interpolation. */
@@ -125,7 +125,7 @@ static void lean_tile(const void *context, int tile, int worker) {
                                               density[axis][surface_node_place(node, axis)]);
         }
         nodes->lean[node] =
-            (uint8_t)(SURFACE_NO_LEAN * (1 + lean / (SURFACE_WHOLE * vlp_sqrt(widest))) + 0.5F);
+            surface_round(SURFACE_NO_LEAN * (1 + lean / (SURFACE_WHOLE * vlp_sqrt(widest))));
     }
 }
 

@@ -41,10 +41,12 @@ int surface_mesh_rims(const surface_mesh *mesh, uint32_t vertex, surface_wedge *
 
 void surface_mesh_normal(const surface_mesh *mesh, uint32_t vertex, float normal[3]) {
     const surface_vertex *vertices = mesh->vertices;
+    float sum[3] = {normal[0], normal[1], normal[2]};
     SURFACE_EACH_WEDGE (wedge, mesh, vertex)
         if (surface_wedge_is_left(mesh, wedge))
             surface_add_normal(vertices[vertex].at, vertices[wedge->next].at,
-                               vertices[wedge->last].at, normal);
+                               vertices[wedge->last].at, sum);
+    memcpy(normal, sum, sizeof sum);
 }
 
 static void visit_batch(const void *context, int batch, int worker) {

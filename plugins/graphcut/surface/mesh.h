@@ -10,7 +10,7 @@
 
 /* A vertex's flags. */
 enum {
-    SURFACE_SEEN = 1, /* it has clear space before it and a front leaf by it */
+    SURFACE_SEEN = 1, /* it has clear space before it, and matter and a front leaf by it */
     SURFACE_DROPPED = 2,
     SURFACE_ON_RIM = 4,
     SURFACE_COLOURED = 8,
@@ -77,12 +77,13 @@ static inline float surface_length(const float vector[3]) {
 }
 
 /* Adds the normal of a triangle, as long as twice its area. */
-static inline void surface_add_normal(const float a[3], const float b[3], const float c[3],
-                                      float normal[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
-        normal[axis] += (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
-    }
+VLP_FUNCTION void surface_add_normal(const float a[3], const float b[3], const float c[3],
+                                     float normal[3]) {
+    const float u[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+    const float v[3] = {c[0] - a[0], c[1] - a[1], c[2] - a[2]};
+    normal[0] += u[1] * v[2] - u[2] * v[1];
+    normal[1] += u[2] * v[0] - u[0] * v[2];
+    normal[2] += u[0] * v[1] - u[1] * v[0];
 }
 
 #endif

@@ -57,7 +57,7 @@ static surface_range trees_under(const painting *job, int corner, int axis) {
 
 static void add_to(uint8_t *shares, const float *painted) {
     for (int node = 0; node < GC_TILE_NODES; node++)
-        shares[node] = (uint8_t)vlp_minf((float)shares[node] + painted[node] + 0.5F, SURFACE_WHOLE);
+        shares[node] = surface_round((float)shares[node] + painted[node]);
 }
 
 static void paint_tile(const painting *job, int index) {

@@ -1,5 +1,7 @@
 #include "scene.h"
 
+#include <stdlib.h>
+
 /* Optical depths across a leaf. One that is DENSE holds matter whatever its weight, since BOXM2
  * clears the weights of the cells that it splits. */
 static const float CLEAR = 0.06F, DENSE = 0.36F, OPAQUE = 16;
@@ -10,7 +12,7 @@ typedef struct reading {
 } reading;
 
 static uint8_t to_byte(float share) {
-    return (uint8_t)(vlp_minf(vlp_maxf(share, 0), 1) * SURFACE_WHOLE + 0.5F);
+    return surface_round(vlp_maxf(share, 0) * SURFACE_WHOLE);
 }
 
 static surface_cell read_cell(const surface_parts *parts, size_t index, float edge, bool observed) {
@@ -65,9 +67,49 @@ static bool locate_in(const surface_block *block, const double point[3], surface
     return true;
 }
 
+/* Neighbours in this order are neighbours in a column, so their bounds are tight. */
+static int compare_blocks(const void *first, const void *second) {
+    const double *a = ((const surface_block *)first)->origin,
+                 *b = ((const surface_block *)second)->origin;
+    const int axis = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;
+    return (a[axis] > b[axis]) - (a[axis] < b[axis]);
+}
+
+void surface_scene_index(const surface_scene *scene) {
+    qsort(scene->blocks, (size_t)scene->count, sizeof *scene->blocks, compare_blocks);
+    surface_box *boxes = scene->boxes;
+    for (int index = 0; index < scene->count; index++)
+        for (int axis = 0; axis < 3; axis++) {
+            const surface_block *block = &scene->blocks[index];
+            boxes[scene->count + index].least[axis] = block->origin[axis];
+            boxes[scene->count + index].most[axis] =
+                block->origin[axis] + block->counts[axis] * surface_leaf_edge(block, 0);
+        }
+    for (int box = scene->count - 1; box > 0; box--)
+        for (int axis = 0; axis < 3; axis++) {
+            boxes[box].least[axis] =
+                fmin(boxes[2 * box].least[axis], boxes[2 * box + 1].least[axis]);
+            boxes[box].most[axis] = fmax(boxes[2 * box].most[axis], boxes[2 * box + 1].most[axis]);
+        }
+}
+
+static bool holds(const surface_box *box, const double point[3]) {
+    bool within = true;
+    for (int axis = 0; axis < 3; axis++)
+        within &= point[axis] >= box->least[axis] && point[axis] <= box->most[axis];
+    return within;
+}
+
 bool surface_scene_locate(const surface_scene *scene, const double point[3], surface_spot *spot) {
-    bool found = spot->block && locate_in(spot->block, point, spot);
-    for (int block = 0; !found && block < scene->count; block++)
-        found = locate_in(&scene->blocks[block], point, spot);
-    return found;
+    if (spot->block && locate_in(spot->block, point, spot))
+        return true;
+    int box = 1;
+    do {
+        const bool within = holds(&scene->boxes[box], point), is_block = box >= scene->count;
+        if (within && is_block && locate_in(&scene->blocks[box - scene->count], point, spot))
+            return true;
+        /* Down to the first child, or else on to the next sibling of the box or of an ancestor. */
+        box = within && !is_block ? 2 * box : (box + 1) >> vlp_trailing_zeros((uint32_t)box + 1);
+    } while (box > 1);
+    return false;
 }

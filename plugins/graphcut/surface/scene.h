@@ -38,9 +38,15 @@ typedef struct surface_block {
     int64_t fronts[VLP_TREE_DEPTH + 1]; /* how many those are, by depth */
 } surface_block;
 
+typedef struct surface_box {
+    double least[3], most[3];
+} surface_box;
+
 typedef struct surface_scene {
     surface_block *blocks;
     int count;
+    /* A binary heap of bounds from 1 on. Its last `count` boxes are the blocks'. */
+    surface_box *boxes;
     double origin[3];
     bool weighted; /* else all space counts as observed, also that outside the blocks */
 } surface_scene;
@@ -63,8 +69,15 @@ typedef struct surface_spot {
 /* Fills a block's cells, each from itself alone. False if it was cancelled. */
 bool surface_block_read(surface_block *block, const surface_parts *parts, const vlp_team *team,
                         vlp_stage stage);
+/* Reorders the blocks, and fills twice as many boxes. */
+void surface_scene_index(const surface_scene *scene);
 /* False outside the scene. It tries the spot's block first, if it has one. */
 bool surface_scene_locate(const surface_scene *scene, const double point[3], surface_spot *spot);
+
+/* The nearest byte to a number that is not negative. */
+VLP_FUNCTION uint8_t surface_round(float value) {
+    return (uint8_t)vlp_minf(value + 0.5F, SURFACE_WHOLE);
+}
 
 static inline vlp_tree surface_tree_at(const surface_block *block, int x, int y, int z) {
     const size_t column = (size_t)x * (size_t)block->counts[1] + (size_t)y;

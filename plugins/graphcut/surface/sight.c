@@ -34,8 +34,8 @@ VLP_FUNCTION bool step(const surface_scene *scene, surface_spot *spot, int side,
 
 /* The light that reaches a leaf from the clear space in one direction, or 0 if it is under `least`.
  */
-static float light_along(const surface_scene *scene, surface_spot spot, int side, int axis,
-                         bool forwards, float least) {
+VLP_FUNCTION float light_along(const surface_scene *scene, surface_spot spot, int side, int axis,
+                               bool forwards, float least) {
     for (float light = 1; light > vlp_maxf(least, DARK);) {
         if (!step(scene, &spot, side, axis, forwards))
             return scene->weighted ? 0 : light;
@@ -56,8 +56,8 @@ static lighting light_at(const surface_scene *scene, surface_spot corner, int si
     for (int axis = 0; axis < 3; axis++)
         for (int line = 0; line < lines * lines && !(all_over && found.best == 1); line++) {
             surface_spot spot = corner;
-            spot.at[(axis + 1) % 3] += first + line % lines;
-            spot.at[(axis + 2) % 3] += first + line / lines;
+            spot.at[(axis + 1) % 3] += first + (line & (lines - 1));
+            spot.at[(axis + 2) % 3] += first + (line >> vlp_trailing_zeros((uint32_t)lines));
             const float enough = vlp_minf(found.best, FRONT_TO);
             const float back = light_along(scene, spot, side, axis, false, enough);
             const float forth = light_along(scene, spot, side, axis, true, enough);
@@ -82,8 +82,8 @@ static bool sight_tree(const sighting *job, const int tree[3], int64_t fronts[])
         const lighting light = light_at(job->scene, corner, each.side, cell->passes == 0);
         const float before = light.best, after = before * (float)cell->passes / SURFACE_WHOLE;
         /* A sheet has no solid behind it, so it is solid itself as far as it stops light. */
-        cell->open = light.thin ? cell->passes : (uint8_t)(before * (float)cell->open + 0.5F);
-        cell->stop = (uint8_t)((before - after) * SURFACE_MOST_STOP + 0.5F);
+        cell->open = light.thin ? cell->passes : surface_round(before * (float)cell->open);
+        cell->stop = surface_round((before - after) * SURFACE_MOST_STOP);
         cell->front = before > FRONT_FROM && after < FRONT_TO;
         fronts[surface_resolved_depth(block, each.leaf)] += cell->front;
         any |= cell->front;
