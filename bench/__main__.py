@@ -12,6 +12,7 @@ import render
 import stereo_accuracy
 import stereo_speed
 import superpixels
+import surface
 from program import Program
 
 REPORTS = {
@@ -21,6 +22,7 @@ REPORTS = {
     "cut": graph_cut.report,
     "edt": distance.report,
     "superpixels": superpixels.report,
+    "surface": surface.report,
 }
 
 
