@@ -23,6 +23,10 @@ typedef struct __attribute__((aligned(16))) surfel {
     };
 } surfel;
 
+/* The weights of a pixel that shows no surface at all, and of one that lies between known ones. */
+#define BACKDROP_WEIGHT (-1.0F)
+#define GUESSED_WEIGHT 0.25F
+
 VLP_FUNCTION bool album_holds(const album_view *view, int level, int x, int y) {
     return x >= 0 && y >= 0 && x < view->optics.width >> level && y < view->optics.height >> level;
 }

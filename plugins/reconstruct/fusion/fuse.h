@@ -7,6 +7,8 @@
 
 typedef struct votes {
     float near, free;
+    float open,
+        hidden;     /* views that see a backdrop past it, and those that a surface hides it from */
     float views;    /* `near`, without favouring close views */
     float distance; /* times `near`; positive in front of the surface */
     vec colour;     /* times `near` */
@@ -19,8 +21,10 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
     if (!album_project(view, offset, pixel))
         return;
     const surfel piece = surfel_at(constants, memory, view, pixel[0], pixel[1]);
-    if (!(piece.weight > 0))
+    if (!(piece.weight > 0)) {
+        tally->open += piece.weight < 0 ? 1.0F : 0;
         return;
+    }
     const float range = vec_length(offset), reached = vec_dot(surfel_plane(piece), offset);
     const float nearness = vec_length(surfel_plane(piece));
     const float distance = (1 - reached) / nearness, facing = reached / (range * nearness);
@@ -33,13 +37,15 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
     const float weight = vlp_minf(piece.weight, 4) * detail * detail;
     if (along > 1 || (along > 0 && distance > place.edge && place.edge > 2.2F * wanted)) {
         tally->free += weight;
-    } else if (along > -1 && (place.edge <= 2.2F * wanted || place.edge < 0)) {
+    } else if (along > -1 && place.edge <= 2.2F * wanted) {
         const float share = facing * vlp_minf(2 + 2 * along, 1);
         tally->near += weight * share;
         tally->views += vlp_minf(piece.weight, 4) * share;
         tally->distance += weight * share * distance;
         const uint32_t packed = memory->colours[album_index_at(view, 0, pixel[0], pixel[1])];
         tally->colour = vec_step(tally->colour, album_colour(packed), weight * share);
+    } else {
+        tally->hidden++;
     }
 }
 
@@ -47,15 +53,17 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
 VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_memory *memory, int x,
                               int y, int z) {
     const cell_place place = memory->places[x + y + z];
-    votes tally = {0, 0, 0, 0, {0, 0, 0}};
+    votes tally = {0, 0, 0, 0, 0, 0, {0, 0, 0}};
     if (place.edge > 0 && bounds_hold(constants->region, place.centre))
         for (int number = 0; number < constants->view_step; number++) {
             const album_view view = memory->views[number];
             add_vote(&tally, constants, memory, &view, place);
         }
     cell_look look = {{0, 0, 0}, INERT};
-    cell_history history = {0, tally.free > 0 ? 1.0F : 0, 0, 0};
-    const float agreement = tally.near / (tally.near + constants->knob[3] * tally.free + 1e-20F);
+    cell_history history = {0, tally.free > 0 || tally.open > 1 + tally.hidden / 8 ? 1.0F : 0, 0,
+                            0};
+    const float agreement = tally.near / (tally.near + constants->knob[3] * tally.free + 1e-20F) *
+                            tally.views / (tally.views + constants->knob[14] * tally.open + 1e-20F);
     if (agreement > 0.25F) {
         const float depth = 0.5F - tally.distance / (tally.near * place.edge);
         history.fused_fill = clamped(depth, 0, MOST_FILL) * clamped(4 * agreement - 1.5F, 0, 1);

@@ -229,11 +229,12 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const surv
          .noise_pixels = photos->all_have_depth ? 10 : knob("NOISE", 3)},
         {.views = photos->device_views, .colours = photos->colours, .surfels = photos->surfels},
         0};
-    const float knobs[16] = {knob("MID", 0.3F),   knob("HALF", 1.3F),  knob("BAND", 3),
-                             knob("VETO", 0.5F),  knob("FRONT", 1),    knob("ROBUST", 50),
-                             knob("LEAK", 0.3F),  knob("CEPS", 0.1F),  knob("STIFF", 0.003F),
-                             knob("CMAX", 0.8F),  knob("FMAX", 0.5F),  knob("CLIP", 0.25F),
-                             knob("FEPS", 0.01F), knob("PRUNE", 0.02F)};
+    const float knobs[24] = {knob("MID", 0.3F),    knob("HALF", 1.3F),   knob("BAND", 3),
+                             knob("VETO", 0.5F),   knob("FRONT", 1),     knob("ROBUST", 50),
+                             knob("LEAK", 0.3F),   knob("CEPS", 0.1F),   knob("STIFF", 0.003F),
+                             knob("CMAX", 0.8F),   knob("FMAX", 0.5F),   knob("CLIP", 0.25F),
+                             knob("FEPS", 0.01F),  knob("PRUNE", 0.02F), knob("OPEN", 1),
+                             knob("CARVE", 0.15F), knob("BGCOL", 0.2F),  knob("UNSURE", 0.7F)};
     memcpy(work.constants.knob, knobs, sizeof knobs);
     tick(machine, NULL, "survey");
     refine(&work, named(stage, "Refining", 0, 0.04), found, settings.cell_size);

@@ -142,7 +142,7 @@ VLP_FUNCTION void teach_colours(const path *trace, const fusion_memory *memory, 
 
 /* `leak` is the light that gets through where none should: a fourth channel, whose goal is 0. */
 VLP_FUNCTION void teach_fills(const path *trace, const fusion_memory *memory, vec expected,
-                              vec residual, float leak, float trust) {
+                              vec residual, float leak, float excess, float trust) {
     float lengths[MOST_CROSSINGS], total = 0;
     for (int index = 0; index < trace->count; index++) {
         const vec change = vec_sub(trace->cells[index].change, expected);
@@ -154,7 +154,7 @@ VLP_FUNCTION void teach_fills(const path *trace, const fusion_memory *memory, ve
         const crossing crossed = trace->cells[index];
         if (lengths[index] < 0.01F)
             continue;
-        const float pull = vec_dot(vec_sub(crossed.change, expected), residual) + leak * leak;
+        const float pull = vec_dot(vec_sub(crossed.change, expected), residual) + leak * excess;
         add_scaled(&memory->sums[crossed.cell].gradient, trust * crossed.slope * pull);
         add_scaled(&memory->sums[crossed.cell].curvature,
                    vlp_minf(trust * lengths[index] * total, 8));
@@ -199,7 +199,8 @@ VLP_FUNCTION void fusion_cast(const fusion_constants *constants, const fusion_me
      */
     vec behind = photographed;
     float openness = 0;
-    if (trace.visibility > NEARLY_OPAQUE) {
+    const bool backdrop = surfel_at(constants, memory, &view, (float)x, (float)y).weight < 0;
+    if (!backdrop && trace.visibility > NEARLY_OPAQUE) {
         const float range = measured_range(constants, memory, &view, x, y, &ray);
         const vec surface = vec_step(album_centre(&view), vec_load(ray.direction), range);
         openness = range == range && !bounds_hold(constants->region, surface)
@@ -216,11 +217,14 @@ VLP_FUNCTION void fusion_cast(const fusion_constants *constants, const fusion_me
         return;
     }
     /* Highlights and things that moved should not count by their square. */
-    const float trust = 1 / vlp_sqrt(1 + vec_dot(residual, residual) * constants->knob[5]);
-    teach_colours(&trace, memory, residual, trust);
+    const bool unsure = surfel_at(constants, memory, &view, (float)x, (float)y).weight == 0;
+    const float misfit = 1 + vec_dot(residual, residual) * constants->knob[5];
+    const float trust = unsure ? constants->knob[17] / misfit : 1 / vlp_sqrt(misfit);
+    teach_colours(&trace, memory, residual, backdrop ? trust * constants->knob[16] : trust);
+    const float strictness = backdrop ? constants->knob[15] : constants->knob[6] * (1 - openness);
     if (constants->fill_rate > 0)
-        teach_fills(&trace, memory, expected, residual,
-                    constants->knob[6] * (1 - openness) * trace.visibility, trust);
+        teach_fills(&trace, memory, expected, residual, strictness * trace.visibility,
+                    strictness * (trace.visibility - (backdrop ? 1.0F : 0)), trust);
 }
 
 /* Over the cells. */

@@ -71,7 +71,7 @@ typedef struct fusion_constants {
     int32_t measuring; /* whether rays sum the squares of residuals */
     float fading;      /* what is left of a cell's history after a step */
     float colour_rate, fill_rate;
-    float knob[16];
+    float knob[24];
 } fusion_constants;
 
 #define FUSION_BUFFERS(X)                                                                          \

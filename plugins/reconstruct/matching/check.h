@@ -28,14 +28,13 @@ VLP_FUNCTION void matching_check(const matching_constants *constants, const matc
     const float footprint = range * (float)(1 << level) / view.optics.fx;
     vec normal_sum = normal;
     float shift_sum = 0;
-    int agreeing = 0, seeing = 0;
+    int agreeing = 0, objecting = 0;
     for (int partner = 0; partner < partner_count; partner++) {
         const album_view other = memory->views[memory->links[z].view[partner]];
         const vec offset = vec_step(vec_sub(album_centre(&view), album_centre(&other)), ray, range);
         float pixel[2];
         if (!album_project(&other, offset, pixel))
             continue;
-        seeing++;
         const surfel theirs = memory->earlier[album_index_at(&other, level, pixel[0], pixel[1])];
         const vec plane = surfel_plane(theirs);
         if (!(theirs.cost < constants->knob[6] && vec_dot(plane, ray) > 0))
@@ -47,9 +46,11 @@ VLP_FUNCTION void matching_check(const matching_constants *constants, const matc
             agreeing++;
             shift_sum += shift;
             normal_sum = vec_add(normal_sum, vec_unit(plane));
+        } else if (shift * sine > 4 * footprint && theirs.cost < own.cost) {
+            objecting++;
         }
     }
-    if (agreeing < (seeing <= 2 || own.cost < constants->knob[10] ? 1 : 2))
+    if (agreeing < (!objecting && own.cost < constants->knob[10] ? 1 : 2))
         return;
     const float mean_range = range + shift_sum / (float)(agreeing + 1);
     memory->surfels[index] =

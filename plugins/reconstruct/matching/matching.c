@@ -97,12 +97,30 @@ static void survey(matcher *work, vlp_stage stage) {
     vlp_machine_release(machine, links);
 }
 
+static void tidy(matcher *work, vlp_stage stage) {
+    matching_memory *memory = &work->memory;
+    const vlp_stage before = vlp_stage_part(stage, 0, 0);
+    const vlp_extent tiles = album_extent(work->photos, TILE_LEVEL);
+    memory->pixels = work->photos->colours;
+    memory->tiles = take_level(work, TILE_LEVEL, sizeof(uint32_t));
+    memory->backdrops = take_level(work, TILE_LEVEL, sizeof(uint32_t));
+    vlp_machine_launch(work->machine, before, &matching_find_plain_kernel, &work->constants, memory,
+                       tiles);
+    vlp_machine_launch(work->machine, before, &matching_spread_plain_kernel, &work->constants,
+                       memory, tiles);
+    replace_surfels(work, vlp_stage_step(stage, 0, 2), &matching_clear_kernel);
+    replace_surfels(work, vlp_stage_step(stage, 1, 2), &matching_close_kernel);
+    vlp_machine_release(work->machine, memory->tiles);
+    vlp_machine_release(work->machine, memory->backdrops);
+    memory->tiles = memory->backdrops = NULL;
+}
+
 static void match(matcher *work, vlp_stage stage, int finest) {
     const int coarsest = coarsest_level(work->photos, finest);
     build_pyramid(work, vlp_stage_part(stage, 0, 0), coarsest);
     double done = 0;
     for (int level = coarsest; level >= finest; level--) {
-        const double until = pow(0.4, level - finest);
+        const double until = 0.85 * pow(0.4, level - finest);
         vlp_stage part = vlp_stage_part(stage, done, until);
         done = until;
         work->constants.level = level;
@@ -120,17 +138,21 @@ static void match(matcher *work, vlp_stage stage, int finest) {
     for (int level = 0; level <= coarsest; level++)
         vlp_machine_release(work->machine, work->quads[level]);
     work->memory.quads = NULL;
-    replace_surfels(work, vlp_stage_part(stage, 1, 1), &matching_check_kernel);
+    replace_surfels(work, vlp_stage_part(stage, 0.85, 0.95), &matching_check_kernel);
+    tick(work->machine, work->photos->colours, "check");
+    tidy(work, vlp_stage_part(stage, 0.95, 1));
     vlp_machine_release(work->machine, work->memory.links);
     work->memory.links = NULL;
 }
 
 void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds region, int finest) {
     matcher work = {machine, photos, {.region = region}, {.views = photos->device_views}, {NULL}};
-    const float knobs[16] = {knob("BORROW", 0.15F), knob("PROBE", 0.4F),   knob("TOL", 30),
+    const float knobs[24] = {knob("BORROW", 0.15F), knob("PROBE", 0.4F),   knob("TOL", 30),
                              knob("FLAT", 1.5F),    knob("ROUGH", 0.015F), knob("CHOOSE", 0.3F),
                              knob("MAXCOST", 0.6F), knob("NP", 6),         knob("AGREE", 0.7F),
-                             knob("NORMAL", 0.7F),  knob("SURE", 0.1F)};
+                             knob("NORMAL", 0.7F),  knob("SURE", 0.45F),   knob("PLAIN", 3),
+                             knob("LIKE", 12),      knob("EVEN", 3.5F),    knob("SPECK", 4),
+                             knob("CLOSE", 5),      knob("CUT", 0.02F),    knob("GRAZE", 0.004F)};
     memcpy(work.constants.knob, knobs, sizeof knobs);
     photos->surfel_level = photos->depths ? 0 : finest;
     if (photos->all_have_depth)

@@ -24,6 +24,7 @@ typedef struct contest {
     window patch;
     uint32_t chosen; /* a bit for each partner */
     uint32_t random;
+    float graze;
     float pixel;       /* as inverse_per_pixel */
     float around[4];   /* the inverse ranges that the four adjacent planes give this pixel, or 0 */
     vec plane;         /* the best so far */
@@ -164,7 +165,7 @@ VLP_FUNCTION bool is_worth_trying(const contest *state, const partners *links, v
                                   int trial) {
     const float inverse = vec_dot(plane, state->patch.rays[0]), square = vec_dot(plane, plane);
     if (!(inverse >= links->least_inverse && inverse <= links->most_inverse &&
-          inverse * inverse > 0.02F * square))
+          inverse * inverse > state->graze * square))
         return false;
     const vec change = vec_sub(plane, state->plane);
     return trial == TRY_CURRENT || trial >= TRY_NEARER ||
@@ -180,7 +181,8 @@ VLP_FUNCTION bool contest_open(contest *state, const matching_constants *constan
     state->patch.rays[0] = album_direction(view, level, x, y);
     if (!bounds_clip(constants->region, album_centre(view), state->patch.rays[0], span))
         return false;
-    window_read(&state->patch, view, memory->quads, level, x, y, constants->knob[2]);
+    window_read(&state->patch, view, memory->quads, level, x, y, constants->knob[2],
+                constants->knob[16]);
     if (state->patch.deviation < constants->knob[3])
         return false;
     state->patch.rays[1] = album_direction(view, level, x + 1, y);
@@ -208,6 +210,7 @@ VLP_FUNCTION void matching_step(const matching_constants *constants, const match
     state.pixel = inverse_per_pixel(&view, level, links.baseline);
     state.plane = state.probed = surfel_plane(memory->surfels[index]);
     state.cost = WORST_COST;
+    state.graze = constants->knob[17];
     state.total = state.totals[0] = state.totals[1] = state.totals[2] = 2 * WORST_COST;
 
     for (int trial = TRY_CURRENT; trial < TRIALS; trial++) {

@@ -23,7 +23,7 @@ typedef struct matching_constants {
     int32_t searching; /* whether to try planes at random, and every partner for each plane */
     int32_t view;      /* for the kernels that write one view */
     int32_t width, height, shrink; /* of that view's photograph, and its ratio to the album's */
-    float knob[16];
+    float knob[24];
 } matching_constants;
 
 /* A quad holds the grey of a pixel and of those right, below and right below it, so that one load
@@ -33,6 +33,8 @@ typedef struct matching_constants {
     X(const partners, links)                                                                       \
     X(const uint32_t, pixels) /* colours, or the quads of the next finer level */                  \
     X(uint32_t, quads)                                                                             \
+    X(uint32_t, tiles)                                                                             \
+    X(uint32_t, backdrops)                                                                         \
     X(const surfel, earlier)                                                                       \
     X(surfel, surfels)                                                                             \
     X(float, depths)                                                                               \

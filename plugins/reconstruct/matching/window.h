@@ -36,7 +36,7 @@ typedef struct window {
 
 VLP_FUNCTION void window_read(window *patch, const album_view *view,
                               const VLP_GLOBAL uint32_t *quads, int level, int x, int y,
-                              float tolerance) {
+                              float tolerance, float cut) {
     const int across[WINDOW_SAMPLES] = WINDOW_ACROSS, down[WINDOW_SAMPLES] = WINDOW_DOWN;
     const int width = view->optics.width >> level, height = view->optics.height >> level;
     quads += album_index(view, level, 0, 0);
@@ -48,7 +48,7 @@ VLP_FUNCTION void window_read(window *patch, const album_view *view,
                        vlp_clamp(x + across[sample], 0, width - 1);
         const float grey = (float)(int)(quads[at] & 255) - centre;
         const float likeness = 1 / (1 + grey * grey * (1 / (tolerance * tolerance)));
-        const float weight = likeness * likeness;
+        const float weight = vlp_maxf(likeness * likeness - cut, 0);
         patch->weight[sample] = weight;
         patch->pattern[sample] = grey;
         first += weight;

@@ -1,0 +1,108 @@
+/* Finds the pixels that show a plain backdrop, such as the sky or a studio's cloth. Beside an
+ * object they match at the object's depth, since their windows hold its outline and nothing else.
+ */
+#ifndef RECONSTRUCT_MATCHING_BACKDROP_H
+#define RECONSTRUCT_MATCHING_BACKDROP_H
+
+#include "shared.h"
+
+/* A tile holds a colour as a photograph does, and PLAIN if that is a backdrop's. */
+enum { TILE_LEVEL = 4, TILE_SIDE = 1 << TILE_LEVEL, PLAIN = 1 << 24, BACKDROP_REACH = 10 };
+
+/* The most by which a channel differs. */
+VLP_FUNCTION int colour_gap(uint32_t a, uint32_t b) {
+    int gap = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const int difference = (int)(a >> shift & 255) - (int)(b >> shift & 255);
+        gap = vlp_max(gap, vlp_max(difference, -difference));
+    }
+    return gap;
+}
+
+/* A tile is plain if its colour is even and next to nothing in it was confirmed. */
+VLP_FUNCTION void matching_find_plain(const matching_constants *constants,
+                                      const matching_memory *memory, int x, int y, int z) {
+    const album_view view = memory->views[z];
+    if (!album_holds(&view, TILE_LEVEL, x, y))
+        return;
+    enum { SPACING = 2, SIDE = TILE_SIDE / SPACING, SAMPLES = SIDE * SIDE };
+    const uint32_t corner = album_index(&view, 0, x * TILE_SIDE, y * TILE_SIDE);
+    const VLP_GLOBAL uint32_t *pixels = memory->pixels + corner;
+    uint32_t sums[3] = {0, 0, 0};
+    int confirmed = 0, gaps = 0;
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        const int across = sample % SIDE * SPACING, down = sample / SIDE * SPACING;
+        for (int channel = 0; channel < 3; channel++)
+            sums[channel] += pixels[down * view.optics.width + across] >> 8 * channel & 255;
+        confirmed +=
+            memory
+                ->surfels[album_index_at(&view, constants->level, (float)(x * TILE_SIDE + across),
+                                         (float)(y * TILE_SIDE + down))]
+                .weight > 0;
+    }
+    const uint32_t mean = sums[0] / SAMPLES | sums[1] / SAMPLES << 8 | sums[2] / SAMPLES << 16;
+    for (int sample = 0; sample < SAMPLES; sample++)
+        gaps +=
+            colour_gap(mean, pixels[(sample / SIDE * view.optics.width + sample % SIDE) * SPACING]);
+    const bool plain = confirmed < SAMPLES / 16 && (float)gaps < constants->knob[11] * SAMPLES;
+    memory->tiles[album_index(&view, TILE_LEVEL, x, y)] = mean | (plain ? PLAIN : 0);
+}
+
+VLP_FUNCTION uint32_t tile_at(const VLP_GLOBAL uint32_t *tiles, const album_view *view, int x,
+                              int y) {
+    return tiles[album_index_at(view, TILE_LEVEL, (float)(x * TILE_SIDE), (float)(y * TILE_SIDE))];
+}
+
+/* Gives each tile the colour of the nearest that lies amid plain ones. */
+VLP_FUNCTION void matching_spread_plain(const matching_constants *constants,
+                                        const matching_memory *memory, int x, int y, int z) {
+    (void)constants;
+    const album_view view = memory->views[z];
+    if (!album_holds(&view, TILE_LEVEL, x, y))
+        return;
+    uint32_t nearest = 0;
+    int least = BACKDROP_REACH * BACKDROP_REACH + 1;
+    for (int down = y - BACKDROP_REACH; down <= y + BACKDROP_REACH; down++)
+        for (int across = x - BACKDROP_REACH; across <= x + BACKDROP_REACH; across++) {
+            const int square = (across - x) * (across - x) + (down - y) * (down - y);
+            if (square >= least || !(tile_at(memory->tiles, &view, across, down) & PLAIN))
+                continue;
+            int company = 0;
+            for (int other = 0; other < 9; other++)
+                company +=
+                    (tile_at(memory->tiles, &view, across + other % 3 - 1, down + other / 3 - 1) &
+                     PLAIN) != 0;
+            if (company >= 6) {
+                nearest = tile_at(memory->tiles, &view, across, down);
+                least = square;
+            }
+        }
+    memory->backdrops[album_index(&view, TILE_LEVEL, x, y)] = nearest;
+}
+
+/* Whether the pixel and those like it nearby are of one even colour, and a backdrop's. */
+VLP_FUNCTION bool shows_backdrop(const matching_constants *constants, const matching_memory *memory,
+                                 const album_view *view, int x, int y) {
+    const int level = constants->level, tolerance = (int)constants->knob[12];
+    x = (x << level) + (1 << level) / 2;
+    y = (y << level) + (1 << level) / 2;
+    const uint32_t own = memory->pixels[album_index(view, 0, x, y)];
+    bool like = false;
+    for (int corner = 0; corner < 4; corner++) {
+        const uint32_t tile =
+            tile_at(memory->backdrops, view, (x - TILE_SIDE / 2) / TILE_SIDE + corner % 2,
+                    (y - TILE_SIDE / 2) / TILE_SIDE + corner / 2);
+        like |= tile & PLAIN && colour_gap(tile, own) <= tolerance;
+    }
+    int alike = 0, gaps = 0;
+    for (int other = 0; like && other < 25; other++) {
+        const int across = x + 2 * (other % 5 - 2), down = y + 2 * (other / 5 - 2);
+        const int gap =
+            colour_gap(own, memory->pixels[album_index_at(view, 0, (float)across, (float)down)]);
+        alike += gap <= tolerance;
+        gaps += gap <= tolerance ? gap : 0;
+    }
+    return alike >= 9 && (float)gaps < constants->knob[13] * (float)alike;
+}
+
+#endif
