@@ -4,7 +4,7 @@
 #ifdef VLP_WITH_CUDA
 #include <voxloupe/cuda.h>
 
-static void *cuda_table(const vlp_run_state *state) {
+static void *cuda_table(vlp_run_state *state) {
     return g_memdup2(&(vlp_cuda){sizeof(vlp_cuda), state->device->queue}, sizeof(vlp_cuda));
 }
 #endif
@@ -20,20 +20,24 @@ static void release_kernel(void *kernel) {
 
 static cl_kernel opencl_kernel(vlp_run *run, const char *source, const char *name) {
     vlp_run_state *state = (vlp_run_state *)run;
+    g_autofree char *key = g_strdup_printf("%p %s", (const void *)source, name);
+    cl_kernel kernel = g_hash_table_lookup(state->kernels, key);
+    if (kernel)
+        return kernel;
     vlp_run_pause(state);
-    cl_kernel kernel =
+    kernel =
         vlp_opencl_kernel((vlp_opencl_device *)state->device, source, name, vlp_run_error(state));
     vlp_run_resume(state);
     if (kernel)
-        g_ptr_array_add(state->kernels, kernel);
+        g_hash_table_insert(state->kernels, g_steal_pointer(&key), kernel);
     return kernel;
 }
 
-static void *opencl_table(const vlp_run_state *state) {
+static void *opencl_table(vlp_run_state *state) {
     const vlp_opencl_device *device = (const vlp_opencl_device *)state->device;
     const vlp_opencl table = {sizeof table, device->id, device->context, device->base.queue,
                               opencl_kernel};
-    g_ptr_array_set_free_func(state->kernels, release_kernel);
+    state->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_kernel);
     return g_memdup2(&table, sizeof table);
 }
 #endif
@@ -41,7 +45,7 @@ static void *opencl_table(const vlp_run_state *state) {
 const void *vlp_run_extension(vlp_run *run, const char *name) {
     static const struct {
         const char *name;
-        void *(*make)(const vlp_run_state *state);
+        void *(*make)(vlp_run_state *state);
     } tables[VLP_BACKEND_COUNT] = {
         [VLP_CPU] = {NULL, NULL},
 #ifdef VLP_WITH_CUDA

@@ -104,7 +104,6 @@ bool vlp_run_operation(vlp_job *job, GError **error) {
                            .job = job,
                            .device = vlp_runtime_device(job->runtime, job->backend, NULL),
                            .holds = g_ptr_array_new_with_free_func(hold_free),
-                           .kernels = g_ptr_array_new(),
                            .calibrations = g_ptr_array_new_with_free_func(g_free),
                            .handed_over = g_new0(bool, (size_t)view_count(job) + 1)};
     for (int port = 0; port < job->operation->input_count; port++) {
@@ -121,7 +120,7 @@ bool vlp_run_operation(vlp_job *job, GError **error) {
     job->compute_ms = (double)(g_get_monotonic_time() - start - state.paused_us) / 1000;
     judge(&state, status);
 
-    g_ptr_array_unref(state.kernels);
+    g_clear_pointer(&state.kernels, g_hash_table_unref);
     g_ptr_array_unref(state.calibrations);
     g_ptr_array_unref(state.holds);
     g_free(state.extension);

@@ -17,7 +17,7 @@ typedef struct vlp_run_state {
     vlp_input inputs[VLP_MAX_PORTS];
     vlp_input remembered[VLP_MAX_PORTS]; /* the views of each scene input */
     GPtrArray *holds;                    /* of vlp_hold */
-    GPtrArray *kernels;                  /* OpenCL's */
+    GHashTable *kernels;                 /* OpenCL's */
     GPtrArray *calibrations;             /* that the plugin was given */
     void *extension;                     /* the backend's table */
     bool *handed_over;                   /* by view */

@@ -3,15 +3,6 @@
 /* Opaque at any scale, yet its product with a length of 0 is still 0. */
 static const float MAX_ALPHA = 1e30F;
 
-size_t raycast_cell_count(const vlp_tree *trees, size_t count) {
-    size_t cells = 0;
-    for (size_t index = 0; index < count; index++) {
-        const size_t end = (size_t)trees[index].first_cell + vlp_tree_cell_count(trees[index]);
-        cells = end > cells ? end : cells;
-    }
-    return cells;
-}
-
 void raycast_pack_trees(const vlp_tree *trees, size_t count, uint32_t first_cell,
                         vlp_tree *packed) {
     for (size_t index = 0; index < count; index++) {

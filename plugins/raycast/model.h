@@ -6,8 +6,6 @@
 
 #include <voxloupe/appearance.h>
 
-/* How many cells the trees address. */
-size_t raycast_cell_count(const vlp_tree *trees, size_t count);
 /* Copies trees with `first_cell` added to their cell numbers. */
 void raycast_pack_trees(const vlp_tree *trees, size_t count, uint32_t first_cell, vlp_tree *packed);
 /* `records` is an appearance part, or NULL with VLP_NO_APPEARANCE. */

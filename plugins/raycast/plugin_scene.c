@@ -5,16 +5,6 @@
 /* The outputs in colour, and a photograph of four floats. */
 enum { MOST_PIXEL_BYTES = (5 + 4) * sizeof(float) + 1 };
 
-/* Colour before grey, and then the shortest name, which is the one with no label. */
-static bool is_better_part(const char *part, const raycast_scene *scene) {
-    const vlp_appearance appearance = vlp_part_appearance(part);
-    if (!appearance || !scene->part)
-        return appearance;
-    if ((appearance == VLP_GAUSS_RGB) != (scene->appearance == VLP_GAUSS_RGB))
-        return appearance == VLP_GAUSS_RGB;
-    return strlen(part) < strlen(scene->part);
-}
-
 static const vlp_block *block_at(const raycast_scene *scene, int64_t item) {
     return scene->machine->run->host->block(scene->machine->run, "scene", item);
 }
@@ -22,11 +12,8 @@ static const vlp_block *block_at(const raycast_scene *scene, int64_t item) {
 raycast_scene raycast_scene_describe(vlp_machine *machine) {
     raycast_scene scene = {.machine = machine,
                            .input = machine->run->host->input(machine->run, "scene")};
-    for (const char *const *part = scene.input->parts; *part; part++)
-        if (is_better_part(*part, &scene)) {
-            scene.part = *part;
-            scene.appearance = vlp_part_appearance(*part);
-        }
+    scene.part = vlp_appearance_part(scene.input->parts);
+    scene.appearance = scene.part ? vlp_part_appearance(scene.part) : VLP_NO_APPEARANCE;
     for (int64_t item = 0; item < scene.input->count; item++)
         for (int axis = 0; axis < 3; axis++)
             scene.local_origin[axis] +=
@@ -144,7 +131,7 @@ void raycast_scene_prepare(raycast_scene *scene, vlp_stage stage) {
         const vlp_tree *stored = read_part(scene, item, "trees");
         if (!stored || !vlp_machine_progress(machine, stage))
             return;
-        const size_t count = raycast_cell_count(stored, vlp_block_tree_count(block));
+        const size_t count = vlp_cells_addressed(stored, vlp_block_tree_count(block));
         vlp_machine_release(machine, stored);
         scene->grids[item] = vlp_block_grid(block, scene->local_origin, 0);
         scene->cell_counts[item] = count;

@@ -123,6 +123,22 @@ static inline bool vlp_machine_download(vlp_machine *machine, void *to, const vo
     return vlp_machine_works(machine);
 }
 
+/* Waits for the kernels so far, for the sake of timing them. */
+static inline void vlp_machine_wait(vlp_machine *machine) {
+    if (!vlp_machine_works(machine))
+        return;
+#ifdef VLP_WITH_CUDA
+    if (machine->run->backend == VLP_CUDA)
+        machine->status =
+            vlp_cuda_check(machine->run, cudaStreamSynchronize(vlp_cuda_stream(machine->run)));
+#endif
+#ifdef VLP_WITH_OPENCL
+    if (machine->run->backend == VLP_OPENCL)
+        machine->status =
+            vlp_opencl_check(machine->run, clFinish(vlp_opencl_of(machine->run)->queue));
+#endif
+}
+
 /* Scratch on the run's backend that holds a copy of memory on the CPU. */
 static inline void *vlp_machine_copy(vlp_machine *machine, const void *from, size_t bytes) {
     void *data = vlp_machine_take(machine, bytes, machine->run->backend);

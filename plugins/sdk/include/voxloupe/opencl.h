@@ -16,7 +16,8 @@ typedef struct vlp_opencl {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue; /* in order; queue all work here, and the host waits for it */
-    /* A kernel that belongs to this run. Each source is built once a process. */
+    /* A kernel that belongs to this run. Each source is built once a process, and must not change
+     * during the run. Asking again gives the same kernel at once. */
     cl_kernel (*kernel)(vlp_run *run, const char *source, const char *name);
 } vlp_opencl;
 

@@ -32,6 +32,16 @@ VLP_FUNCTION uint32_t vlp_tree_cell_count(vlp_tree tree) {
     return 1 + 8 * (uint32_t)splits;
 }
 
+/* How many cells a block's parts need for its trees. */
+VLP_FUNCTION size_t vlp_cells_addressed(const VLP_GLOBAL vlp_tree *trees, size_t count) {
+    size_t cells = 0;
+    for (size_t index = 0; index < count; index++) {
+        const size_t end = (size_t)trees[index].first_cell + vlp_tree_cell_count(trees[index]);
+        cells = end > cells ? end : cells;
+    }
+    return cells;
+}
+
 /* The leaf that holds the finest cell (x, y, z). Only the low three bits of each count. */
 VLP_FUNCTION vlp_leaf vlp_tree_leaf(vlp_tree tree, int x, int y, int z) {
     vlp_leaf leaf = {tree.first_cell, 0};
