@@ -6,3 +6,6 @@ target_link_libraries(reconstruct PRIVATE voxloupe_cuda voxloupe_opencl)
 voxloupe_add_kernels(reconstruct matching matching/kernels.h)
 voxloupe_add_kernels(reconstruct fusion fusion/kernels.h)
 target_compile_options(reconstruct PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
+
+add_subdirectory(bayes)
+target_link_libraries(reconstruct PRIVATE bayes)
