@@ -5,6 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import bayes
 import distance
 import graph_cut
 import inputs
@@ -19,6 +20,7 @@ REPORTS = {
     "speed": stereo_speed.report,
     "accuracy": stereo_accuracy.report,
     "render": render.report,
+    "bayes": bayes.report,
     "cut": graph_cut.report,
     "edt": distance.report,
     "superpixels": superpixels.report,

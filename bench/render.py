@@ -12,7 +12,7 @@ WIDTH, HEIGHT = 1280, 720
 def write_view(program: Program, chosen: Inputs) -> None:
     """The chosen pose, with a lens and a blank photograph of the benchmark's size."""
     folder = program.folder / "view"
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     focal = chosen.focal_at_1280
     lens = [focal, 0, WIDTH / 2, 0, focal, HEIGHT / 2, 0, 0, 1]
     pose = chosen.camera.read_text().split()[9:]
