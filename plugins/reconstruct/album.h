@@ -23,9 +23,9 @@ typedef struct __attribute__((aligned(16))) surfel {
     };
 } surfel;
 
-/* The weights of a pixel that shows no surface at all, and of one that lies between known ones. */
-#define BACKDROP_WEIGHT (-1.0F)
-#define GUESSED_WEIGHT 0.25F
+#define BACKDROP_WEIGHT (-1.0F) /* of a pixel that shows no surface at all */
+#define ROUGH_WEIGHT 0.1F       /* of one whose range is that of a wide area about it */
+#define GUESSED_WEIGHT 0.25F    /* of one that lies between known ones */
 
 VLP_FUNCTION bool album_holds(const album_view *view, int level, int x, int y) {
     return x >= 0 && y >= 0 && x < view->optics.width >> level && y < view->optics.height >> level;

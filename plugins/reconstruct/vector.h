@@ -54,6 +54,10 @@ VLP_FUNCTION vec vec_unit(vec a) {
     return vec_scale(a, 1 / vlp_maxf(vec_length(a), 1e-30F));
 }
 
+VLP_FUNCTION bool is_unknown(float value) {
+    return value != value;
+}
+
 VLP_FUNCTION float clamped(float value, float least, float most) {
     return vlp_minf(vlp_maxf(value, least), most);
 }

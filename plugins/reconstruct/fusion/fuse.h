@@ -28,7 +28,7 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
     const float range = vec_length(offset), reached = vec_dot(surfel_plane(piece), offset);
     const float nearness = vec_length(surfel_plane(piece));
     const float distance = (1 - reached) / nearness, facing = reached / (range * nearness);
-    const float wanted = wanted_edge(constants, view, range);
+    const float wanted = wanted_edge(constants, view, piece, range);
     const float band = vlp_maxf(constants->knob[2] * vlp_maxf(place.edge, wanted),
                                 constants->noise_pixels * range / view->optics.fx);
     /* At a grazing angle a plane is trusted only a short way along the ray. */

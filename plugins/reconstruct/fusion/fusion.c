@@ -169,18 +169,22 @@ static void learn(builder *work, vlp_stage stage, int passes) {
     const album *photos = work->photos;
     const size_t exposure_bytes = (size_t)photos->count * sizeof(exposure);
     exposure *exposures = vlp_machine_take(machine, exposure_bytes, VLP_CPU);
+    const int stride = work->constants.stride;
+    work->constants.scout_level = vlp_min(ilogb(stride) + 1, 3);
     memory->exposures = vlp_machine_zeros(machine, exposure_bytes);
-    memory->starts = take(work, photos->pixels * sizeof(float));
+    memory->starts = take(work, album_level_size(photos, work->constants.scout_level) * sizeof(float));
     memory->backdrops =
         vlp_machine_zeros(machine, album_level_size(photos, BACKDROP_LEVEL) * sizeof(colour_sum));
     memory->sums = vlp_machine_zeros(machine, work->cell_count * sizeof(cell_sums));
-    for_each_ray(work, vlp_stage_step(stage, 0, passes + 2), &fusion_scout_kernel, photos->count);
+    vlp_machine_launch(machine, vlp_stage_step(stage, 0, passes + 2), &fusion_scout_kernel, &work->constants, memory, album_extent(photos, work->constants.scout_level));
     tick(machine, memory->trees, "scout");
     const int steps = vlp_min((int)knob("STEPS", 4), photos->count);
     for (int pass = 0; pass < passes; pass++) {
         const vlp_stage part = vlp_stage_step(stage, pass + 1, passes + 2);
         const float ease = 1 - knob("EASE", 0.7F) * (float)pass / (float)vlp_max(passes - 1, 1);
         balance(work, exposures);
+ work->constants.pass = pass;
+ work->constants.stride = pass < knob("SPARSE", 0) ? 2 * stride : stride;
         work->constants.fading = knob("FADE", 0.75F);
         work->constants.colour_rate = knob("CR", 3) * ease;
         work->constants.fill_rate = photos->all_have_depth ? 0 : knob("FR", 6) * ease;
@@ -193,7 +197,7 @@ static void learn(builder *work, vlp_stage stage, int passes) {
     tick(machine, memory->trees, "passes");
     balance(work, exposures);
     work->constants.measuring = 1;
-    work->constants.stride *= 2;
+    work->constants.stride = 2 * stride;
     cast_views(work, vlp_stage_step(stage, passes + 1, passes + 2), 0, 1);
     vlp_machine_release(machine, exposures);
     vlp_machine_release(machine, memory->starts);
@@ -234,7 +238,7 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const surv
                              knob("LEAK", 0.3F),   knob("CEPS", 0.1F),   knob("STIFF", 0.003F),
                              knob("CMAX", 0.8F),   knob("FMAX", 0.5F),   knob("CLIP", 0.25F),
                              knob("FEPS", 0.01F),  knob("PRUNE", 0.02F), knob("OPEN", 1),
-                             knob("CARVE", 0.15F), knob("BGCOL", 0.2F),  knob("UNSURE", 0.7F)};
+                             knob("CARVE", 0.15F), knob("BGCOL", 0.2F),  knob("UNSURE", 0.7F), knob("RCELL", 6)};
     memcpy(work.constants.knob, knobs, sizeof knobs);
     tick(machine, NULL, "survey");
     refine(&work, named(stage, "Refining", 0, 0.04), found, settings.cell_size);

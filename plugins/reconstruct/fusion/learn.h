@@ -8,6 +8,7 @@
 
 enum { MOST_CROSSINGS = 32 };
 #define NEARLY_OPAQUE 0.01F
+#define NEVER 3e38F
 
 typedef struct crossing {
     uint32_t cell;
@@ -40,17 +41,19 @@ VLP_FUNCTION float first_learner(const fusion_constants *constants, const fusion
         while (vlp_walk_next(&walk, memory->trees, &segment))
             if (memory->looks[segment.leaf.cell].fill >= 0)
                 return segment.start;
-    return VLP_UNKNOWN;
+    return NEVER;
 }
 
 /* Finds where each ray starts to matter, and gathers the backdrop from those that never do. */
 VLP_FUNCTION void fusion_scout(const fusion_constants *constants, const fusion_memory *memory,
                                int x, int y, int z) {
     const album_view view = memory->views[z];
-    x *= constants->stride;
-    y *= constants->stride;
-    if (!album_holds(&view, 0, x, y))
+    const int level = constants->scout_level;
+    if (!album_holds(&view, level, x, y))
         return;
+    VLP_GLOBAL float *found = memory->starts + album_index(&view, level, x, y);
+    x <<= level;
+    y <<= level;
     const vlp_ray ray = vlp_optics_ray(&view.optics, (float)x + 0.5F, (float)y + 0.5F);
     const float start = first_learner(constants, memory, &ray);
     const float range = measured_range(constants, memory, &view, x, y, &ray);
@@ -58,8 +61,8 @@ VLP_FUNCTION void fusion_scout(const fusion_constants *constants, const fusion_m
                         !bounds_hold(constants->region,
                                      vec_step(album_centre(&view), vec_load(ray.direction), range));
     const uint32_t pixel = album_index(&view, 0, x, y);
-    memory->starts[pixel] = hidden ? VLP_UNKNOWN : start;
-    if (start == start || (x | y) & 1)
+    *found = hidden ? VLP_UNKNOWN : start;
+    if (start < NEVER)
         return;
     VLP_GLOBAL colour_sum *tile =
         memory->backdrops + album_index_at(&view, BACKDROP_LEVEL, (float)x, (float)y);
@@ -67,6 +70,21 @@ VLP_FUNCTION void fusion_scout(const fusion_constants *constants, const fusion_m
         vlp_atomic_add(&tile->colour[channel],
                        (int32_t)(memory->colours[pixel] >> 8 * channel & 255));
     vlp_atomic_add(&tile->count, 1);
+}
+
+/* The least start of the scouts about a pixel. NaN if something outside the region hides it. */
+VLP_FUNCTION float start_at(const fusion_constants *constants, const fusion_memory *memory,
+                            const album_view *view, int x, int y) {
+    const int level = constants->scout_level, reach = (1 << level) - 1;
+    float start = NEVER;
+    for (int corner = 0; corner < 4; corner++) {
+        const float scouted = memory->starts[album_index_at(
+            view, level, (float)(x + (corner & 1) * reach), (float)(y + (corner >> 1) * reach))];
+        if (is_unknown(scouted))
+            return scouted;
+        start = vlp_minf(start, scouted);
+    }
+    return start;
 }
 
 /* Gives how sure it is, from 0 to 1, that a backdrop shows near the pixel. */
@@ -181,11 +199,12 @@ VLP_FUNCTION void fusion_cast(const fusion_constants *constants, const fusion_me
     const int number = constants->first_view + z * constants->view_step;
     const album_view view = memory->views[number];
     const bool metering = !((x | y) & 7);
-    x *= constants->stride;
-    y *= constants->stride;
-    const float start =
-        album_holds(&view, 0, x, y) ? memory->starts[album_index(&view, 0, x, y)] : VLP_UNKNOWN;
-    if (start != start)
+    /* Sparse rays fall on other pixels in each view and pass. */
+    const int turn = constants->pass + z;
+    x = x * constants->stride + (turn & 1) * (constants->stride / 2);
+    y = y * constants->stride + ((turn + 1) >> 1 & 1) * (constants->stride / 2);
+    const float start = album_holds(&view, 0, x, y) ? start_at(constants, memory, &view, x, y) : NEVER;
+    if (!(start < NEVER))
         return;
     const vlp_ray ray = vlp_optics_ray(&view.optics, (float)x + 0.5F, (float)y + 0.5F);
     path trace;

@@ -37,7 +37,7 @@ VLP_FUNCTION void fusion_split(const fusion_constants *constants, const fusion_m
         return;
     const vec ray = album_direction(&view, 0, x, y), inwards = vec_unit(surfel_plane(piece));
     const float range = 1 / vec_dot(surfel_plane(piece), ray);
-    const float edge = wanted_edge(constants, &view, range);
+    const float edge = wanted_edge(constants, &view, piece, range);
     const vec surface = vec_step(album_centre(&view), ray, range);
     for (int number = 0; range > 0 && number < constants->grid_count; number++) {
         const vlp_grid grid = memory->grids[number];

@@ -67,6 +67,7 @@ typedef struct fusion_constants {
     float cell_pixels;  /* the footprints of a pixel that a cell should span */
     float noise_pixels; /* and those by which depth may be off */
     int32_t stride;     /* between the pixels that cast rays */
+    int32_t scout_level, pass;
     int32_t first_view, view_step;
     int32_t measuring; /* whether rays sum the squares of residuals */
     float fading;      /* what is left of a cell's history after a step */
@@ -93,10 +94,11 @@ typedef struct fusion_memory {
     FUSION_BUFFERS(VLP_BUFFER_FIELD)
 } fusion_memory;
 
-/* The edge of the cells that suit a view at some range. */
+/* The edge of the cells that suit a view's surfel at some range. */
 VLP_FUNCTION float wanted_edge(const fusion_constants *constants, const album_view *view,
-                               float range) {
-    return vlp_maxf(constants->cell_pixels * range / view->optics.fx, constants->cell_size);
+                               surfel piece, float range) {
+    const float pixels = piece.weight == ROUGH_WEIGHT ? vlp_maxf(constants->knob[18], constants->cell_pixels) : constants->cell_pixels;
+    return vlp_maxf(pixels * range / view->optics.fx, constants->cell_size);
 }
 
 VLP_FUNCTION surfel surfel_at(const fusion_constants *constants, const fusion_memory *memory,

@@ -13,8 +13,8 @@ enum { TILE_LEVEL = 4, TILE_SIDE = 1 << TILE_LEVEL, PLAIN = 1 << 24, BACKDROP_RE
 VLP_FUNCTION int colour_gap(uint32_t a, uint32_t b) {
     int gap = 0;
     for (int shift = 0; shift < 24; shift += 8) {
-        const int difference = (int)(a >> shift & 255) - (int)(b >> shift & 255);
-        gap = vlp_max(gap, vlp_max(difference, -difference));
+        const int first = (int)(a >> shift & 255), second = (int)(b >> shift & 255);
+        gap = vlp_max(gap, vlp_max(first, second) - vlp_min(first, second));
     }
     return gap;
 }

@@ -70,7 +70,7 @@ VLP_FUNCTION float supplied_slope(float before, float here, float after, float d
     const float behind = here - before, ahead = after - here, step = 0.02F * distance * here;
     if (vlp_abs(ahead - behind) < 0.02F * here)
         return (behind + ahead) / (2 * distance);
-    const float gentler = vlp_abs(behind) < vlp_abs(ahead) || ahead != ahead ? behind : ahead;
+    const float gentler = vlp_abs(behind) < vlp_abs(ahead) || is_unknown(ahead) ? behind : ahead;
     return vlp_abs(gentler) < step ? gentler / distance : 0;
 }
 
@@ -79,7 +79,7 @@ VLP_FUNCTION void matching_adopt(const matching_constants *constants, const matc
                                  int x, int y, int z) {
     const album_view view = memory->views[z];
     const float here = supplied_inverse(memory, &view, x, y);
-    if (constants->level != 0 || here != here)
+    if (constants->level != 0 || is_unknown(here))
         return;
     const int reach = 4;
     float inverses[3] = {here, here, here};

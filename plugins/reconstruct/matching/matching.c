@@ -97,7 +97,7 @@ static void survey(matcher *work, vlp_stage stage) {
     vlp_machine_release(machine, links);
 }
 
-static void tidy(matcher *work, vlp_stage stage) {
+static void clear_backdrop(matcher *work, vlp_stage stage) {
     matching_memory *memory = &work->memory;
     const vlp_stage before = vlp_stage_part(stage, 0, 0);
     const vlp_extent tiles = album_extent(work->photos, TILE_LEVEL);
@@ -108,11 +108,33 @@ static void tidy(matcher *work, vlp_stage stage) {
                        tiles);
     vlp_machine_launch(work->machine, before, &matching_spread_plain_kernel, &work->constants,
                        memory, tiles);
-    replace_surfels(work, vlp_stage_step(stage, 0, 2), &matching_clear_kernel);
-    replace_surfels(work, vlp_stage_step(stage, 1, 2), &matching_close_kernel);
+    replace_surfels(work, stage, &matching_clear_kernel);
     vlp_machine_release(work->machine, memory->tiles);
     vlp_machine_release(work->machine, memory->backdrops);
     memory->tiles = memory->backdrops = NULL;
+}
+
+/* Closes holes with the planes about them, and with rough depth where that says otherwise. */
+static void close_roughly(matcher *work, vlp_stage stage) {
+    matching_memory *memory = &work->memory;
+    const int tile_level = work->constants.window_level + ROUGH_STEP;
+    const vlp_extent tiles = album_extent(work->photos, tile_level);
+    memory->quads = work->quads[work->constants.window_level];
+    memory->scores = take_level(work, tile_level, ROUGH_PLANES * sizeof(float));
+    memory->rough = take_level(work, tile_level, sizeof(float));
+    memory->earlier = memory->surfels;
+    vlp_machine_launch(work->machine, vlp_stage_part(stage, 0, 0.6), &matching_sweep_kernel,
+                       &work->constants, memory, tiles);
+    vlp_machine_launch(work->machine, vlp_stage_part(stage, 0.6, 0.7), &matching_choose_kernel,
+                       &work->constants, memory, tiles);
+    tick(work->machine, work->photos->colours, "sweep");
+    vlp_machine_release(work->machine, memory->scores);
+    memory->scores = NULL;
+    replace_surfels(work, vlp_stage_part(stage, 0.7, 0.9), &matching_close_kernel);
+    memory->earlier = NULL;
+    launch(work, vlp_stage_part(stage, 0.9, 1), &matching_roughen_kernel);
+    vlp_machine_release(work->machine, memory->rough);
+    memory->rough = NULL;
 }
 
 static void match(matcher *work, vlp_stage stage, int finest) {
@@ -131,28 +153,35 @@ static void match(matcher *work, vlp_stage stage, int finest) {
             survey(work, vlp_stage_step(part, 0, 2));
             part = vlp_stage_step(part, 1, 2);
         }
-        iterate(work, part,
-                level == finest && level < coarsest ? (int)knob("R2", 1) : (int)knob("R1", 2));
+        work->constants.settled = 0;
+        work->constants.strictness = knob("G0", 0);
+        iterate(work, vlp_stage_step(part, 0, 2), level == finest && level < coarsest ? (int)knob("R2", 1) : (int)knob("R1", 1));
+        work->constants.settled = knob("SETTLED", 0.15F);
+        work->constants.strictness = knob("G1", 0.4F);
+        iterate(work, vlp_stage_step(part, 1, 2), level == finest ? (int)knob("R4", 1) : (int)knob("R3", 3));
         tick(work->machine, work->photos->colours, "level");
     }
+    replace_surfels(work, vlp_stage_part(stage, 0.85, 0.95), &matching_check_kernel);
+    tick(work->machine, work->photos->colours, "check");
+    clear_backdrop(work, vlp_stage_part(stage, 0.95, 0.96));
+    tick(work->machine, work->photos->colours, "clear");
+    work->constants.window_level = vlp_max(coarsest - (int)knob("WL", 1), 0);
+    close_roughly(work, vlp_stage_part(stage, 0.96, 1));
     for (int level = 0; level <= coarsest; level++)
         vlp_machine_release(work->machine, work->quads[level]);
     work->memory.quads = NULL;
-    replace_surfels(work, vlp_stage_part(stage, 0.85, 0.95), &matching_check_kernel);
-    tick(work->machine, work->photos->colours, "check");
-    tidy(work, vlp_stage_part(stage, 0.95, 1));
     vlp_machine_release(work->machine, work->memory.links);
     work->memory.links = NULL;
 }
 
 void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds region, int finest) {
     matcher work = {machine, photos, {.region = region}, {.views = photos->device_views}, {NULL}};
-    const float knobs[24] = {knob("BORROW", 0.15F), knob("PROBE", 0.4F),   knob("TOL", 30),
+    const float knobs[40] = {knob("BORROW", 0.15F), knob("PROBE", 0.4F),   knob("TOL", 30),
                              knob("FLAT", 1.5F),    knob("ROUGH", 0.015F), knob("CHOOSE", 0.3F),
                              knob("MAXCOST", 0.6F), knob("NP", 6),         knob("AGREE", 0.7F),
                              knob("NORMAL", 0.7F),  knob("SURE", 0.45F),   knob("PLAIN", 3),
                              knob("LIKE", 12),      knob("EVEN", 3.5F),    knob("SPECK", 4),
-                             knob("CLOSE", 5),      knob("CUT", 0.02F),    knob("GRAZE", 0.004F)};
+                             knob("CLOSE", 5),      knob("CUT", 0.02F),    knob("GRAZE", 0.004F), knob("JUMP", 8), knob("CONF", 1.5F), knob("DEAD", 0.5F), knob("RAMP", 0.5F), knob("CEIL", 0.5F), knob("EXPLORE", 0.2F), knob("OBJECT", 0.3F), knob("SIGMA", 0.08F), knob("SIGNIF", 0.6F), knob("FEW", 10), knob("SECOND", 5), knob("SCREEN", 3), knob("NB", 0.1F), knob("NBMAX", 0.6F), knob("HOPE", 0.75F), knob("LAZY", 1), knob("FAR", 4)};
     memcpy(work.constants.knob, knobs, sizeof knobs);
     photos->surfel_level = photos->depths ? 0 : finest;
     if (photos->all_have_depth)

@@ -13,17 +13,21 @@ enum { MATCHED_PARTNERS = 8, MOST_PARTNERS = 14 };
 typedef struct partners {
     int32_t count, view[MOST_PARTNERS]; /* best first */
     float least_inverse, most_inverse;  /* of the ranges to search */
+    float least_found; /* the inverse of the greatest at which the view has met a surface */
     float baseline;                     /* a typical one */
 } partners;
 
 typedef struct matching_constants {
     bounds region; /* pixels that do not look into it are left out */
     int32_t level;
+    int32_t window_level; /* of the sweep for rough depth */
     int32_t round, parity;
     int32_t searching; /* whether to try planes at random, and every partner for each plane */
+    float settled;     /* pixels that cost less are left as they are */
+    float strictness;  /* the price of contradicting a partner that is sure */
     int32_t view;      /* for the kernels that write one view */
     int32_t width, height, shrink; /* of that view's photograph, and its ratio to the album's */
-    float knob[24];
+    float knob[40];
 } matching_constants;
 
 /* A quad holds the grey of a pixel and of those right, below and right below it, so that one load
@@ -37,6 +41,8 @@ typedef struct matching_constants {
     X(uint32_t, backdrops)                                                                         \
     X(const surfel, earlier)                                                                       \
     X(surfel, surfels)                                                                             \
+    X(float, scores) /* for each tile of the sweep, and each plane */ \
+    X(float, rough) \
     X(float, depths)                                                                               \
     X(float, normals)
 
@@ -47,6 +53,14 @@ typedef struct matching_memory {
 /* How much the inverse range changes for a pixel of parallax. */
 VLP_FUNCTION float inverse_per_pixel(const album_view *view, int level, float baseline) {
     return (float)(1 << level) / (view->optics.fx * baseline);
+}
+
+/* By how many pixels of parallax a point lies behind another view's plane. `offset` runs to it from
+ * that view's centre. */
+VLP_FUNCTION float pixels_behind(const album_view *other, int level, vec plane, vec offset,
+                                 float baseline) {
+    return (vec_dot(plane, offset) - 1) /
+           (vec_length(offset) * inverse_per_pixel(other, level, baseline));
 }
 
 /* The plane that meets each of three rays at its inverse range. */

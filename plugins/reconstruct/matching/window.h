@@ -66,14 +66,39 @@ VLP_FUNCTION void window_read(window *patch, const album_view *view,
     patch->deviation = vlp_sqrt(variance);
 }
 
-/* `corners` are where the window's three rays meet the plane, from the other view's centre. The
- * window is small, so the map between the views is taken to be affine, whatever the lenses. */
-VLP_FUNCTION float window_cost(const window *patch, const album_view *other,
-                               const VLP_GLOBAL uint32_t *quads, int level, const vec corners[3]) {
-    float at[3][2];
+/* False if the pixel does not look into the region, or its window is too plain to match. */
+VLP_FUNCTION bool window_open(window *patch, const matching_constants *constants,
+                              const matching_memory *memory, const album_view *view, int level,
+                              int x, int y, float tolerance) {
+    float span[2];
+    patch->rays[0] = album_direction(view, level, x, y);
+    if (!bounds_clip(constants->region, album_centre(view), patch->rays[0], span))
+        return false;
+    window_read(patch, view, memory->quads, level, x, y, tolerance, constants->knob[16]);
+    if (patch->deviation < constants->knob[3])
+        return false;
+    patch->rays[1] = album_direction(view, level, x + 1, y);
+    patch->rays[2] = album_direction(view, level, x, y + 1);
+    return true;
+}
+
+/* Where the window's three rays meet a plane, from the view's centre. */
+VLP_FUNCTION void window_corners(const window *patch, vec plane, vec corners[3]) {
     for (int corner = 0; corner < 3; corner++)
-        if (!album_project(other, corners[corner], at[corner]))
-            return WORST_COST;
+        corners[corner] = vec_scale(patch->rays[corner], 1 / vec_dot(plane, patch->rays[corner]));
+}
+
+/* Where the corners fall in another view, whose centre is `shift` short of this one's. */
+VLP_FUNCTION bool window_project(const album_view *other, const vec corners[3], vec shift,
+                                 float at[3][2]) {
+    return album_project(other, vec_add(corners[0], shift), at[0]) &&
+           album_project(other, vec_add(corners[1], shift), at[1]) &&
+           album_project(other, vec_add(corners[2], shift), at[2]);
+}
+
+/* The window is small, so the map between the views is taken to be affine, whatever the lenses. */
+VLP_FUNCTION float window_cost(const window *patch, const album_view *other,
+                               const VLP_GLOBAL uint32_t *quads, int level, float at[3][2]) {
     const float scale = 1 / (float)(1 << level);
     const float x0 = at[0][0] * scale - 0.5F, y0 = at[0][1] * scale - 0.5F;
     const float xx = (at[1][0] - at[0][0]) * scale, yx = (at[1][1] - at[0][1]) * scale;
@@ -103,7 +128,7 @@ VLP_FUNCTION float window_cost(const window *patch, const album_view *other,
         third += patch->pattern[sample] * grey;
     }
     const float variance = vlp_maxf(second - first * first, 0) + WINDOW_NOISE;
-    return vlp_minf(1 - third / vlp_sqrt(variance), WORST_COST);
+    return 1 - third / vlp_sqrt(variance);
 }
 
 #endif

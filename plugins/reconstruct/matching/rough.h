@@ -1,0 +1,191 @@
+/* Rough depth for wide areas in which no single window matches, such as foliage. Their correlations
+ * are weak, but over many windows they add up at the right depth. So planes are swept through such
+ * tiles, and each tile takes the one that suits its surroundings best. */
+#ifndef RECONSTRUCT_MATCHING_ROUGH_H
+#define RECONSTRUCT_MATCHING_ROUGH_H
+
+#include "window.h"
+
+/* Tiles lie ROUGH_STEP levels above the windows. */
+enum { ROUGH_PLANES = 128, ROUGH_STEP = 2, ROUGH_PARTNERS = 5, ROUGH_REACH = 5 };
+
+/* In pixels of parallax at the windows' level. */
+#define ROUGH_TOLERANCE 5.0F
+
+/* The planes are square to the optical axis. */
+VLP_FUNCTION vec swept_plane(const album_view *view, const partners *links, float number) {
+    const float least = links->least_found, span = links->most_inverse - least;
+    return vec_scale(vec_load(view->optics.rotation + 6), least + span * number / (ROUGH_PLANES - 1));
+}
+
+VLP_FUNCTION bool is_mostly_unknown(const matching_constants *constants,
+                                    const matching_memory *memory, const album_view *view, int x,
+                                    int y) {
+    const int step = 1 << constants->window_level, side = 1 << ROUGH_STEP;
+    int known = 0;
+    for (int sample = 0; sample < side * side; sample++)
+        known += memory->earlier[album_index_at(view, constants->level,
+                                                (float)((x * side + sample % side) * step),
+                                                (float)((y * side + sample / side) * step))]
+                     .weight != 0;
+    return 4 * known <= side * side;
+}
+
+/* A partner that sees through the plane speaks against it, and one that it is hidden from is mute.
+ */
+VLP_FUNCTION float partner_score(const matching_constants *constants, const matching_memory *memory,
+                                 const window *patch, const album_view *other,
+                                 const vec corners[3], vec shift) {
+    const float objection = -constants->knob[24];
+    float at[3][2];
+    if (!window_project(other, corners, shift, at))
+        return 0;
+    const surfel theirs = memory->earlier[album_index_at(other, constants->level, at[0][0], at[0][1])];
+    const float behind = pixels_behind(other, constants->window_level, surfel_plane(theirs),
+                                       vec_add(corners[0], shift), vec_length(shift));
+    if (theirs.weight < 0)
+        return objection;
+    if (theirs.weight > 0 && vlp_abs(behind) > 2)
+        return behind > 0 ? 0 : objection;
+    return 1 - window_cost(patch, other, memory->quads, constants->window_level, at);
+}
+
+/* Over the tiles. The first score of one that takes no part is NaN. */
+VLP_FUNCTION void matching_sweep(const matching_constants *constants, const matching_memory *memory,
+                                 int x, int y, int z) {
+    const album_view view = memory->views[z];
+    const partners links = memory->links[z];
+    const int level = constants->window_level;
+    if (!album_holds(&view, level + ROUGH_STEP, x, y))
+        return;
+    VLP_GLOBAL float *scores =
+        memory->scores + (size_t)album_index(&view, level + ROUGH_STEP, x, y) * ROUGH_PLANES;
+    scores[0] = VLP_UNKNOWN;
+    if (!links.count || !is_mostly_unknown(constants, memory, &view, x, y))
+        return;
+    x = (x << ROUGH_STEP) + (1 << ROUGH_STEP) / 2;
+    y = (y << ROUGH_STEP) + (1 << ROUGH_STEP) / 2;
+    window patch;
+    if (!window_open(&patch, constants, memory, &view, level, x, y, 1000))
+        return;
+    for (int plane = 0; plane < ROUGH_PLANES; plane++) {
+        vec corners[3];
+        window_corners(&patch, swept_plane(&view, &links, (float)plane), corners);
+        float score = 0, voices = 1;
+        for (int partner = 0; partner < vlp_min(links.count, ROUGH_PARTNERS); partner++) {
+            const album_view other = memory->views[memory->links[z].view[partner]];
+            const float theirs = partner_score(constants, memory, &patch, &other, corners,
+                                   vec_sub(album_centre(&view), album_centre(&other)));
+            score += theirs;
+            voices += theirs != 0 ? 1.0F : 0;
+        }
+        scores[plane] = score / vlp_sqrt(voices);
+    }
+}
+
+/* Over the tiles. Gives each its inverse depth, or 0 if no plane stands out. */
+VLP_FUNCTION void matching_choose(const matching_constants *constants,
+                                  const matching_memory *memory, int x, int y, int z) {
+    const album_view view = memory->views[z];
+    const int level = constants->window_level + ROUGH_STEP, side = 2 * ROUGH_REACH + 1;
+    if (!album_holds(&view, level, x, y))
+        return;
+    const uint32_t tile = album_index(&view, level, x, y);
+    memory->rough[tile] = 0;
+    if (is_unknown(memory->scores[(size_t)tile * ROUGH_PLANES]))
+        return;
+    float sums[ROUGH_PLANES] = {0}, weights = 0;
+    for (int other = 0; other < side * side; other++) {
+        const int across = other % side - ROUGH_REACH, down = other / side - ROUGH_REACH;
+        if (!album_holds(&view, level, x + across, y + down))
+            continue;
+        const VLP_GLOBAL float *scores =
+            memory->scores + (size_t)album_index(&view, level, x + across, y + down) * ROUGH_PLANES;
+        if (is_unknown(scores[0]))
+            continue;
+        const float weight = vlp_exp((float)(across * across + down * down) * -constants->knob[25]);
+        weights += weight;
+        for (int plane = 0; plane < ROUGH_PLANES; plane++)
+            sums[plane] += weight * scores[plane];
+    }
+    /* Chance lifts a sum by the root of its count, and few tiles say little whatever they score. */
+    float best = constants->knob[26] * vlp_sqrt(weights + constants->knob[27]);
+    for (int plane = 2; plane < ROUGH_PLANES - 2; plane++) {
+        const float sum = (3 * sums[plane] + 2 * (sums[plane - 1] + sums[plane + 1]) +
+                           sums[plane - 2] + sums[plane + 2]) / 9;
+        if (sum > best) {
+            const partners links = memory->links[z];
+            best = sum;
+            memory->rough[tile] = vec_length(swept_plane(&view, &links, (float)plane));
+        }
+    }
+}
+
+/* The plane at a point of the picture, blended from the tiles about it that lie on its own tile's
+ * surface. It is 0 if they are too few. */
+VLP_FUNCTION vec rough_plane(const matching_constants *constants, const matching_memory *memory,
+                             const album_view *view, float tolerance, const float at[2]) {
+    const int level = constants->window_level + ROUGH_STEP;
+    const float side = (float)(1 << level);
+    float sums[2] = {0, 0}, own = 0, nearest = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (int corner = 0; corner < 4; corner++) {
+            const float x = side * (vlp_floor(at[0] / side - 0.5F) + 0.5F + (float)(corner & 1));
+            const float y = side * (vlp_floor(at[1] / side - 0.5F) + 0.5F + (float)(corner >> 1));
+            const float share = (1 - vlp_abs(at[0] - x) / side) * (1 - vlp_abs(at[1] - y) / side);
+            const float inverse = memory->rough[album_index_at(view, level, x, y)];
+            if (pass == 0 && inverse > 0 && share > nearest) {
+                nearest = share;
+                own = inverse;
+            } else if (pass == 1 && inverse > 0 && vlp_abs(inverse - own) < tolerance) {
+                sums[0] += share;
+                sums[1] += share * inverse;
+            }
+        }
+    return vec_scale(vec_load(view->optics.rotation + 6), sums[0] > 0.05F ? sums[1] / sums[0] : 0);
+}
+
+VLP_FUNCTION bool is_seconded(const matching_constants *constants, const matching_memory *memory,
+                              const album_view *view, int z, vec point) {
+    for (int partner = 0; partner < vlp_min(memory->links[z].count, ROUGH_PARTNERS); partner++) {
+        const album_view other = memory->views[memory->links[z].view[partner]];
+        const vec shift = vec_sub(album_centre(view), album_centre(&other));
+        const vec offset = vec_add(point, shift);
+        float at[2];
+        if (!album_project(&other, offset, at))
+            continue;
+        const int level = constants->window_level;
+        const float inverse = memory->rough[album_index_at(&other, level + ROUGH_STEP, at[0], at[1])];
+        const vec plane = vec_scale(vec_load(other.optics.rotation + 6), inverse);
+        if (inverse > 0 &&
+            vlp_abs(pixels_behind(&other, level, plane, offset, vec_length(shift))) < constants->knob[28])
+            return true;
+    }
+    return false;
+}
+
+/* Gives rough depth to the pixels that have none, or a guess that it contradicts. */
+VLP_FUNCTION void matching_roughen(const matching_constants *constants,
+                                   const matching_memory *memory, int x, int y, int z) {
+    const album_view view = memory->views[z];
+    const int level = constants->level;
+    if (!album_holds(&view, level, x, y))
+        return;
+    VLP_GLOBAL surfel *piece = memory->surfels + album_index(&view, level, x, y);
+    if (piece->weight != 0 && piece->weight != GUESSED_WEIGHT)
+        return;
+    const float scale = (float)(1 << level);
+    const float at[2] = {((float)x + 0.5F) * scale, ((float)y + 0.5F) * scale};
+    const float tolerance = ROUGH_TOLERANCE * inverse_per_pixel(&view, constants->window_level,
+                                                                memory->links[z].baseline);
+    const vec plane = rough_plane(constants, memory, &view, tolerance, at);
+    const vec ray = album_direction(&view, level, x, y);
+    const float inverse = vec_dot(plane, ray);
+    const bool guessed_alike =
+        piece->weight > 0 && vlp_abs(vec_dot(surfel_plane(*piece), ray) - inverse) < tolerance / 2;
+    if (inverse > 0 && !guessed_alike &&
+        is_seconded(constants, memory, &view, z, vec_scale(ray, 1 / inverse)))
+        *piece = surfel_of(plane, ROUGH_WEIGHT);
+}
+
+#endif
