@@ -258,6 +258,17 @@ TEST(a_scene_with_nothing_to_learn_is_refused) {
     random_scene_write(scene, "scene", "boxm2_mog6_view", 16);
     write_grey_view(&camera, 0.5F);
     program_says(1, "no appearance that", BAYES("--from scene"), backend);
+    write_text("empty.xml", "<scene><appearance apm=\"boxm2_mog3_grey\"/></scene>");
+    program_says(1, "no blocks to learn in", BAYES("--from empty.xml"), backend);
+}
+
+TEST(a_region_that_cannot_be_used_is_refused) {
+    g_autofree random_scene *scene = write_scene(MIXTURE, 0);
+    const vlp_camera camera = looking_in(scene, 1);
+    write_grey_view(&camera, 0.5F);
+    program_says(2, "keeps the blocks", BAYES("--from scene --cell-size 1"), backend);
+    program_says(2, "the least corner", BAYES("--box=0,0,0,1,0,1"), backend);
+    program_says(1, "larger --cell-size", BAYES("--box=0,0,0,1,1,1 --cell-size 1e-6"), backend);
 }
 
 int main(int count, char **words) {
@@ -270,7 +281,8 @@ int main(int count, char **words) {
         IN_WORKSPACE(refinement_stops_at_the_memory_limit),
         IN_WORKSPACE(shrinking_and_threads_change_nothing),
         IN_WORKSPACE(a_quarter_of_a_million_rays_teach_one_fresh_cell),
-        IN_WORKSPACE(a_scene_with_nothing_to_learn_is_refused)};
+        IN_WORKSPACE(a_scene_with_nothing_to_learn_is_refused),
+        IN_WORKSPACE(a_region_that_cannot_be_used_is_refused)};
     backend = count > 1 ? words[1] : "cpu";
     return backend_works("reconstruct", backend) ? cmocka_run_group_tests(tests, NULL, NULL)
                                                  : STATUS_SKIPPED;

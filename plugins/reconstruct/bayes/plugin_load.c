@@ -20,14 +20,14 @@ static void choose_parts(bayes_model *model) {
                                         [VLP_GAUSS_RGB] = "boxm2_gauss_rgb"};
     const char *part = model->from ? vlp_appearance_part(model->from->parts)
                                    : NAMES[fresh_appearance(model->machine)];
-    if (!part) {
+    const vlp_appearance appearance = part ? vlp_part_appearance(part) : VLP_NO_APPEARANCE;
+    if (appearance == VLP_NO_APPEARANCE) {
         model->machine->status =
             vlp_fail(model->machine->run,
                      "%s has no appearance that the Bayesian update can learn: %s, %s, %s or %s",
-                     model->from->name, NAMES[1], NAMES[2], NAMES[3], NAMES[4]);
+                     model->from ? model->from->name : "", NAMES[1], NAMES[2], NAMES[3], NAMES[4]);
         return;
     }
-    const vlp_appearance appearance = vlp_part_appearance(part);
     const bool mixture = appearance == VLP_MOG3_GREY || appearance == VLP_MOG3_GREY16;
     const vlp_shape record = vlp_part_shape(part, 1);
     const char *label = part + strlen(NAMES[appearance]);
@@ -129,6 +129,12 @@ static void load_cells(const bayes_model *model, int block, const char *part, vo
 void bayes_load(bayes_model *model, vlp_stage stage, int fresh_count) {
     vlp_machine *machine = model->machine;
     const int blocks = model->from ? (int)model->from->count : fresh_count;
+    if (model->from && blocks == 0) {
+        machine->status =
+            vlp_fail(machine->run, "%s has no blocks to learn in; leave out --from for a new scene",
+                     model->from->name);
+        return;
+    }
     model->constants.block_count = blocks;
     choose_parts(model);
     lay_out_blocks(model);
