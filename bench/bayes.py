@@ -12,7 +12,8 @@ RUNS = 5
 def report(program: Program, chosen: Inputs) -> None:
     write_view(program, chosen)
     # A blank photograph would contradict every cell, so the scene's own image stands in for one.
-    program.run("render", chosen.scene, "view", "-o", "view/view.png", "--no-psnr")
+    program.run("render", chosen.scene, "view", "-o", "expected.png", "--no-psnr")
+    (program.folder / "expected.png").replace(program.folder / "view/view.png")
     words = ("reconstruct", "view", "--from", chosen.scene, "--method", "bayes", "-o", "next.vlp")
     print(f"bayes: {chosen.scene_name}, {WIDTH}x{HEIGHT}\n")
     print("| Backend | Runs on | Update, ms | Whole operation, ms | MiB |\n|---|---|---|---|---|")
