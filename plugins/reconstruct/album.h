@@ -70,6 +70,10 @@ VLP_FUNCTION surfel surfel_of(vec plane, float weight) {
     return piece;
 }
 
+VLP_FUNCTION surfel surfel_unknown(void) {
+    return surfel_of(vec_of(0, 0, 0), 0);
+}
+
 /* Photographs hold red, green and blue in the low three bytes. This gives them from 0 to 1. */
 VLP_FUNCTION vec album_colour(uint32_t packed) {
     return vec_scale(

@@ -54,7 +54,7 @@ vlp_status fusion_reconstruct(vlp_run *run) {
     vlp_machine machine = {run, VLP_OK};
     album photos;
     const survey found =
-        find_surfaces(&machine, (vlp_stage){NULL, 0, 0.45}, (int)knob("FINEST", 1), &photos);
+        find_surfaces(&machine, (vlp_stage){NULL, 0, 0.45}, (int)knob("FINEST", 0), &photos);
     if (!vlp_machine_works(&machine))
         return machine.status;
     const fusion_settings settings = {run->host->number(run, "cell-size"),

@@ -3,7 +3,7 @@
 #ifndef RECONSTRUCT_FUSION_FUSE_H
 #define RECONSTRUCT_FUSION_FUSE_H
 
-#include "shared.h"
+#include "exposure.h"
 
 typedef struct votes {
     float near, free;
@@ -15,7 +15,8 @@ typedef struct votes {
 } votes;
 
 VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
-                           const fusion_memory *memory, const album_view *view, cell_place place) {
+                           const fusion_memory *memory, int number, cell_place place) {
+ const album_view own = memory->views[number], *view = &own;
     const vec offset = vec_sub(place.centre, album_centre(view));
     float pixel[2];
     if (!album_project(view, offset, pixel))
@@ -42,8 +43,8 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
         tally->near += weight * share;
         tally->views += vlp_minf(piece.weight, 4) * share;
         tally->distance += weight * share * distance;
-        const uint32_t packed = memory->colours[album_index_at(view, 0, pixel[0], pixel[1])];
-        tally->colour = vec_step(tally->colour, album_colour(packed), weight * share);
+const vec colour = vec_mul(photographed_at(memory, view, pixel[0], pixel[1]), correction_at(memory, view, number, pixel[0], pixel[1]));
+tally->colour = vec_step(tally->colour, colour, weight * share);
     } else {
         tally->hidden++;
     }
@@ -55,10 +56,8 @@ VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_me
     const cell_place place = memory->places[x + y + z];
     votes tally = {0, 0, 0, 0, 0, 0, {0, 0, 0}};
     if (place.edge > 0 && bounds_hold(constants->region, place.centre))
-        for (int number = 0; number < constants->view_step; number++) {
-            const album_view view = memory->views[number];
-            add_vote(&tally, constants, memory, &view, place);
-        }
+        for (int number = 0; number < constants->view_count; number++)
+ add_vote(&tally, constants, memory, number, place);
     cell_look look = {{0, 0, 0}, INERT};
     cell_history history = {0, tally.free > 0 || tally.open > 1 + tally.hidden / 8 ? 1.0F : 0, 0,
                             0};

@@ -1,6 +1,7 @@
 #include "fusion.h"
 
 #include "../knob.h"
+#include "balance.h"
 #include "kernels.h"
 
 /* The most that a cell takes at once. */
@@ -126,35 +127,9 @@ static void fuse(builder *work, vlp_stage stage) {
     memory->histories = take(work, work->cell_count * sizeof(cell_history));
     for_each(work, vlp_stage_part(stage, 0, 0.05), &fusion_place_kernel,
              work->scene->plan.tree_count);
-    work->constants.view_step = work->photos->count;
     for_each(work, vlp_stage_part(stage, 0.05, 1), &fusion_fuse_kernel, work->cell_count);
     vlp_machine_release(work->machine, memory->places);
     memory->places = NULL;
-}
-
-/* Sets each view's gain from the sums of the last pass. Gains average 1, so that the scene has the
- * mean exposure of its photographs. */
-static void balance(const builder *work, exposure *exposures) {
-    const int count = work->photos->count;
-    if (!vlp_machine_download(work->machine, exposures, work->memory.exposures, 0,
-                              (size_t)count * sizeof *exposures))
-        return;
-    const float prior = 2000; /* a view that covers little keeps a gain near 1 */
-    vec mean = {0, 0, 0};
-    for (int view = 0; view < count; view++) {
-        float gain[3];
-        for (int channel = 0; channel < 3; channel++)
-            gain[channel] = clamped(((float)exposures[view].photographed[channel] + prior) /
-                                        ((float)exposures[view].expected[channel] + prior),
-                                    0.25F, 4);
-        exposures[view] = (exposure){.gain = vec_load(gain)};
-        mean = vec_step(mean, exposures[view].gain, 1 / (float)count);
-    }
-    for (int view = 0; view < count; view++)
-        exposures[view].gain =
-            vec_mul(exposures[view].gain, vec_of(1 / mean.x, 1 / mean.y, 1 / mean.z));
-    vlp_machine_upload(work->machine, work->memory.exposures, 0, exposures,
-                       (size_t)count * sizeof *exposures);
 }
 
 static void cast_views(builder *work, vlp_stage stage, int first, int step) {
@@ -167,11 +142,8 @@ static void learn(builder *work, vlp_stage stage, int passes) {
     vlp_machine *machine = work->machine;
     fusion_memory *memory = &work->memory;
     const album *photos = work->photos;
-    const size_t exposure_bytes = (size_t)photos->count * sizeof(exposure);
-    exposure *exposures = vlp_machine_take(machine, exposure_bytes, VLP_CPU);
     const int stride = work->constants.stride;
     work->constants.scout_level = vlp_min(ilogb(stride) + 1, 3);
-    memory->exposures = vlp_machine_zeros(machine, exposure_bytes);
     memory->starts = take(work, album_level_size(photos, work->constants.scout_level) * sizeof(float));
     memory->backdrops =
         vlp_machine_zeros(machine, album_level_size(photos, BACKDROP_LEVEL) * sizeof(colour_sum));
@@ -182,7 +154,6 @@ static void learn(builder *work, vlp_stage stage, int passes) {
     for (int pass = 0; pass < passes; pass++) {
         const vlp_stage part = vlp_stage_step(stage, pass + 1, passes + 2);
         const float ease = 1 - knob("EASE", 0.7F) * (float)pass / (float)vlp_max(passes - 1, 1);
-        balance(work, exposures);
  work->constants.pass = pass;
  work->constants.stride = pass < knob("SPARSE", 0) ? 2 * stride : stride;
         work->constants.fading = knob("FADE", 0.75F);
@@ -195,11 +166,9 @@ static void learn(builder *work, vlp_stage stage, int passes) {
         }
     }
     tick(machine, memory->trees, "passes");
-    balance(work, exposures);
     work->constants.measuring = 1;
     work->constants.stride = 2 * stride;
     cast_views(work, vlp_stage_step(stage, passes + 1, passes + 2), 0, 1);
-    vlp_machine_release(machine, exposures);
     vlp_machine_release(machine, memory->starts);
     memory->starts = NULL;
 }
@@ -228,7 +197,7 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const surv
         machine,
         photos,
         scene,
-        {.region = found->region,
+        {.region = found->region, .view_count = photos->count,
          .surfel_level = photos->surfel_level,
          .noise_pixels = photos->all_have_depth ? 10 : knob("NOISE", 3)},
         {.views = photos->device_views, .colours = photos->colours, .surfels = photos->surfels},
@@ -246,7 +215,9 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const surv
         fprintf(stderr, "cell %g blocks %d trees %zu cells %zu\n", scene->cell_size,
                 scene->plan.count, scene->plan.tree_count, work.cell_count);
     tick(machine, work.memory.trees, "refine");
-    fuse(&work, named(stage, "Fusing depth", 0.04, 0.2));
+    work.memory.corrections = balance_exposure(machine, named(stage, "Fusing depth", 0.04, 0.05), photos, work.constants, work.memory);
+ tick(machine, NULL, "balance");
+    fuse(&work, named(stage, "Fusing depth", 0.05, 0.2));
     tick(machine, work.memory.trees, "fuse");
     learn(&work, named(stage, "Learning appearance", 0.2, 0.98), settings.passes);
     tick(machine, work.memory.trees, "measure");

@@ -4,7 +4,7 @@
 #ifndef RECONSTRUCT_FUSION_LEARN_H
 #define RECONSTRUCT_FUSION_LEARN_H
 
-#include "shared.h"
+#include "exposure.h"
 
 enum { MOST_CROSSINGS = 32 };
 #define NEARLY_OPAQUE 0.01F
@@ -138,12 +138,6 @@ VLP_FUNCTION void path_trace(path *trace, const fusion_constants *constants,
     }
 }
 
-VLP_FUNCTION void add_scaled(VLP_GLOBAL int32_t *sum, float value) {
-    const int32_t scaled = (int32_t)(value * SUM_SCALE + (value < 0 ? -0.5F : 0.5F));
-    if (scaled)
-        vlp_atomic_add(sum, scaled);
-}
-
 VLP_FUNCTION void teach_colours(const path *trace, const fusion_memory *memory, vec residual,
                                 float trust) {
     for (int index = 0; index < trace->count; index++) {
@@ -151,9 +145,7 @@ VLP_FUNCTION void teach_colours(const path *trace, const fusion_memory *memory, 
         VLP_GLOBAL cell_sums *sums = memory->sums + trace->cells[index].cell;
         if (weight < NEARLY_OPAQUE)
             continue;
-        add_scaled(&sums->colour[0], weight * residual.x);
-        add_scaled(&sums->colour[1], weight * residual.y);
-        add_scaled(&sums->colour[2], weight * residual.z);
+add_colour(sums->colour, vec_scale(residual, weight));
         add_scaled(&sums->weight, weight);
     }
 }
@@ -184,21 +176,11 @@ VLP_FUNCTION vec yuv_of(vec rgb) {
     return vec_of(y, (rgb.z - y) / (2.03252F * 0.872F), (rgb.x - y) / (1.14025F * 1.23F));
 }
 
-VLP_FUNCTION void meter(VLP_GLOBAL exposure *sums, vec photographed, vec expected) {
-    const float both[6] = {photographed.x, photographed.y, photographed.z,
-                           expected.x,     expected.y,     expected.z};
-    for (int channel = 0; channel < 3; channel++) {
-        vlp_atomic_add(&sums->photographed[channel], (int32_t)(255 * both[channel] + 0.5F));
-        vlp_atomic_add(&sums->expected[channel], (int32_t)(255 * both[3 + channel] + 0.5F));
-    }
-}
-
 /* Over (x, y) in strides, and the views of one step. */
 VLP_FUNCTION void fusion_cast(const fusion_constants *constants, const fusion_memory *memory, int x,
                               int y, int z) {
     const int number = constants->first_view + z * constants->view_step;
     const album_view view = memory->views[number];
-    const bool metering = !((x | y) & 7);
     /* Sparse rays fall on other pixels in each view and pass. */
     const int turn = constants->pass + z;
     x = x * constants->stride + (turn & 1) * (constants->stride / 2);
@@ -210,9 +192,6 @@ VLP_FUNCTION void fusion_cast(const fusion_constants *constants, const fusion_me
     path trace;
     path_trace(&trace, constants, memory, &ray, start);
     const vec photographed = album_colour(memory->colours[album_index(&view, 0, x, y)]);
-    if (metering && trace.visibility < 0.1F)
-        meter(memory->exposures + number, photographed,
-              vec_scale(trace.colour, 1 / (1 - trace.visibility)));
 
     /* Light that gets through shows the backdrop. Where there is none, it should not get through.
      */
@@ -226,8 +205,7 @@ VLP_FUNCTION void fusion_cast(const fusion_constants *constants, const fusion_me
                        ? 1
                        : backdrop_at(memory, &view, x, y, &behind);
     }
-    const vec gain = memory->exposures[number].gain;
-    const vec undo = vec_of(1 / gain.x, 1 / gain.y, 1 / gain.z);
+    const vec undo = correction_at(memory, &view, number, (float)x, (float)y);
     const vec expected = vec_step(trace.colour, vec_mul(behind, undo), trace.visibility);
     const vec residual = vec_sub(vec_mul(photographed, undo), expected);
     if (constants->measuring) {

@@ -55,14 +55,15 @@ typedef struct colour_sum {
     int32_t colour[3], count;
 } colour_sum;
 
-typedef struct exposure {
-    int32_t photographed[3], expected[3]; /* sums over the pixels that the scene covers */
-    vec gain;
-} exposure;
+/* A view's exposure is corrected on a square of nodes. */
+enum { GAIN_SIDE = 4, GAIN_NODES = GAIN_SIDE * GAIN_SIDE };
+typedef struct meter_sums {
+    int32_t photographed[3], agreed[3];
+} meter_sums;
 
 typedef struct fusion_constants {
     bounds region;
-    int32_t grid_count, surfel_level;
+    int32_t view_count, grid_count, surfel_level;
     float cell_size;    /* the finest */
     float cell_pixels;  /* the footprints of a pixel that a cell should span */
     float noise_pixels; /* and those by which depth may be off */
@@ -88,7 +89,8 @@ typedef struct fusion_constants {
     X(cell_record, records)                                                                        \
     X(float, starts) /* the range at which each pixel's ray meets a cell that learns, or NaN */    \
     X(colour_sum, backdrops)                                                                       \
-    X(exposure, exposures)
+    X(meter_sums, meters) \
+    X(const vec, corrections)
 
 typedef struct fusion_memory {
     FUSION_BUFFERS(VLP_BUFFER_FIELD)
@@ -104,6 +106,18 @@ VLP_FUNCTION float wanted_edge(const fusion_constants *constants, const album_vi
 VLP_FUNCTION surfel surfel_at(const fusion_constants *constants, const fusion_memory *memory,
                               const album_view *view, float x, float y) {
     return memory->surfels[album_index_at(view, constants->surfel_level, x, y)];
+}
+
+VLP_FUNCTION void add_scaled(VLP_GLOBAL int32_t *sum, float value) {
+    const int32_t scaled = (int32_t)(value * SUM_SCALE + (value < 0 ? -0.5F : 0.5F));
+    if (scaled)
+        vlp_atomic_add(sum, scaled);
+}
+
+VLP_FUNCTION void add_colour(VLP_GLOBAL int32_t *sums, vec colour) {
+    add_scaled(sums, colour.x);
+    add_scaled(sums + 1, colour.y);
+    add_scaled(sums + 2, colour.z);
 }
 
 #endif

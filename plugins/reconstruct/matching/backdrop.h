@@ -9,6 +9,16 @@
 /* A tile holds a colour as a photograph does, and PLAIN if that is a backdrop's. */
 enum { TILE_LEVEL = 4, TILE_SIDE = 1 << TILE_LEVEL, PLAIN = 1 << 24, BACKDROP_REACH = 10 };
 
+enum { DIRECTIONS = 8 };
+
+VLP_FUNCTION int direction_across(int direction) {
+    return (direction + (direction >= 4)) % 3 - 1;
+}
+
+VLP_FUNCTION int direction_down(int direction) {
+    return (direction + (direction >= 4)) / 3 - 1;
+}
+
 /* The most by which a channel differs. */
 VLP_FUNCTION int colour_gap(uint32_t a, uint32_t b) {
     int gap = 0;
@@ -53,7 +63,31 @@ VLP_FUNCTION uint32_t tile_at(const VLP_GLOBAL uint32_t *tiles, const album_view
     return tiles[album_index_at(view, TILE_LEVEL, (float)(x * TILE_SIDE), (float)(y * TILE_SIDE))];
 }
 
-/* Gives each tile the colour of the nearest that lies amid plain ones. */
+/* Over the tiles. A plain one shows a backdrop if it lies amid plain ones, and they run on in a line
+ * to the picture's edge; an enclosed patch is more likely a plain part of the subject. */
+VLP_FUNCTION void matching_keep_open(const matching_constants *constants,
+                                     const matching_memory *memory, int x, int y, int z) {
+    (void)constants;
+    const album_view view = memory->views[z];
+    if (!album_holds(&view, TILE_LEVEL, x, y))
+        return;
+    const uint32_t own = tile_at(memory->tiles, &view, x, y);
+    int company = 0;
+    bool open = false;
+    for (int direction = 0; own & PLAIN && direction < DIRECTIONS; direction++) {
+        const int across = direction_across(direction), down = direction_down(direction);
+        int steps = 1;
+        while (album_holds(&view, TILE_LEVEL, x + steps * across, y + steps * down) &&
+               tile_at(memory->tiles, &view, x + steps * across, y + steps * down) & PLAIN)
+            steps++;
+        const bool left = !album_holds(&view, TILE_LEVEL, x + steps * across, y + steps * down);
+        open |= left;
+        company += left || steps > 1;
+    }
+    memory->backdrops[album_index(&view, TILE_LEVEL, x, y)] = open && company >= 6 ? own : 0;
+}
+
+/* Gives each tile the colour of the nearest that shows a backdrop. */
 VLP_FUNCTION void matching_spread_plain(const matching_constants *constants,
                                         const matching_memory *memory, int x, int y, int z) {
     (void)constants;
@@ -65,14 +99,7 @@ VLP_FUNCTION void matching_spread_plain(const matching_constants *constants,
     for (int down = y - BACKDROP_REACH; down <= y + BACKDROP_REACH; down++)
         for (int across = x - BACKDROP_REACH; across <= x + BACKDROP_REACH; across++) {
             const int square = (across - x) * (across - x) + (down - y) * (down - y);
-            if (square >= least || !(tile_at(memory->tiles, &view, across, down) & PLAIN))
-                continue;
-            int company = 0;
-            for (int other = 0; other < 9; other++)
-                company +=
-                    (tile_at(memory->tiles, &view, across + other % 3 - 1, down + other / 3 - 1) &
-                     PLAIN) != 0;
-            if (company >= 6) {
+            if (square < least && tile_at(memory->tiles, &view, across, down) & PLAIN) {
                 nearest = tile_at(memory->tiles, &view, across, down);
                 least = square;
             }

@@ -64,6 +64,13 @@ static void replace_surfels(matcher *work, vlp_stage stage, const vlp_kernel *ke
     work->memory.surfels = next;
 }
 
+/* What this level confirms, and in its plain parts what the last one did. */
+static void confirm(matcher *work, vlp_stage stage) {
+    surfel *confirmed = derive(work, stage, &matching_check_kernel);
+    vlp_machine_release(work->machine, work->memory.confirmed);
+    work->memory.confirmed = confirmed;
+}
+
 static void iterate(matcher *work, vlp_stage stage, int rounds) {
     for (int half = 0; half < 2 * rounds; half++) {
         work->constants.parity = half % 2;
@@ -106,6 +113,11 @@ static void clear_backdrop(matcher *work, vlp_stage stage) {
     memory->backdrops = take_level(work, TILE_LEVEL, sizeof(uint32_t));
     vlp_machine_launch(work->machine, before, &matching_find_plain_kernel, &work->constants, memory,
                        tiles);
+    vlp_machine_launch(work->machine, before, &matching_keep_open_kernel, &work->constants, memory,
+                       tiles);
+    uint32_t *open = memory->backdrops;
+    memory->backdrops = memory->tiles;
+    memory->tiles = open;
     vlp_machine_launch(work->machine, before, &matching_spread_plain_kernel, &work->constants,
                        memory, tiles);
     replace_surfels(work, stage, &matching_clear_kernel);
@@ -158,10 +170,14 @@ static void match(matcher *work, vlp_stage stage, int finest) {
         iterate(work, vlp_stage_step(part, 0, 2), level == finest && level < coarsest ? (int)knob("R2", 1) : (int)knob("R1", 1));
         work->constants.settled = knob("SETTLED", 0.15F);
         work->constants.strictness = knob("G1", 0.4F);
-        iterate(work, vlp_stage_step(part, 1, 2), level == finest ? (int)knob("R4", 1) : (int)knob("R3", 3));
+        iterate(work, vlp_stage_step(part, 1, 2), level == finest ? (int)knob("R4", 1) : (int)knob("R3", 2));
+        if (level <= finest + (int)knob("FALL", 2))
+            confirm(work, vlp_stage_part(part, 1, 1));
         tick(work->machine, work->photos->colours, "level");
     }
-    replace_surfels(work, vlp_stage_part(stage, 0.85, 0.95), &matching_check_kernel);
+    vlp_machine_release(work->machine, work->memory.surfels);
+    work->memory.surfels = (surfel*)work->memory.confirmed;
+    work->memory.confirmed = NULL;
     tick(work->machine, work->photos->colours, "check");
     clear_backdrop(work, vlp_stage_part(stage, 0.95, 0.96));
     tick(work->machine, work->photos->colours, "clear");
@@ -181,7 +197,7 @@ void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds r
                              knob("MAXCOST", 0.6F), knob("NP", 6),         knob("AGREE", 0.7F),
                              knob("NORMAL", 0.7F),  knob("SURE", 0.45F),   knob("PLAIN", 3),
                              knob("LIKE", 12),      knob("EVEN", 3.5F),    knob("SPECK", 4),
-                             knob("CLOSE", 5),      knob("CUT", 0.02F),    knob("GRAZE", 0.004F), knob("JUMP", 8), knob("CONF", 1.5F), knob("DEAD", 0.5F), knob("RAMP", 0.5F), knob("CEIL", 0.5F), knob("EXPLORE", 0.2F), knob("OBJECT", 0.3F), knob("SIGMA", 0.08F), knob("SIGNIF", 0.6F), knob("FEW", 10), knob("SECOND", 5), knob("SCREEN", 3), knob("NB", 0.1F), knob("NBMAX", 0.6F), knob("HOPE", 0.75F), knob("LAZY", 1), knob("FAR", 4)};
+                             knob("CLOSE", 5),      knob("CUT", 0.02F),    knob("GRAZE", 0.004F), knob("JUMP", 8), knob("CONF", 1.5F), knob("DEAD", 0.5F), knob("RAMP", 0.5F), knob("CEIL", 0.3F), knob("EXPLORE", 0.2F), knob("OBJECT", 0.3F), knob("SIGMA", 0.08F), knob("SIGNIF", 0.4F), knob("FEW", 10), knob("SECOND", 5), knob("SCREEN", 3), knob("NB", 0.1F), knob("NBMAX", 0.6F), knob("HOPE", 0.75F), knob("LAZY", 1), knob("RIVAL", 0.75F), knob("APART", 8), knob("FALLDEV", 6), knob("FALLW", 0.5F)};
     memcpy(work.constants.knob, knobs, sizeof knobs);
     photos->surfel_level = photos->depths ? 0 : finest;
     if (photos->all_have_depth)

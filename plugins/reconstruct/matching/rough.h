@@ -83,6 +83,11 @@ VLP_FUNCTION void matching_sweep(const matching_constants *constants, const matc
     }
 }
 
+VLP_FUNCTION float blurred_sum(const float sums[ROUGH_PLANES], int plane) {
+    return (3 * sums[plane] + 2 * (sums[plane - 1] + sums[plane + 1]) + sums[plane - 2] +
+            sums[plane + 2]) / 9;
+}
+
 /* Over the tiles. Gives each its inverse depth, or 0 if no plane stands out. */
 VLP_FUNCTION void matching_choose(const matching_constants *constants,
                                   const matching_memory *memory, int x, int y, int z) {
@@ -108,17 +113,18 @@ VLP_FUNCTION void matching_choose(const matching_constants *constants,
         for (int plane = 0; plane < ROUGH_PLANES; plane++)
             sums[plane] += weight * scores[plane];
     }
+    int best = 2;
+    for (int plane = 3; plane < ROUGH_PLANES - 2; plane++)
+        best = blurred_sum(sums, plane) > blurred_sum(sums, best) ? plane : best;
+    float rival = 0;
+    for (int plane = 2; plane < ROUGH_PLANES - 2; plane++)
+        if (plane < best - (int)constants->knob[35] || plane > best + (int)constants->knob[35])
+            rival = vlp_maxf(rival, blurred_sum(sums, plane));
     /* Chance lifts a sum by the root of its count, and few tiles say little whatever they score. */
-    float best = constants->knob[26] * vlp_sqrt(weights + constants->knob[27]);
-    for (int plane = 2; plane < ROUGH_PLANES - 2; plane++) {
-        const float sum = (3 * sums[plane] + 2 * (sums[plane - 1] + sums[plane + 1]) +
-                           sums[plane - 2] + sums[plane + 2]) / 9;
-        if (sum > best) {
-            const partners links = memory->links[z];
-            best = sum;
-            memory->rough[tile] = vec_length(swept_plane(&view, &links, (float)plane));
-        }
-    }
+    const float chance = vlp_sqrt(weights + constants->knob[27]), peak = blurred_sum(sums, best);
+    const partners links = memory->links[z];
+    if (peak > constants->knob[26] * chance && rival < constants->knob[34] * peak)
+        memory->rough[tile] = vec_length(swept_plane(&view, &links, (float)best));
 }
 
 /* The plane at a point of the picture, blended from the tiles about it that lie on its own tile's

@@ -40,6 +40,7 @@ typedef struct matching_constants {
     X(uint32_t, tiles)                                                                             \
     X(uint32_t, backdrops)                                                                         \
     X(const surfel, earlier)                                                                       \
+    X(surfel, confirmed) /* at the next coarser level, or NULL */ \
     X(surfel, surfels)                                                                             \
     X(float, scores) /* for each tile of the sweep, and each plane */ \
     X(float, rough) \

@@ -4,16 +4,13 @@
 
 #include "backdrop.h"
 
-enum { DIRECTIONS = 8 };
-
 /* The surfel some steps away in one of eight directions, or an unknown one. */
 VLP_FUNCTION surfel surfel_towards(const matching_memory *memory, const album_view *view, int level,
                                    int x, int y, int direction, int steps) {
-    const int around = direction + (direction >= 4);
-    x += steps * (around % 3 - 1);
-    y += steps * (around / 3 - 1);
+    x += steps * direction_across(direction);
+    y += steps * direction_down(direction);
     return album_holds(view, level, x, y) ? memory->earlier[album_index(view, level, x, y)]
-                                          : surfel_of(vec_of(0, 0, 0), 0);
+                                          : surfel_unknown();
 }
 
 VLP_FUNCTION void matching_clear(const matching_constants *constants, const matching_memory *memory,
@@ -46,7 +43,7 @@ VLP_FUNCTION void matching_clear(const matching_constants *constants, const matc
 VLP_FUNCTION surfel first_towards(const matching_memory *memory, const album_view *view, int level,
                                   int x, int y, int direction) {
     const int reach = vlp_max(view->optics.width, view->optics.height) / 12 >> level;
-    surfel found = surfel_of(vec_of(0, 0, 0), 0);
+    surfel found = surfel_unknown();
     for (int steps = 1; steps <= reach && found.weight == 0; steps += 1 + steps / 2)
         found = surfel_towards(memory, view, level, x, y, direction, steps);
     return found;

@@ -1,0 +1,76 @@
+#include "balance.h"
+
+#include "../knob.h"
+#include "kernels.h"
+
+enum { ROUNDS = 12, SAMPLES_A_SIDE = 48 };
+
+/* In samples of full brightness. A view that shares little with others keeps a gain near 1, and a
+ * node that sees little follows its view. */
+static const float VIEW_PRIOR = 2;
+
+static vec vec_of_sums(const int32_t sums[3]) {
+    return vec_scale(vec_of((float)sums[0], (float)sums[1], (float)sums[2]), 1 / SUM_SCALE);
+}
+
+static vec ratio(vec above, vec below) {
+    return vec_of(clamped(above.x / below.x, 0.2F, 5), clamped(above.y / below.y, 0.2F, 5),
+                  clamped(above.z / below.z, 0.2F, 5));
+}
+
+/* Gives the correction of the view as a whole. */
+static vec correct_view(const meter_sums *meters, vec *corrections) {
+    const float NODE_PRIOR = knob("NODE", 5);
+    vec photographed = {VIEW_PRIOR, VIEW_PRIOR, VIEW_PRIOR}, agreed = photographed;
+    for (int node = 0; node < GAIN_NODES; node++) {
+        photographed = vec_add(photographed, vec_of_sums(meters[node].photographed));
+        agreed = vec_add(agreed, vec_of_sums(meters[node].agreed));
+    }
+    const vec whole = ratio(agreed, photographed);
+    for (int node = 0; node < GAIN_NODES; node++)
+        corrections[node] =
+            ratio(vec_step(vec_of_sums(meters[node].agreed), whole, NODE_PRIOR),
+                  vec_step(vec_of_sums(meters[node].photographed), vec_of(1, 1, 1), NODE_PRIOR));
+    return whole;
+}
+
+/* Gains are made to average 1, so that the scene has the mean exposure of its photographs. */
+static void correct_views(size_t count, const meter_sums *meters, vec *corrections) {
+    vec mean_gain = {0, 0, 0};
+    for (size_t view = 0; view < count; view++) {
+        const vec whole = correct_view(meters + view * GAIN_NODES, corrections + view * GAIN_NODES);
+        mean_gain = vec_step(mean_gain, ratio(vec_of(1, 1, 1), whole), 1 / (float)count);
+    }
+    for (size_t node = 0; node < count * GAIN_NODES; node++)
+        corrections[node] = vec_mul(corrections[node], mean_gain);
+}
+
+const vec *balance_exposure(vlp_machine *machine, vlp_stage stage, const album *photos,
+                            fusion_constants constants, fusion_memory memory) {
+    const size_t nodes = (size_t)photos->count * GAIN_NODES, bytes = nodes * sizeof(meter_sums);
+    meter_sums *meters = vlp_machine_take(machine, bytes, VLP_CPU);
+    vec *corrections = vlp_machine_take(machine, nodes * sizeof(vec), VLP_CPU);
+    vec *result = vlp_machine_take(machine, nodes * sizeof(vec), machine->run->backend);
+    memory.meters = vlp_machine_take(machine, bytes, machine->run->backend);
+    memory.corrections = result;
+    constants.stride = 1 + vlp_max(photos->width, photos->height) / SAMPLES_A_SIDE;
+    const vlp_extent samples = {photos->width / constants.stride + 1,
+                                photos->height / constants.stride + 1, photos->count};
+    if (meters)
+        memset(meters, 0, bytes);
+    for (int round = 0; vlp_machine_works(machine); round++) {
+        correct_views((size_t)photos->count, meters, corrections);
+        vlp_machine_upload(machine, result, 0, corrections, nodes * sizeof(vec));
+        if (round == ROUNDS)
+            break;
+        memset(meters, 0, bytes);
+        vlp_machine_upload(machine, memory.meters, 0, meters, bytes);
+        vlp_machine_launch(machine, vlp_stage_step(stage, round, ROUNDS), &fusion_meter_kernel,
+                           &constants, &memory, samples);
+        vlp_machine_download(machine, meters, memory.meters, 0, bytes);
+    }
+    vlp_machine_release(machine, memory.meters);
+    vlp_machine_release(machine, corrections);
+    vlp_machine_release(machine, meters);
+    return result;
+}

@@ -1,0 +1,13 @@
+/* Evens out the exposure of the photographs. */
+#ifndef RECONSTRUCT_FUSION_BALANCE_H
+#define RECONSTRUCT_FUSION_BALANCE_H
+
+#include "shared.h"
+
+#include <voxloupe/machine.h>
+
+/* Gives the `corrections` of fusion_memory, as scratch on the run's backend. */
+const vec *balance_exposure(vlp_machine *machine, vlp_stage stage, const album *photos,
+                            fusion_constants constants, fusion_memory memory);
+
+#endif
