@@ -20,18 +20,21 @@ static vec ratio(vec above, vec below) {
 
 /* Gives the correction of the view as a whole. */
 static vec correct_view(const meter_sums *meters, vec *corrections) {
-    const float NODE_PRIOR = knob("NODE", 5);
+    const float NODE_PRIOR = knob("NODE", 10);
     vec photographed = {VIEW_PRIOR, VIEW_PRIOR, VIEW_PRIOR}, agreed = photographed;
     for (int node = 0; node < GAIN_NODES; node++) {
         photographed = vec_add(photographed, vec_of_sums(meters[node].photographed));
         agreed = vec_add(agreed, vec_of_sums(meters[node].agreed));
     }
     const vec whole = ratio(agreed, photographed);
+ const float keep = knob("KEEP", 0.15F);
     for (int node = 0; node < GAIN_NODES; node++)
         corrections[node] =
             ratio(vec_step(vec_of_sums(meters[node].agreed), whole, NODE_PRIOR),
                   vec_step(vec_of_sums(meters[node].photographed), vec_of(1, 1, 1), NODE_PRIOR));
-    return whole;
+    for (int node = 0; node < GAIN_NODES; node++)
+        corrections[node] = vec_step(vec_of(keep, keep, keep), corrections[node], 1 - keep);
+    return vec_step(vec_of(keep, keep, keep), whole, 1 - keep);
 }
 
 /* Gains are made to average 1, so that the scene has the mean exposure of its photographs. */

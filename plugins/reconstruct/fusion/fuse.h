@@ -35,9 +35,9 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
     /* At a grazing angle a plane is trusted only a short way along the ray. */
     const float along = distance / (band * vlp_minf(2.5F * vlp_maxf(facing, 0.01F), 1));
     const float detail = constants->cell_size / wanted;
-    const float weight = vlp_minf(piece.weight, 4) * detail * detail;
+    const float weight = vlp_minf(piece.weight, 4) * detail * detail * (piece.weight == ROUGH_WEIGHT ? constants->knob[20] : 1);
     if (along > 1 || (along > 0 && distance > place.edge && place.edge > 2.2F * wanted)) {
-        tally->free += weight;
+        tally->free += piece.weight == GUESSED_WEIGHT ? weight * constants->knob[19] : weight;
     } else if (along > -1 && place.edge <= 2.2F * wanted) {
         const float share = facing * vlp_minf(2 + 2 * along, 1);
         tally->near += weight * share;

@@ -99,7 +99,7 @@ static void refine(builder *work, vlp_stage stage, const survey *found, double c
     const size_t room = left > for_rays ? (left - for_rays) / CELL_BYTES : 0;
     const size_t limit = isnan(cell_size) ? USUAL_CELLS : MOST_CELLS,
                  most_cells = room < limit ? room : limit;
-    const float usual_pixels = work->photos->all_have_depth ? 2 : knob("CELL", 1.2F);
+    const float usual_pixels = work->photos->all_have_depth ? 2 : knob("CELL", 1.4F);
     work->constants.cell_pixels = usual_pixels;
     if (!isnan(cell_size)) {
         if (!try_cell_size(work, stage, found, cell_size, most_cells) &&
@@ -203,11 +203,11 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const surv
         {.views = photos->device_views, .colours = photos->colours, .surfels = photos->surfels},
         0};
     const float knobs[24] = {knob("MID", 0.3F),    knob("HALF", 1.3F),   knob("BAND", 3),
-                             knob("VETO", 0.5F),   knob("FRONT", 1),     knob("ROBUST", 50),
-                             knob("LEAK", 0.3F),   knob("CEPS", 0.1F),   knob("STIFF", 0.003F),
+                             knob("VETO", 0.7F),   knob("FRONT", 1),     knob("ROBUST", 10),
+                             knob("LEAK", 0.3F),   knob("CEPS", 1),   knob("STIFF", 0.003F),
                              knob("CMAX", 0.8F),   knob("FMAX", 0.5F),   knob("CLIP", 0.25F),
                              knob("FEPS", 0.01F),  knob("PRUNE", 0.02F), knob("OPEN", 1),
-                             knob("CARVE", 0.15F), knob("BGCOL", 0.2F),  knob("UNSURE", 0.7F), knob("RCELL", 6)};
+                             knob("CARVE", 0.15F), knob("BGCOL", 0.2F),  knob("UNSURE", 0.7F), knob("RCELL", 6), knob("GFREE", 0), knob("RW", 1)};
     memcpy(work.constants.knob, knobs, sizeof knobs);
     tick(machine, NULL, "survey");
     refine(&work, named(stage, "Refining", 0, 0.04), found, settings.cell_size);

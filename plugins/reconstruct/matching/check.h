@@ -64,7 +64,7 @@ VLP_FUNCTION void matching_check(const matching_constants *constants, const matc
     if (piece.weight == 0 && memory->confirmed) {
         const surfel coarse = memory->confirmed[album_index_at(&view, level + 1, (float)(x << level), (float)(y << level))];
         window patch;
-        if (coarse.weight > 0) {
+        if (coarse.weight > constants->knob[38]) {
             window_read(&patch, &view, memory->quads, level, x, y, constants->knob[2], constants->knob[16]);
             if (patch.deviation < constants->knob[36])
                 piece = surfel_of(surfel_plane(coarse), constants->knob[37] * coarse.weight);

@@ -141,6 +141,11 @@ static void close_roughly(matcher *work, vlp_stage stage) {
                        &work->constants, memory, tiles);
     tick(work->machine, work->photos->colours, "sweep");
     vlp_machine_release(work->machine, memory->scores);
+    memory->scores = memory->rough;
+    memory->rough = take_level(work, tile_level, sizeof(float));
+    vlp_machine_launch(work->machine, vlp_stage_part(stage, 0.7, 0.7), &matching_second_kernel,
+                       &work->constants, memory, tiles);
+    vlp_machine_release(work->machine, memory->scores);
     memory->scores = NULL;
     replace_surfels(work, vlp_stage_part(stage, 0.7, 0.9), &matching_close_kernel);
     memory->earlier = NULL;
@@ -194,10 +199,10 @@ void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds r
     matcher work = {machine, photos, {.region = region}, {.views = photos->device_views}, {NULL}};
     const float knobs[40] = {knob("BORROW", 0.15F), knob("PROBE", 0.4F),   knob("TOL", 30),
                              knob("FLAT", 1.5F),    knob("ROUGH", 0.015F), knob("CHOOSE", 0.3F),
-                             knob("MAXCOST", 0.6F), knob("NP", 6),         knob("AGREE", 0.7F),
-                             knob("NORMAL", 0.7F),  knob("SURE", 0.45F),   knob("PLAIN", 3),
+                             knob("MAXCOST", 0.5F), knob("NP", 6),         knob("AGREE", 0.7F),
+                             knob("NORMAL", 0.7F),  knob("SURE", 0.4F),   knob("PLAIN", 3),
                              knob("LIKE", 12),      knob("EVEN", 3.5F),    knob("SPECK", 4),
-                             knob("CLOSE", 5),      knob("CUT", 0.02F),    knob("GRAZE", 0.004F), knob("JUMP", 8), knob("CONF", 1.5F), knob("DEAD", 0.5F), knob("RAMP", 0.5F), knob("CEIL", 0.3F), knob("EXPLORE", 0.2F), knob("OBJECT", 0.3F), knob("SIGMA", 0.08F), knob("SIGNIF", 0.4F), knob("FEW", 10), knob("SECOND", 5), knob("SCREEN", 3), knob("NB", 0.1F), knob("NBMAX", 0.6F), knob("HOPE", 0.75F), knob("LAZY", 1), knob("RIVAL", 0.75F), knob("APART", 8), knob("FALLDEV", 6), knob("FALLW", 0.5F)};
+                             knob("CLOSE", 5),      knob("CUT", 0.02F),    knob("GRAZE", 0.004F), knob("JUMP", 8), knob("CONF", 1.5F), knob("DEAD", 0.5F), knob("RAMP", 0.5F), knob("CEIL", 0.25F), knob("EXPLORE", 0.2F), knob("OBJECT", 0.3F), knob("SIGMA", 0.08F), knob("SIGNIF", 0.4F), knob("FEW", 10), knob("SECOND", 5), knob("SCREEN", 3), knob("NB", 0.1F), knob("NBMAX", 0.6F), knob("HOPE", 0.75F), knob("LAZY", 1), knob("RIVAL", 0.75F), knob("APART", 8), knob("FALLDEV", 6), knob("FALLW", 0.8F), knob("FALLMIN", 0.75F), knob("COMPANY", 18)};
     memcpy(work.constants.knob, knobs, sizeof knobs);
     photos->surfel_level = photos->depths ? 0 : finest;
     if (photos->all_have_depth)

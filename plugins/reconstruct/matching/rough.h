@@ -12,6 +12,12 @@ enum { ROUGH_PLANES = 128, ROUGH_STEP = 2, ROUGH_PARTNERS = 5, ROUGH_REACH = 5 }
 /* In pixels of parallax at the windows' level. */
 #define ROUGH_TOLERANCE 5.0F
 
+VLP_FUNCTION float rough_tolerance(const matching_constants *constants,
+                                   const matching_memory *memory, int z) {
+    const album_view view = memory->views[z];
+    return ROUGH_TOLERANCE * inverse_per_pixel(&view, constants->window_level, memory->links[z].baseline);
+}
+
 /* The planes are square to the optical axis. */
 VLP_FUNCTION vec swept_plane(const album_view *view, const partners *links, float number) {
     const float least = links->least_found, span = links->most_inverse - least;
@@ -127,6 +133,48 @@ VLP_FUNCTION void matching_choose(const matching_constants *constants,
         memory->rough[tile] = vec_length(swept_plane(&view, &links, (float)best));
 }
 
+VLP_FUNCTION bool is_seconded(const matching_constants *constants, const matching_memory *memory,
+                              const album_view *view, int z, vec point) {
+    for (int partner = 0; partner < vlp_min(memory->links[z].count, ROUGH_PARTNERS); partner++) {
+        const album_view other = memory->views[memory->links[z].view[partner]];
+        const vec shift = vec_sub(album_centre(view), album_centre(&other));
+        const vec offset = vec_add(point, shift);
+        float at[2];
+        if (!album_project(&other, offset, at))
+            continue;
+        const int level = constants->window_level;
+        const float inverse = memory->scores[album_index_at(&other, level + ROUGH_STEP, at[0], at[1])];
+        const vec plane = vec_scale(vec_load(other.optics.rotation + 6), inverse);
+        if (inverse > 0 &&
+            vlp_abs(pixels_behind(&other, level, plane, offset, vec_length(shift))) < constants->knob[28])
+            return true;
+    }
+    return false;
+}
+
+/* Over the tiles, whose inverse depths are now the scores. Keeps those that lie within a wide
+ * surface, which a partner found too. */
+VLP_FUNCTION void matching_second(const matching_constants *constants,
+                                  const matching_memory *memory, int x, int y, int z) {
+    const album_view view = memory->views[z];
+    const int level = constants->window_level + ROUGH_STEP;
+    if (!album_holds(&view, level, x, y))
+        return;
+    const uint32_t tile = album_index(&view, level, x, y);
+    const float inverse = memory->scores[tile], tolerance = rough_tolerance(constants, memory, z);
+    int company = 0;
+    for (int other = 0; inverse > 0 && other < 49; other++) {
+        const int across = x + other % 7 - 3, down = y + other / 7 - 3;
+        company += album_holds(&view, level, across, down) &&
+                   vlp_abs(memory->scores[album_index(&view, level, across, down)] - inverse) < tolerance;
+    }
+    const vec ray = album_direction(&view, level, x, y);
+    const float range = 1 / (inverse * vec_dot(ray, vec_load(view.optics.rotation + 6)));
+    const bool kept = company >= (int)constants->knob[39] && range > 0 &&
+                      is_seconded(constants, memory, &view, z, vec_scale(ray, range));
+    memory->rough[tile] = kept ? inverse : 0;
+}
+
 /* The plane at a point of the picture, blended from the tiles about it that lie on its own tile's
  * surface. It is 0 if they are too few. */
 VLP_FUNCTION vec rough_plane(const matching_constants *constants, const matching_memory *memory,
@@ -151,25 +199,6 @@ VLP_FUNCTION vec rough_plane(const matching_constants *constants, const matching
     return vec_scale(vec_load(view->optics.rotation + 6), sums[0] > 0.05F ? sums[1] / sums[0] : 0);
 }
 
-VLP_FUNCTION bool is_seconded(const matching_constants *constants, const matching_memory *memory,
-                              const album_view *view, int z, vec point) {
-    for (int partner = 0; partner < vlp_min(memory->links[z].count, ROUGH_PARTNERS); partner++) {
-        const album_view other = memory->views[memory->links[z].view[partner]];
-        const vec shift = vec_sub(album_centre(view), album_centre(&other));
-        const vec offset = vec_add(point, shift);
-        float at[2];
-        if (!album_project(&other, offset, at))
-            continue;
-        const int level = constants->window_level;
-        const float inverse = memory->rough[album_index_at(&other, level + ROUGH_STEP, at[0], at[1])];
-        const vec plane = vec_scale(vec_load(other.optics.rotation + 6), inverse);
-        if (inverse > 0 &&
-            vlp_abs(pixels_behind(&other, level, plane, offset, vec_length(shift))) < constants->knob[28])
-            return true;
-    }
-    return false;
-}
-
 /* Gives rough depth to the pixels that have none, or a guess that it contradicts. */
 VLP_FUNCTION void matching_roughen(const matching_constants *constants,
                                    const matching_memory *memory, int x, int y, int z) {
@@ -182,15 +211,13 @@ VLP_FUNCTION void matching_roughen(const matching_constants *constants,
         return;
     const float scale = (float)(1 << level);
     const float at[2] = {((float)x + 0.5F) * scale, ((float)y + 0.5F) * scale};
-    const float tolerance = ROUGH_TOLERANCE * inverse_per_pixel(&view, constants->window_level,
-                                                                memory->links[z].baseline);
+    const float tolerance = rough_tolerance(constants, memory, z);
     const vec plane = rough_plane(constants, memory, &view, tolerance, at);
     const vec ray = album_direction(&view, level, x, y);
     const float inverse = vec_dot(plane, ray);
     const bool guessed_alike =
         piece->weight > 0 && vlp_abs(vec_dot(surfel_plane(*piece), ray) - inverse) < tolerance / 2;
-    if (inverse > 0 && !guessed_alike &&
-        is_seconded(constants, memory, &view, z, vec_scale(ray, 1 / inverse)))
+    if (inverse > 0 && !guessed_alike)
         *piece = surfel_of(plane, ROUGH_WEIGHT);
 }
 

@@ -30,9 +30,22 @@ enum { WINDOW_SAMPLES = 32, WINDOW_RADIUS = 4 };
 typedef struct window {
     float weight[WINDOW_SAMPLES];  /* they sum to 1 */
     float pattern[WINDOW_SAMPLES]; /* weight * (grey - mean) / deviation */
-    float mean, deviation;
+    float mean, deviation; /* the latter about a ramp */
     vec rays[3]; /* through the centre, and through the pixels right of it and below it */
 } window;
+
+/* The share of the variance that a ramp explains. A ramp, as in the sky, matches at any depth. */
+VLP_FUNCTION float ramp_share(const window *patch) {
+    const float across[WINDOW_SAMPLES] = WINDOW_ACROSS, down[WINDOW_SAMPLES] = WINDOW_DOWN;
+    float first = 0, second = 0, third = 0;
+    WINDOW_SUM
+    for (int sample = 0; sample < WINDOW_SAMPLES; sample++) {
+        first += patch->pattern[sample] * across[sample];
+        second += patch->pattern[sample] * down[sample];
+        third += patch->weight[sample] * (across[sample] * across[sample] + down[sample] * down[sample]);
+    }
+    return vlp_minf(2 * (first * first + second * second) / third, 0.98F);
+}
 
 VLP_FUNCTION void window_read(window *patch, const album_view *view,
                               const VLP_GLOBAL uint32_t *quads, int level, int x, int y,
@@ -63,7 +76,7 @@ VLP_FUNCTION void window_read(window *patch, const album_view *view,
         patch->pattern[sample] = patch->weight[sample] * (patch->pattern[sample] - mean) * scale;
     }
     patch->mean = centre + mean;
-    patch->deviation = vlp_sqrt(variance);
+    patch->deviation = vlp_sqrt(variance * (1 - ramp_share(patch)));
 }
 
 /* False if the pixel does not look into the region, or its window is too plain to match. */
