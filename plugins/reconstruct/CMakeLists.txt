@@ -1,6 +1,7 @@
 voxloupe_add_plugin(reconstruct plugin.c plugin_album.c plugin_depth.c plugin_method.c
-                    plugin_reconstruct.c plugin_scene.c cloud.c
-                    fusion/balance.c fusion/fusion.c fusion/layout.c fusion/merge.c fusion/survey.c
+                    plugin_reconstruct.c plugin_roll.c plugin_scene.c cloud.c
+                    fusion/balance.c fusion/fusion.c fusion/islands.c fusion/layout.c
+                    fusion/merge.c fusion/survey.c
                     matching/matching.c matching/partners.c)
 target_link_libraries(reconstruct PRIVATE voxloupe_cuda voxloupe_opencl)
 voxloupe_add_kernels(reconstruct matching matching/kernels.h)

@@ -65,6 +65,11 @@ VLP_FUNCTION vec surfel_plane(surfel piece) {
     return vec_load(piece.plane);
 }
 
+/* Along a unit direction. */
+VLP_FUNCTION float surfel_range(surfel piece, vec direction) {
+    return 1 / vec_dot(surfel_plane(piece), direction);
+}
+
 VLP_FUNCTION surfel surfel_of(vec plane, float weight) {
     const surfel piece = {{plane.x, plane.y, plane.z}, {weight}};
     return piece;
@@ -111,6 +116,7 @@ VLP_FUNCTION bool bounds_hold(bounds box, vec point) {
 #if !defined(__OPENCL_VERSION__) && !defined(__CUDACC__)
 typedef struct album {
     int count, width, height; /* the largest sides */
+    int shrink;               /* the factor by which the photographs were reduced */
     size_t pixels;
     double origin[3]; /* in the world; all else is relative to it */
     album_view *views;
@@ -118,7 +124,7 @@ typedef struct album {
     /* On the run's backend: */
     album_view *device_views;
     uint32_t *colours;
-    float *depths; /* those supplied, NaN where none is; or NULL */
+    float *depths; /* those supplied, 0 or NaN where none is; or NULL */
     bool all_have_depth;
     surfel *surfels;
     int surfel_level;

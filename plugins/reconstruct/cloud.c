@@ -20,7 +20,7 @@ static bool fuse_pixel(const fuser *work, int x, int y, cloud_point *point) {
     if (!(own.weight > 0))
         return false;
     const vec ray = album_direction(view, 0, x, y), normal = vec_unit(surfel_plane(own));
-    const float range = 1 / vec_dot(surfel_plane(own), ray), footprint = range / view->optics.fx;
+    const float range = surfel_range(own, ray), footprint = range / view->optics.fx;
     const float area = footprint * footprint / vec_dot(normal, ray);
     const vec place = vec_step(album_centre(view), ray, range);
     vec colour = album_colour(work->colours[index]);

@@ -1,6 +1,8 @@
 #include "plugin_album.h"
 
-enum { MOST_VIEWS = 20000, LONGEST_USUAL_SIDE = 2400, SHORTEST_SIDE = 16 };
+#include "shrink.h"
+
+enum { LONGEST_USUAL_SIDE = 2400, SHORTEST_SIDE = 16 };
 
 typedef struct conversion {
     const vlp_array *source;
@@ -8,24 +10,24 @@ typedef struct conversion {
     void *result;
 } conversion;
 
-static size_t count_pixels(vlp_run *run, int shrink, int *longest) {
+static size_t count_pixels(const roll *shots, int shrink, int *longest) {
     size_t pixels = 0;
     *longest = 0;
-    for (int64_t view = 0; view < run->host->input(run, "views")->count; view++) {
-        const vlp_camera *camera = run->host->camera(run, "views", view);
+    for (int view = 0; view < shots->count; view++) {
+        const vlp_camera *camera = shots->list[view].camera;
         pixels += (size_t)(camera->width / shrink) * (size_t)(camera->height / shrink);
         *longest = vlp_max(*longest, vlp_max(camera->width, camera->height) / shrink);
     }
     return pixels;
 }
 
-int album_choose_shrink(vlp_run *run, size_t bytes_per_pixel) {
+static int choose_shrink(vlp_run *run, const roll *shots, size_t bytes_per_pixel) {
     const double asked = run->host->number(run, "shrink");
     if (!isnan(asked))
         return (int)asked;
     const size_t room = run->host->memory_left(run, run->backend) / bytes_per_pixel;
     int shrink = 1, longest;
-    while (count_pixels(run, shrink, &longest) > (room < INT32_MAX ? room : INT32_MAX) ||
+    while (count_pixels(shots, shrink, &longest) > (room < INT32_MAX ? room : INT32_MAX) ||
            longest > LONGEST_USUAL_SIDE)
         shrink++;
     if (shrink > 1) {
@@ -33,7 +35,7 @@ int album_choose_shrink(vlp_run *run, size_t bytes_per_pixel) {
         (void)snprintf(
             message, sizeof message,
             "the photographs are used at 1/%d of their size, to save %s; --shrink sets this",
-            shrink, count_pixels(run, shrink - 1, &longest) > room ? "memory" : "time");
+            shrink, count_pixels(shots, shrink - 1, &longest) > room ? "memory" : "time");
         run->host->report(run, VLP_WARNING, message);
     }
     return shrink;
@@ -93,26 +95,19 @@ static void convert_depths(const void *context, int y, int worker) {
             source[x * work->shrink + work->shrink / 2];
 }
 
-static vlp_status place_views(vlp_run *run, int shrink, album *photos) {
+static vlp_status place_views(vlp_run *run, const roll *shots, album *photos) {
+    const int shrink = photos->shrink;
     for (int view = 0; view < photos->count; view++)
         for (int axis = 0; axis < 3; axis++)
-            photos->origin[axis] +=
-                run->host->camera(run, "views", view)->centre[axis] / photos->count;
+            photos->origin[axis] += shots->list[view].camera->centre[axis] / photos->count;
     for (int view = 0; view < photos->count; view++) {
-        vlp_camera camera = *run->host->camera(run, "views", view);
-        camera.width /= shrink;
-        camera.height /= shrink;
-        camera.fx /= shrink;
-        camera.fy /= shrink;
-        camera.cx /= shrink;
-        camera.cy /= shrink;
-        camera.skew /= shrink;
+        const vlp_camera camera = camera_shrunk(shots->list[view].camera, shrink);
         photos->views[view] =
             (album_view){vlp_camera_optics(&camera, photos->origin), (uint32_t)photos->pixels};
         photos->pixels += (size_t)camera.width * (size_t)camera.height;
         photos->width = vlp_max(photos->width, camera.width);
         photos->height = vlp_max(photos->height, camera.height);
-        const char *name = run->host->input(run, "views")->name;
+        const char *name = run->host->input(run, shots->list[view].port)->name;
         if (vlp_min(camera.width, camera.height) < SHORTEST_SIDE)
             return vlp_fail(
                 run, "%s: a photograph would be used at %d×%d, and %d pixels a side are needed%s",
@@ -126,19 +121,14 @@ static vlp_status place_views(vlp_run *run, int shrink, album *photos) {
 }
 
 /* Converts a part of a view through `staging` into `to`, and gives its number of channels. */
-static int load_part(vlp_machine *machine, vlp_stage stage, const album *photos, int index,
+static int load_part(vlp_machine *machine, vlp_stage stage, const album_view *view, shot source,
                      const char *part, conversion work, void *to) {
     vlp_run *run = machine->run;
-    const album_view *view = &photos->views[index];
     const vlp_team team = vlp_team_of(run);
-    if (!vlp_machine_works(machine))
-        return 0;
-    work.source = run->host->read(run, "views", index, part, VLP_CPU);
+    work.source = vlp_machine_read(machine, source.port, source.item, part, VLP_CPU);
     work.width = view->optics.width;
-    if (!work.source) {
-        machine->status = VLP_FAILED;
+    if (!work.source)
         return 0;
-    }
     if (!vlp_parallel_for(&team, stage, view->optics.height,
                           part ? convert_depths : convert_colours, &work))
         machine->status = VLP_CANCELLED;
@@ -157,36 +147,49 @@ static bool has_depth(const album_view *view, const float *depths) {
     return false;
 }
 
-void album_load(vlp_machine *machine, vlp_stage stage, int shrink, album *photos) {
-    vlp_run *run = machine->run;
-    const vlp_input *input = run->host->input(run, "views");
-    *photos = (album){.count = (int)input->count};
-    if (input->count > MOST_VIEWS)
-        machine->status = vlp_fail(run, "%s: it has over %d views; choose some with --only",
-                                   input->name, MOST_VIEWS);
-    const size_t view_bytes = (size_t)photos->count * sizeof *photos->views;
-    photos->views = vlp_machine_take(machine, view_bytes, VLP_CPU);
-    if (photos->views)
-        machine->status = place_views(run, shrink, photos);
-    photos->device_views = vlp_machine_copy(machine, photos->views, view_bytes);
-    photos->colours = vlp_machine_take(machine, 4 * photos->pixels, run->backend);
-    for (const char *const *part = input->parts; *part; part++)
+static bool offers_depth(vlp_run *run, shot source) {
+    for (const char *const *part = run->host->input(run, source.port)->parts; *part; part++)
         if (strcmp(*part, "depth") == 0)
-            photos->depths = vlp_machine_take(machine, 4 * photos->pixels, run->backend);
-    photos->all_have_depth = photos->depths != NULL;
-    const conversion work = {
-        .shrink = shrink,
-        .result =
-            vlp_machine_take(machine, 4 * (size_t)photos->width * (size_t)photos->height, VLP_CPU)};
-    for (int view = 0; vlp_machine_works(machine) && view < photos->count; view++) {
-        const vlp_stage step = vlp_stage_step(stage, view, photos->count);
+            return true;
+    return false;
+}
+
+/* Views that offer no depth have zeros. */
+static void load_views(vlp_machine *machine, vlp_stage stage, const roll *shots, album *photos) {
+    const size_t bytes = 4 * (size_t)photos->width * (size_t)photos->height;
+    const conversion work = {.shrink = photos->shrink,
+                             .result = vlp_machine_take(machine, bytes, VLP_CPU)};
+    photos->all_have_depth = true;
+    for (int index = 0; vlp_machine_works(machine) && index < photos->count; index++) {
+        const vlp_stage step = vlp_stage_step(stage, index, photos->count);
+        const album_view *view = &photos->views[index];
+        const shot source = shots->list[index];
+        const bool with_depth = offers_depth(machine->run, source);
         photos->in_colour |=
-            load_part(machine, step, photos, view, NULL, work, photos->colours) >= 3;
-        if (photos->depths && load_part(machine, vlp_stage_part(step, 1, 1), photos, view, "depth",
-                                        work, photos->depths))
-            photos->all_have_depth &= has_depth(&photos->views[view], work.result);
+            load_part(machine, step, view, source, NULL, work, photos->colours) >= 3;
+        if (with_depth && !photos->depths)
+            photos->depths = vlp_machine_zeros(machine, 4 * photos->pixels);
+        photos->all_have_depth &= with_depth &&
+                                  load_part(machine, vlp_stage_part(step, 1, 1), view, source,
+                                            "depth", work, photos->depths) &&
+                                  has_depth(view, work.result);
     }
     vlp_machine_release(machine, work.result);
+}
+
+void album_load(vlp_machine *machine, vlp_stage stage, const roll *shots, size_t bytes_per_pixel,
+                album *photos) {
+    vlp_run *run = machine->run;
+    *photos = (album){.count = shots->count};
+    const size_t view_bytes = (size_t)photos->count * sizeof *photos->views;
+    photos->views = vlp_machine_take(machine, view_bytes, VLP_CPU);
+    if (!photos->views)
+        return;
+    photos->shrink = choose_shrink(run, shots, bytes_per_pixel);
+    machine->status = place_views(run, shots, photos);
+    photos->device_views = vlp_machine_copy(machine, photos->views, view_bytes);
+    photos->colours = vlp_machine_take(machine, 4 * photos->pixels, run->backend);
+    load_views(machine, stage, shots, photos);
 }
 
 bool album_region(vlp_machine *machine, const album *photos, bounds *region, bool *given) {

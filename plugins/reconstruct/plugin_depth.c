@@ -17,14 +17,14 @@ static float *open_output(vlp_machine *machine, const char *port, int view, int 
     return data;
 }
 
-static void write_views(vlp_machine *machine, vlp_stage stage, const album *photos, int shrink) {
+static void write_views(vlp_machine *machine, vlp_stage stage, const album *photos) {
     vlp_run *run = machine->run;
     for (int view = 0; vlp_machine_works(machine) && view < photos->count; view++) {
         const vlp_camera *camera = run->host->camera(run, "views", view);
         float *depths = open_output(machine, "depth", view, 1);
         float *normals = open_output(machine, "normals", view, 3);
         matching_draw_view(machine, vlp_stage_step(stage, view, photos->count), photos, view,
-                           camera->width, camera->height, shrink, depths, normals);
+                           camera->width, camera->height, depths, normals);
         if (vlp_machine_works(machine))
             machine->status = run->host->hand_over(run, view);
     }
@@ -52,15 +52,15 @@ static vlp_status write_points(vlp_run *run, const album *photos, const cloud_po
 vlp_status depth_run(vlp_run *run) {
     vlp_machine machine = {run, VLP_OK};
     const bool with_points = run->host->wanted(run, "points");
-    const int shrink = album_choose_shrink(run, MATCHING_BYTES_PER_PIXEL +
-                                                    (with_points ? CLOUD_BYTES_PER_PIXEL : 8));
+    const roll shots = roll_gather(&machine, false);
     album photos;
     bounds region;
     bool boxed;
-    album_load(&machine, (vlp_stage){"Loading photographs", 0, 0.04}, shrink, &photos);
+    album_load(&machine, (vlp_stage){"Loading photographs", 0, 0.04}, &shots,
+               MATCHING_BYTES_PER_PIXEL + (with_points ? CLOUD_BYTES_PER_PIXEL : 8), &photos);
     if (vlp_machine_works(&machine) && album_region(&machine, &photos, &region, &boxed))
         matching_run(&machine, (vlp_stage){"Matching", 0.04, 0.92}, &photos, region, 0);
-    write_views(&machine, (vlp_stage){"Writing depth", 0.92, 0.96}, &photos, shrink);
+    write_views(&machine, (vlp_stage){"Writing depth", 0.92, 0.96}, &photos);
     if (with_points && vlp_machine_works(&machine)) {
         size_t count;
         const cloud_point *points =

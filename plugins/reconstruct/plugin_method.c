@@ -2,6 +2,7 @@
 #include "plugin.h"
 
 #include "bayes/plugin_bayes.h"
+#include "plugin_roll.h"
 
 enum { FUSION, BAYES };
 
@@ -39,11 +40,31 @@ static vlp_status reconstruct_by_bayes(vlp_run *run) {
     return status == VLP_OK ? bayes_reconstruct(run, &block, 1) : status;
 }
 
+static bool has_mixtures(const vlp_input *scene) {
+    const char *prefix = "boxm2_mog3";
+    for (const char *const *part = scene->parts; *part; part++)
+        if (strncmp(*part, prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
+/* Fusion builds a scene afresh, so it needs all the photographs that --from was made of. */
+static int automatic_method(vlp_run *run) {
+    const vlp_input *earlier = run->host->input(run, "from");
+    if (earlier && (!run->host->input(run, "from/views") || has_mixtures(earlier)))
+        return BAYES;
+    if (roll_count_lost(run) == 0)
+        return FUSION;
+    run->host->report(run, VLP_WARNING,
+                      "photographs that --from was made of have gone, so the new ones are added by "
+                      "the Bayesian update, which is less exact; `voxloupe info` counts them");
+    return BAYES;
+}
+
 vlp_status reconstruct_run(vlp_run *run) {
-    /* Fusion needs the photographs that a scene was made from, and BOXM2's scenes name none. */
-    const bool has_forgotten =
-        run->host->input(run, "from") && !run->host->input(run, "from/views");
-    return vlp_number_or(run, "method", has_forgotten ? BAYES : FUSION) == BAYES
-               ? reconstruct_by_bayes(run)
-               : fusion_reconstruct(run);
+    const double asked = run->host->number(run, "method");
+    const int method = isnan(asked) ? automatic_method(run) : (int)asked;
+    if (method == FUSION && !isnan(run->host->number(run, "refine")))
+        return refuse(run, "--refine is for --method bayes");
+    return method == BAYES ? reconstruct_by_bayes(run) : fusion_reconstruct(run);
 }

@@ -15,16 +15,16 @@ static survey find_surfaces(vlp_machine *machine, vlp_stage stage, int finest, a
     bounds region;
     bool boxed;
     tick(machine, NULL, "start");
+    const roll shots = roll_gather(machine, run->host->input(run, "from"));
     stage.name = "Loading photographs";
-    album_load(machine, vlp_stage_part(stage, 0, 0.06), album_choose_shrink(run, BYTES_PER_PIXEL),
-               photos);
+    album_load(machine, vlp_stage_part(stage, 0, 0.06), &shots, BYTES_PER_PIXEL, photos);
     if (!vlp_machine_works(machine) || !album_region(machine, photos, &region, &boxed))
         return (survey){0};
     tick(machine, NULL, "loaded");
     stage.name = "Matching";
     matching_run(machine, vlp_stage_part(stage, 0.06, 1), photos, region, finest);
     vlp_machine_release(machine, photos->depths);
-    const survey found = survey_take(machine, photos, region, boxed);
+    const survey found = survey_take(machine, vlp_stage_part(stage, 1, 1), photos, region, boxed);
     if (vlp_machine_works(machine) && !found.count)
         machine->status =
             vlp_fail(run,
@@ -50,6 +50,17 @@ vlp_status fusion_find_region(vlp_run *run, double box[6], double *cell_size) {
     return VLP_OK;
 }
 
+/* Of the finest cells of --from, or NaN. */
+static double earlier_cell_size(vlp_run *run) {
+    const vlp_input *earlier = run->host->input(run, "from");
+    double size = NAN;
+    for (int64_t item = 0; earlier && item < earlier->count; item++) {
+        const vlp_block *block = run->host->block(run, "from", item);
+        size = fmin(size, ldexp(block->tree_edge, -block->max_depth));
+    }
+    return size;
+}
+
 vlp_status fusion_reconstruct(vlp_run *run) {
     vlp_machine machine = {run, VLP_OK};
     album photos;
@@ -57,7 +68,7 @@ vlp_status fusion_reconstruct(vlp_run *run) {
         find_surfaces(&machine, (vlp_stage){NULL, 0, 0.45}, (int)knob("FINEST", 0), &photos);
     if (!vlp_machine_works(&machine))
         return machine.status;
-    const fusion_settings settings = {run->host->number(run, "cell-size"),
+    const fusion_settings settings = {vlp_number_or(run, "cell-size", earlier_cell_size(run)),
                                       (int)vlp_number_or(run, "passes", USUAL_PASSES)};
     fused_scene scene;
     fusion_run(&machine, (vlp_stage){NULL, 0.45, 0.98}, &photos, &found, settings, &scene);

@@ -1,6 +1,8 @@
 /* A pass over the views, with one photograph in memory at a time. */
 #include "plugin_model.h"
 
+#include "../shrink.h"
+
 static bayes_constants describe_view(const bayes_model *model, int view, const vlp_shape *shape) {
     vlp_run *run = model->machine->run;
     vlp_camera camera = *run->host->camera(run, "views", view);
@@ -10,13 +12,7 @@ static bayes_constants describe_view(const bayes_model *model, int view, const v
     constants.in_colour = model->in_colour && shape->channels >= 3;
     constants.stored_width = camera.width;
     constants.shrink = shrink;
-    camera.width /= shrink;
-    camera.height /= shrink;
-    camera.fx /= shrink;
-    camera.fy /= shrink;
-    camera.cx /= shrink;
-    camera.cy /= shrink;
-    camera.skew /= shrink;
+    camera = camera_shrunk(&camera, shrink);
     constants.optics = vlp_camera_optics(&camera, model->local_origin);
     return constants;
 }

@@ -27,7 +27,7 @@ static vec correct_view(const meter_sums *meters, vec *corrections) {
         agreed = vec_add(agreed, vec_of_sums(meters[node].agreed));
     }
     const vec whole = ratio(agreed, photographed);
- const float keep = knob("KEEP", 0.15F);
+    const float keep = knob("KEEP", 0.3F);
     for (int node = 0; node < GAIN_NODES; node++)
         corrections[node] =
             ratio(vec_step(vec_of_sums(meters[node].agreed), whole, NODE_PRIOR),

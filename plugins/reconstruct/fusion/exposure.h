@@ -32,7 +32,8 @@ VLP_FUNCTION vec photographed_at(const fusion_memory *memory, const album_view *
     return album_colour(memory->colours[album_index_at(view, 0, x, y)]);
 }
 
-/* Over (x, y, view), in strides. Sums a view's colours, and the corrected ones of all that agree. */
+/* Over (x, y, view), in strides. Sums a view's colours, and the corrected ones of all that agree.
+ */
 VLP_FUNCTION void fusion_meter(const fusion_constants *constants, const fusion_memory *memory,
                                int x, int y, int z) {
     const album_view view = memory->views[z];
@@ -42,7 +43,7 @@ VLP_FUNCTION void fusion_meter(const fusion_constants *constants, const fusion_m
     if (!album_holds(&view, 0, x, y) || !(own.weight > GUESSED_WEIGHT))
         return;
     const vec ray = album_direction(&view, 0, x, y);
-    const vec point = vec_step(album_centre(&view), ray, 1 / vec_dot(surfel_plane(own), ray));
+    const vec point = vec_step(album_centre(&view), ray, surfel_range(own, ray));
     vec sum = {0, 0, 0};
     float count = 0;
     for (int number = 0; number < constants->view_count; number++) {
@@ -51,7 +52,8 @@ VLP_FUNCTION void fusion_meter(const fusion_constants *constants, const fusion_m
         if (!album_project(&other, vec_sub(point, album_centre(&other)), at))
             continue;
         const surfel theirs = surfel_at(constants, memory, &other, at[0], at[1]);
-        const float beyond = 1 - vec_dot(surfel_plane(theirs), vec_sub(point, album_centre(&other)));
+        const float beyond =
+            1 - vec_dot(surfel_plane(theirs), vec_sub(point, album_centre(&other)));
         if (theirs.weight > GUESSED_WEIGHT &&
             vlp_abs(beyond) * other.optics.fx < 2 * constants->noise_pixels) {
             sum = vec_add(sum, vec_mul(photographed_at(memory, &other, at[0], at[1]),

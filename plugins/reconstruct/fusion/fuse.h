@@ -16,7 +16,7 @@ typedef struct votes {
 
 VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
                            const fusion_memory *memory, int number, cell_place place) {
- const album_view own = memory->views[number], *view = &own;
+    const album_view own = memory->views[number], *view = &own;
     const vec offset = vec_sub(place.centre, album_centre(view));
     float pixel[2];
     if (!album_project(view, offset, pixel))
@@ -35,7 +35,8 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
     /* At a grazing angle a plane is trusted only a short way along the ray. */
     const float along = distance / (band * vlp_minf(2.5F * vlp_maxf(facing, 0.01F), 1));
     const float detail = constants->cell_size / wanted;
-    const float weight = vlp_minf(piece.weight, 4) * detail * detail * (piece.weight == ROUGH_WEIGHT ? constants->knob[20] : 1);
+    const float weight = vlp_minf(piece.weight, 4) * detail * detail *
+                         (piece.weight == ROUGH_WEIGHT ? constants->knob[20] : 1);
     if (along > 1 || (along > 0 && distance > place.edge && place.edge > 2.2F * wanted)) {
         tally->free += piece.weight == GUESSED_WEIGHT ? weight * constants->knob[19] : weight;
     } else if (along > -1 && place.edge <= 2.2F * wanted) {
@@ -43,8 +44,9 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
         tally->near += weight * share;
         tally->views += vlp_minf(piece.weight, 4) * share;
         tally->distance += weight * share * distance;
-const vec colour = vec_mul(photographed_at(memory, view, pixel[0], pixel[1]), correction_at(memory, view, number, pixel[0], pixel[1]));
-tally->colour = vec_step(tally->colour, colour, weight * share);
+        const vec colour = vec_mul(photographed_at(memory, view, pixel[0], pixel[1]),
+                                   correction_at(memory, view, number, pixel[0], pixel[1]));
+        tally->colour = vec_step(tally->colour, colour, weight * share);
     } else {
         tally->hidden++;
     }
@@ -57,7 +59,7 @@ VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_me
     votes tally = {0, 0, 0, 0, 0, 0, {0, 0, 0}};
     if (place.edge > 0 && bounds_hold(constants->region, place.centre))
         for (int number = 0; number < constants->view_count; number++)
- add_vote(&tally, constants, memory, number, place);
+            add_vote(&tally, constants, memory, number, place);
     cell_look look = {{0, 0, 0}, INERT};
     cell_history history = {0, tally.free > 0 || tally.open > 1 + tally.hidden / 8 ? 1.0F : 0, 0,
                             0};

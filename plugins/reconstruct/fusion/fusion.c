@@ -144,18 +144,20 @@ static void learn(builder *work, vlp_stage stage, int passes) {
     const album *photos = work->photos;
     const int stride = work->constants.stride;
     work->constants.scout_level = vlp_min(ilogb(stride) + 1, 3);
-    memory->starts = take(work, album_level_size(photos, work->constants.scout_level) * sizeof(float));
+    memory->starts =
+        take(work, album_level_size(photos, work->constants.scout_level) * sizeof(float));
     memory->backdrops =
         vlp_machine_zeros(machine, album_level_size(photos, BACKDROP_LEVEL) * sizeof(colour_sum));
     memory->sums = vlp_machine_zeros(machine, work->cell_count * sizeof(cell_sums));
-    vlp_machine_launch(machine, vlp_stage_step(stage, 0, passes + 2), &fusion_scout_kernel, &work->constants, memory, album_extent(photos, work->constants.scout_level));
+    vlp_machine_launch(machine, vlp_stage_step(stage, 0, passes + 2), &fusion_scout_kernel,
+                       &work->constants, memory, album_extent(photos, work->constants.scout_level));
     tick(machine, memory->trees, "scout");
     const int steps = vlp_min((int)knob("STEPS", 4), photos->count);
     for (int pass = 0; pass < passes; pass++) {
         const vlp_stage part = vlp_stage_step(stage, pass + 1, passes + 2);
         const float ease = 1 - knob("EASE", 0.7F) * (float)pass / (float)vlp_max(passes - 1, 1);
- work->constants.pass = pass;
- work->constants.stride = pass < knob("SPARSE", 0) ? 2 * stride : stride;
+        work->constants.pass = pass;
+        work->constants.stride = pass < knob("SPARSE", 0) ? 2 * stride : stride;
         work->constants.fading = knob("FADE", 0.75F);
         work->constants.colour_rate = knob("CR", 3) * ease;
         work->constants.fill_rate = photos->all_have_depth ? 0 : knob("FR", 6) * ease;
@@ -197,17 +199,19 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const surv
         machine,
         photos,
         scene,
-        {.region = found->region, .view_count = photos->count,
+        {.region = found->region,
+         .view_count = photos->count,
          .surfel_level = photos->surfel_level,
          .noise_pixels = photos->all_have_depth ? 10 : knob("NOISE", 3)},
         {.views = photos->device_views, .colours = photos->colours, .surfels = photos->surfels},
         0};
     const float knobs[24] = {knob("MID", 0.3F),    knob("HALF", 1.3F),   knob("BAND", 3),
                              knob("VETO", 0.7F),   knob("FRONT", 1),     knob("ROBUST", 10),
-                             knob("LEAK", 0.3F),   knob("CEPS", 1),   knob("STIFF", 0.003F),
+                             knob("LEAK", 0.3F),   knob("CEPS", 1),      knob("STIFF", 0.003F),
                              knob("CMAX", 0.8F),   knob("FMAX", 0.5F),   knob("CLIP", 0.25F),
                              knob("FEPS", 0.01F),  knob("PRUNE", 0.02F), knob("OPEN", 1),
-                             knob("CARVE", 0.15F), knob("BGCOL", 0.2F),  knob("UNSURE", 0.7F), knob("RCELL", 6), knob("GFREE", 0), knob("RW", 1)};
+                             knob("CARVE", 0.15F), knob("BGCOL", 0.2F),  knob("UNSURE", 0.7F),
+                             knob("RCELL", 6),     knob("GFREE", 1),     knob("RW", 1)};
     memcpy(work.constants.knob, knobs, sizeof knobs);
     tick(machine, NULL, "survey");
     refine(&work, named(stage, "Refining", 0, 0.04), found, settings.cell_size);
@@ -215,8 +219,9 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const surv
         fprintf(stderr, "cell %g blocks %d trees %zu cells %zu\n", scene->cell_size,
                 scene->plan.count, scene->plan.tree_count, work.cell_count);
     tick(machine, work.memory.trees, "refine");
-    work.memory.corrections = balance_exposure(machine, named(stage, "Fusing depth", 0.04, 0.05), photos, work.constants, work.memory);
- tick(machine, NULL, "balance");
+    work.memory.corrections = balance_exposure(machine, named(stage, "Fusing depth", 0.04, 0.05),
+                                               photos, work.constants, work.memory);
+    tick(machine, NULL, "balance");
     fuse(&work, named(stage, "Fusing depth", 0.05, 0.2));
     tick(machine, work.memory.trees, "fuse");
     learn(&work, named(stage, "Learning appearance", 0.2, 0.98), settings.passes);

@@ -8,7 +8,9 @@
 
 #define FUSION_KERNELS(X)                                                                          \
     X(fusion_split)                                                                                \
-    X(fusion_place) X(fusion_meter) X(fusion_fuse) X(fusion_scout) X(fusion_cast) X(fusion_step) X(fusion_record)
+    X(fusion_forget)                                                                               \
+    X(fusion_place) X(fusion_meter) X(fusion_fuse) X(fusion_scout) X(fusion_cast) X(fusion_step)   \
+        X(fusion_record)
 
 FUSION_KERNELS(VLP_KERNEL_DECLARE)
 

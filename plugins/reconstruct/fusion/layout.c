@@ -8,11 +8,11 @@ enum { LATTICE_SIDE = 64, MOST_COARSENESS = 16, MOST_TREES = 1 << 26 };
 static const double WORTH_SAVING = 30000, LARGE_BLOCK = 600000;
 
 /* A coarseness c stands for trees 2^c times the finest. One of the coarsest fills a box. */
-typedef struct lattice {
+typedef struct demand_grid {
     int sides[3], coarsest;
     double extent[3], tree_edge; /* of the region, and of the finest trees */
     uint8_t *needs;
-} lattice;
+} demand_grid;
 
 typedef struct piece {
     int from[3], to[3];
@@ -21,11 +21,11 @@ typedef struct piece {
     uint8_t slabs[3][LATTICE_SIDE]; /* the need of each layer along each axis */
 } piece;
 
-static size_t box_index(const lattice *grid, int x, int y, int z) {
+static size_t box_index(const demand_grid *grid, int x, int y, int z) {
     return ((size_t)x * (size_t)grid->sides[1] + (size_t)y) * (size_t)grid->sides[2] + (size_t)z;
 }
 
-static double trees_per_box(const lattice *grid, int coarseness) {
+static double trees_per_box(const demand_grid *grid, int coarseness) {
     return ldexp(1, 3 * (grid->coarsest - coarseness));
 }
 
@@ -35,7 +35,7 @@ static double piece_boxes(const piece *part) {
 }
 
 /* A box needs what its second most demanding sample does, so that a stray one costs nothing. */
-static void record_needs(const lattice *grid, const survey *found, double cell_pixels,
+static void record_needs(const demand_grid *grid, const survey *found, double cell_pixels,
                          uint8_t *keenest) {
     const double box_edge = ldexp(grid->tree_edge, grid->coarsest);
     for (size_t index = 0; index < found->count; index++) {
@@ -54,7 +54,7 @@ static void record_needs(const lattice *grid, const survey *found, double cell_p
     }
 }
 
-static void piece_assess(piece *part, const lattice *grid) {
+static void piece_assess(piece *part, const demand_grid *grid) {
     double needed = 0;
     part->coarseness = grid->coarsest;
     memset(part->slabs, grid->coarsest, sizeof part->slabs);
@@ -74,7 +74,7 @@ static void piece_assess(piece *part, const lattice *grid) {
 }
 
 /* The trees that the layers from `from` up to `to` would take as one block, per box of a layer. */
-static double layers_cost(const piece *part, const lattice *grid, int axis, int from, int to) {
+static double layers_cost(const piece *part, const demand_grid *grid, int axis, int from, int to) {
     int need = grid->coarsest;
     for (int layer = from; layer < to; layer++)
         need = vlp_min(need, part->slabs[axis][layer]);
@@ -82,7 +82,7 @@ static double layers_cost(const piece *part, const lattice *grid, int axis, int 
 }
 
 /* A slanted surface gains nothing from any one cut, so without a good cut it is halved. */
-static void piece_cut(piece *part, piece *other, const lattice *grid) {
+static void piece_cut(piece *part, piece *other, const demand_grid *grid) {
     int best_axis = 0;
     for (int axis = 1; axis < 3; axis++)
         if (part->to[axis] - part->from[axis] > part->to[best_axis] - part->from[best_axis])
@@ -108,7 +108,7 @@ static void piece_cut(piece *part, piece *other, const lattice *grid) {
     piece_assess(other, grid);
 }
 
-static int cut_into_pieces(const lattice *grid, piece pieces[MOST_BLOCKS]) {
+static int cut_into_pieces(const demand_grid *grid, piece pieces[MOST_BLOCKS]) {
     pieces[0] = (piece){.to = {grid->sides[0], grid->sides[1], grid->sides[2]}};
     piece_assess(&pieces[0], grid);
     int count = 1;
@@ -123,7 +123,7 @@ static int cut_into_pieces(const lattice *grid, piece pieces[MOST_BLOCKS]) {
     return count;
 }
 
-static bool add_block(layout *plan, const lattice *grid, const piece *part,
+static bool add_block(layout *plan, const demand_grid *grid, const piece *part,
                       const double corner[3]) {
     vlp_block block = {.size = sizeof block,
                        .id = {plan->count, 0, 0},
@@ -149,8 +149,8 @@ bool layout_plan(vlp_machine *machine, const survey *found, const double origin[
                  double cell_size, double cell_pixels, layout *plan) {
     const vec least = found->region.least, extent = vec_sub(found->region.most, least);
     const double corner[3] = {origin[0] + least.x, origin[1] + least.y, origin[2] + least.z};
-    lattice grid = {.extent = {extent.x, extent.y, extent.z},
-                    .tree_edge = VLP_TREE_SIDE * cell_size};
+    demand_grid grid = {.extent = {extent.x, extent.y, extent.z},
+                        .tree_edge = VLP_TREE_SIDE * cell_size};
     const double longest = fmax(grid.extent[0], fmax(grid.extent[1], grid.extent[2]));
     while (longest > LATTICE_SIDE * ldexp(grid.tree_edge, grid.coarsest))
         if (++grid.coarsest > MOST_COARSENESS)

@@ -28,8 +28,7 @@ typedef struct path {
 VLP_FUNCTION float measured_range(const fusion_constants *constants, const fusion_memory *memory,
                                   const album_view *view, int x, int y, const vlp_ray *ray) {
     const surfel piece = surfel_at(constants, memory, view, (float)x, (float)y);
-    return piece.weight > 0 ? 1 / vec_dot(surfel_plane(piece), vec_load(ray->direction))
-                            : VLP_UNKNOWN;
+    return piece.weight > 0 ? surfel_range(piece, vec_load(ray->direction)) : VLP_UNKNOWN;
 }
 
 VLP_FUNCTION float first_learner(const fusion_constants *constants, const fusion_memory *memory,
@@ -145,7 +144,7 @@ VLP_FUNCTION void teach_colours(const path *trace, const fusion_memory *memory, 
         VLP_GLOBAL cell_sums *sums = memory->sums + trace->cells[index].cell;
         if (weight < NEARLY_OPAQUE)
             continue;
-add_colour(sums->colour, vec_scale(residual, weight));
+        add_colour(sums->colour, vec_scale(residual, weight));
         add_scaled(&sums->weight, weight);
     }
 }
@@ -185,7 +184,8 @@ VLP_FUNCTION void fusion_cast(const fusion_constants *constants, const fusion_me
     const int turn = constants->pass + z;
     x = x * constants->stride + (turn & 1) * (constants->stride / 2);
     y = y * constants->stride + ((turn + 1) >> 1 & 1) * (constants->stride / 2);
-    const float start = album_holds(&view, 0, x, y) ? start_at(constants, memory, &view, x, y) : NEVER;
+    const float start =
+        album_holds(&view, 0, x, y) ? start_at(constants, memory, &view, x, y) : NEVER;
     if (!(start < NEVER))
         return;
     const vlp_ray ray = vlp_optics_ray(&view.optics, (float)x + 0.5F, (float)y + 0.5F);

@@ -4,6 +4,23 @@
 
 #include "shared.h"
 
+/* Over the surfels. Forgets those in boxes that are not kept. */
+VLP_FUNCTION void fusion_forget(const fusion_constants *constants, const fusion_memory *memory,
+                                int x, int y, int z) {
+    const album_view view = memory->views[z];
+    const int level = constants->surfel_level;
+    if (!album_holds(&view, level, x, y))
+        return;
+    VLP_GLOBAL surfel *piece = memory->surfels + album_index(&view, level, x, y);
+    if (!(piece->weight > 0))
+        return;
+    const vec ray = album_direction(&view, level, x, y);
+    const int32_t box = lattice_box(&constants->boxes,
+                                    vec_step(album_centre(&view), ray, surfel_range(*piece, ray)));
+    if (box >= 0 && !memory->kept[box])
+        piece->weight = 0;
+}
+
 /* Splits down to the leaf at a point whose edge is the nearest to `edge`. */
 VLP_FUNCTION void split_at(const fusion_memory *memory, const vlp_grid *grid, vec point,
                            float edge) {
@@ -36,7 +53,7 @@ VLP_FUNCTION void fusion_split(const fusion_constants *constants, const fusion_m
     if (!(piece.weight > 0))
         return;
     const vec ray = album_direction(&view, 0, x, y), inwards = vec_unit(surfel_plane(piece));
-    const float range = 1 / vec_dot(surfel_plane(piece), ray);
+    const float range = surfel_range(piece, ray);
     const float edge = wanted_edge(constants, &view, piece, range);
     const vec surface = vec_step(album_centre(&view), ray, range);
     for (int number = 0; range > 0 && number < constants->grid_count; number++) {

@@ -61,8 +61,25 @@ typedef struct meter_sums {
     int32_t photographed[3], agreed[3];
 } meter_sums;
 
+/* Cubic boxes. */
+typedef struct lattice {
+    vec least;
+    float edge;
+    int32_t sides[3];
+} lattice;
+
+/* The box that holds a point, or -1. */
+VLP_FUNCTION int32_t lattice_box(const lattice *boxes, vec point) {
+    const vec at = vec_scale(vec_sub(point, boxes->least), 1 / boxes->edge);
+    if (!(at.x >= 0 && at.y >= 0 && at.z >= 0 && at.x < (float)boxes->sides[0] &&
+          at.y < (float)boxes->sides[1] && at.z < (float)boxes->sides[2]))
+        return -1;
+    return ((int32_t)at.x * boxes->sides[1] + (int32_t)at.y) * boxes->sides[2] + (int32_t)at.z;
+}
+
 typedef struct fusion_constants {
     bounds region;
+    lattice boxes; /* those of `kept` */
     int32_t view_count, grid_count, surfel_level;
     float cell_size;    /* the finest */
     float cell_pixels;  /* the footprints of a pixel that a cell should span */
@@ -79,7 +96,8 @@ typedef struct fusion_constants {
 #define FUSION_BUFFERS(X)                                                                          \
     X(const album_view, views)                                                                     \
     X(const uint32_t, colours)                                                                     \
-    X(const surfel, surfels)                                                                       \
+    X(surfel, surfels)                                                                             \
+    X(const uint8_t, kept)                                                                         \
     X(const vlp_grid, grids)                                                                       \
     X(vlp_tree, trees)                                                                             \
     X(cell_place, places)                                                                          \
@@ -89,7 +107,7 @@ typedef struct fusion_constants {
     X(cell_record, records)                                                                        \
     X(float, starts) /* the range at which each pixel's ray meets a cell that learns, or NaN */    \
     X(colour_sum, backdrops)                                                                       \
-    X(meter_sums, meters) \
+    X(meter_sums, meters)                                                                          \
     X(const vec, corrections)
 
 typedef struct fusion_memory {
@@ -99,7 +117,9 @@ typedef struct fusion_memory {
 /* The edge of the cells that suit a view's surfel at some range. */
 VLP_FUNCTION float wanted_edge(const fusion_constants *constants, const album_view *view,
                                surfel piece, float range) {
-    const float pixels = piece.weight == ROUGH_WEIGHT ? vlp_maxf(constants->knob[18], constants->cell_pixels) : constants->cell_pixels;
+    const float pixels = piece.weight == ROUGH_WEIGHT
+                             ? vlp_maxf(constants->knob[18], constants->cell_pixels)
+                             : constants->cell_pixels;
     return vlp_maxf(pixels * range / view->optics.fx, constants->cell_size);
 }
 

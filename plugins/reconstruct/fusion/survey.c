@@ -1,4 +1,6 @@
-#include "layout.h"
+#include "survey.h"
+
+#include "islands.h"
 
 #include <stdlib.h>
 
@@ -20,7 +22,7 @@ static void sample_view(survey *found, const album *photos, int number, const su
             if (!(piece.weight > 0))
                 continue;
             const vec ray = album_direction(view, level, x, y);
-            const float range = 1 / vec_dot(surfel_plane(piece), ray);
+            const float range = surfel_range(piece, ray);
             const sample taken = {vec_step(album_centre(view), ray, range),
                                   range / view->optics.fx};
             if (range > 0 && bounds_hold(found->region, taken.place))
@@ -60,13 +62,15 @@ static void fit_region(survey *found, float *sorted) {
                              vec_step(vec_load(most), vec_of(1, 1, 1), margin)};
 }
 
-survey survey_take(vlp_machine *machine, const album *photos, bounds region, bool fixed) {
+survey survey_take(vlp_machine *machine, vlp_stage stage, const album *photos, bounds region,
+                   bool fixed) {
     const int level = photos->surfel_level;
     const int stride = 1 + (int)sqrt((double)album_level_size(photos, level) / WANTED_SAMPLES);
     const vlp_extent extent = album_extent(photos, level);
     const size_t room =
         (size_t)(extent.x / stride + 1) * (size_t)(extent.y / stride + 1) * (size_t)extent.z;
-    survey found = {vlp_machine_take(machine, room * sizeof(sample), VLP_CPU), 0, region, 0};
+    survey found = {vlp_machine_take(machine, room * sizeof(sample), VLP_CPU), 0, region, 0,
+                    (float)(stride << level)};
     float *sorted = vlp_machine_take(machine, room * sizeof *sorted, VLP_CPU);
     surfel *surfels =
         vlp_machine_take(machine, (size_t)extent.x * (size_t)extent.y * sizeof *surfels, VLP_CPU);
@@ -83,7 +87,13 @@ survey survey_take(vlp_machine *machine, const album *photos, bounds region, boo
         sort_field(&found, offsetof(sample, footprint) / sizeof(float), sorted);
         found.footprint = sorted[found.count / 2];
     }
-    if (found.count && !fixed)
+    if (found.count) {
+        fit_region(&found, sorted);
+        islands_remove(machine, stage, photos, &found);
+    }
+    if (fixed)
+        found.region = region;
+    else if (found.count)
         fit_region(&found, sorted);
     vlp_machine_release(machine, surfels);
     vlp_machine_release(machine, sorted);

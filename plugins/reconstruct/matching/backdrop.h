@@ -63,8 +63,8 @@ VLP_FUNCTION uint32_t tile_at(const VLP_GLOBAL uint32_t *tiles, const album_view
     return tiles[album_index_at(view, TILE_LEVEL, (float)(x * TILE_SIDE), (float)(y * TILE_SIDE))];
 }
 
-/* Over the tiles. A plain one shows a backdrop if it lies amid plain ones, and they run on in a line
- * to the picture's edge; an enclosed patch is more likely a plain part of the subject. */
+/* Over the tiles. A plain one shows a backdrop if it lies amid plain ones, and they run on in a
+ * line to the picture's edge; an enclosed patch is more likely a plain part of the subject. */
 VLP_FUNCTION void matching_keep_open(const matching_constants *constants,
                                      const matching_memory *memory, int x, int y, int z) {
     (void)constants;

@@ -9,15 +9,15 @@
 #define SUPPLIED_WEIGHT 4.0F
 
 /* Keeps a plane that partners found too, and moves it to the mean of theirs and its own. */
-VLP_FUNCTION surfel checked_surfel(const matching_constants *constants, const matching_memory *memory,
-                                 int x, int y, int z) {
+VLP_FUNCTION surfel checked_surfel(const matching_constants *constants,
+                                   const matching_memory *memory, int x, int y, int z) {
     const album_view view = memory->views[z];
     const int level = constants->level, partner_count = memory->links[z].count;
     const surfel own = memory->earlier[album_index(&view, level, x, y)];
     if (!(own.cost < constants->knob[6]))
         return surfel_unknown();
     const vec ray = album_direction(&view, level, x, y);
-    const float range = 1 / vec_dot(surfel_plane(own), ray);
+    const float range = surfel_range(own, ray);
     if (!(range > 0 && range < 1e30F))
         return surfel_unknown();
     const vec normal = vec_unit(surfel_plane(own));
@@ -50,10 +50,11 @@ VLP_FUNCTION surfel checked_surfel(const matching_constants *constants, const ma
         return surfel_unknown();
     const float mean_range = range + shift_sum / (float)(agreeing + 1);
     return surfel_of(vec_scale(normal_sum, 1 / (mean_range * vec_dot(normal_sum, ray))),
-                  (float)agreeing * (1 - own.cost));
+                     (float)agreeing * (1 - own.cost));
 }
 
-/* A faint pattern can drown in this level's noise and show at the last, whose surfel then stands. */
+/* A faint pattern can drown in this level's noise and show at the last, whose surfel then stands.
+ */
 VLP_FUNCTION void matching_check(const matching_constants *constants, const matching_memory *memory,
                                  int x, int y, int z) {
     const album_view view = memory->views[z];
@@ -62,10 +63,12 @@ VLP_FUNCTION void matching_check(const matching_constants *constants, const matc
         return;
     surfel piece = checked_surfel(constants, memory, x, y, z);
     if (piece.weight == 0 && memory->confirmed) {
-        const surfel coarse = memory->confirmed[album_index_at(&view, level + 1, (float)(x << level), (float)(y << level))];
+        const surfel coarse = memory->confirmed[album_index_at(
+            &view, level + 1, (float)(x << level), (float)(y << level))];
         window patch;
         if (coarse.weight > constants->knob[38]) {
-            window_read(&patch, &view, memory->quads, level, x, y, constants->knob[2], constants->knob[16]);
+            window_read(&patch, &view, memory->quads, level, x, y, constants->knob[2],
+                        constants->knob[16]);
             if (patch.deviation < constants->knob[36])
                 piece = surfel_of(surfel_plane(coarse), constants->knob[37] * coarse.weight);
         }

@@ -172,16 +172,18 @@ static void match(matcher *work, vlp_stage stage, int finest) {
         }
         work->constants.settled = 0;
         work->constants.strictness = knob("G0", 0);
-        iterate(work, vlp_stage_step(part, 0, 2), level == finest && level < coarsest ? (int)knob("R2", 1) : (int)knob("R1", 1));
+        iterate(work, vlp_stage_step(part, 0, 2),
+                level == finest && level < coarsest ? (int)knob("R2", 1) : (int)knob("R1", 1));
         work->constants.settled = knob("SETTLED", 0.15F);
         work->constants.strictness = knob("G1", 0.4F);
-        iterate(work, vlp_stage_step(part, 1, 2), level == finest ? (int)knob("R4", 1) : (int)knob("R3", 2));
+        iterate(work, vlp_stage_step(part, 1, 2),
+                level == finest ? (int)knob("R4", 1) : (int)knob("R3", 2));
         if (level <= finest + (int)knob("FALL", 2))
             confirm(work, vlp_stage_part(part, 1, 1));
         tick(work->machine, work->photos->colours, "level");
     }
     vlp_machine_release(work->machine, work->memory.surfels);
-    work->memory.surfels = (surfel*)work->memory.confirmed;
+    work->memory.surfels = (surfel *)work->memory.confirmed;
     work->memory.confirmed = NULL;
     tick(work->machine, work->photos->colours, "check");
     clear_backdrop(work, vlp_stage_part(stage, 0.95, 0.96));
@@ -197,12 +199,17 @@ static void match(matcher *work, vlp_stage stage, int finest) {
 
 void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds region, int finest) {
     matcher work = {machine, photos, {.region = region}, {.views = photos->device_views}, {NULL}};
-    const float knobs[40] = {knob("BORROW", 0.15F), knob("PROBE", 0.4F),   knob("TOL", 30),
-                             knob("FLAT", 1.5F),    knob("ROUGH", 0.015F), knob("CHOOSE", 0.3F),
-                             knob("MAXCOST", 0.5F), knob("NP", 6),         knob("AGREE", 0.7F),
-                             knob("NORMAL", 0.7F),  knob("SURE", 0.4F),   knob("PLAIN", 3),
-                             knob("LIKE", 12),      knob("EVEN", 3.5F),    knob("SPECK", 4),
-                             knob("CLOSE", 5),      knob("CUT", 0.02F),    knob("GRAZE", 0.004F), knob("JUMP", 8), knob("CONF", 1.5F), knob("DEAD", 0.5F), knob("RAMP", 0.5F), knob("CEIL", 0.25F), knob("EXPLORE", 0.2F), knob("OBJECT", 0.3F), knob("SIGMA", 0.08F), knob("SIGNIF", 0.4F), knob("FEW", 10), knob("SECOND", 5), knob("SCREEN", 3), knob("NB", 0.1F), knob("NBMAX", 0.6F), knob("HOPE", 0.75F), knob("LAZY", 1), knob("RIVAL", 0.75F), knob("APART", 8), knob("FALLDEV", 6), knob("FALLW", 0.8F), knob("FALLMIN", 0.75F), knob("COMPANY", 18)};
+    const float knobs[40] = {
+        knob("BORROW", 0.15F), knob("PROBE", 0.4F),   knob("TOL", 30),       knob("FLAT", 1.5F),
+        knob("ROUGH", 0.015F), knob("CHOOSE", 0.3F),  knob("MAXCOST", 0.5F), knob("NP", 6),
+        knob("AGREE", 0.7F),   knob("NORMAL", 0.7F),  knob("SURE", 0.4F),    knob("PLAIN", 3),
+        knob("LIKE", 12),      knob("EVEN", 3.5F),    knob("SPECK", 4),      knob("CLOSE", 5),
+        knob("CUT", 0.02F),    knob("GRAZE", 0.004F), knob("JUMP", 8),       knob("CONF", 1.5F),
+        knob("DEAD", 0.5F),    knob("RAMP", 0.5F),    knob("CEIL", 0.25F),   knob("EXPLORE", 0.2F),
+        knob("OBJECT", 0.15F), knob("SIGMA", 0.08F),  knob("SIGNIF", 0.4F),  knob("FEW", 10),
+        knob("SECOND", 5),     knob("SCREEN", 3),     knob("NB", 0.1F),      knob("NBMAX", 0.6F),
+        knob("HOPE", 0.75F),   knob("LAZY", 1),       knob("RIVAL", 0.8F),   knob("APART", 8),
+        knob("FALLDEV", 6),    knob("FALLW", 0.8F),   knob("FALLMIN", 0),    knob("COMPANY", 14)};
     memcpy(work.constants.knob, knobs, sizeof knobs);
     photos->surfel_level = photos->depths ? 0 : finest;
     if (photos->all_have_depth)
@@ -218,9 +225,9 @@ void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds r
 }
 
 void matching_draw_view(vlp_machine *machine, vlp_stage stage, const album *photos, int view,
-                        int width, int height, int shrink, float *depths, float *normals) {
+                        int width, int height, float *depths, float *normals) {
     const matching_constants constants = {
-        .level = photos->surfel_level, .view = view, .width = width, .shrink = shrink};
+        .level = photos->surfel_level, .view = view, .width = width, .shrink = photos->shrink};
     matching_memory memory = {.views = photos->device_views, .earlier = photos->surfels};
     memory.depths = depths;
     memory.normals = normals;

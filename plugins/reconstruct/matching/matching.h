@@ -14,8 +14,8 @@ enum { MATCHING_BYTES_PER_PIXEL = 40 };
 void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds region, int finest);
 
 /* One view's depth along the optical axis and its normals (or NULL), which face the camera. Their
- * sides are `width` and `height`, about `shrink` times the album's. */
+ * sides are `width` and `height`, those of the photograph. */
 void matching_draw_view(vlp_machine *machine, vlp_stage stage, const album *photos, int view,
-                        int width, int height, int shrink, float *depths, float *normals);
+                        int width, int height, float *depths, float *normals);
 
 #endif

@@ -54,7 +54,7 @@ static void find_probes(const choice *work, int index, probes *points) {
         const surfel piece = work->found[album_index(view, work->level, x, y)];
         const vec ray = album_direction(view, work->level, x, y);
         if (piece.weight > 0)
-            points->offset[points->count++] = vec_scale(ray, 1 / vec_dot(surfel_plane(piece), ray));
+            points->offset[points->count++] = vec_scale(ray, surfel_range(piece, ray));
     }
 }
 

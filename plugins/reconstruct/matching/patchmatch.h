@@ -89,7 +89,8 @@ VLP_FUNCTION surfel resting_surfel(const matching_constants *constants,
 /* The plane that one of the partners has where it sees the best point so far. */
 VLP_FUNCTION vec partners_plane(contest *state, const matching_constants *constants,
                                 const matching_memory *memory, vec centre, int z) {
-    const vec point = vec_scale(state->patch.rays[0], 1 / vec_dot(state->plane, state->patch.rays[0]));
+    const vec point =
+        vec_scale(state->patch.rays[0], 1 / vec_dot(state->plane, state->patch.rays[0]));
     const int partner = contest_pick(state, vlp_min(memory->links[z].count, 4));
     const album_view other = memory->views[memory->links[z].view[partner]];
     const vec shift = vec_sub(centre, album_centre(&other));
@@ -112,8 +113,10 @@ VLP_FUNCTION vec borrowed_slope(contest *state, const matching_constants *consta
     const float beside = side < 2 ? (side ? state->around[1] : state->around[0])
                                   : (side > 2 ? state->around[3] : state->around[2]);
     const vec normal = lender.cost < 0.3F && vec_dot(surfel_plane(lender), state->patch.rays[0]) > 0
-                           ? surfel_plane(lender) : state->patch.rays[0];
-    return contest_tilt(state, normal, 0.05F, beside + constants->knob[18] * jump * jump * jump * state->pixel);
+                           ? surfel_plane(lender)
+                           : state->patch.rays[0];
+    return contest_tilt(state, normal, 0.05F,
+                        beside + constants->knob[18] * jump * jump * jump * state->pixel);
 }
 
 /* The plane with the slope of the ranges three pixels to each side. */
@@ -221,7 +224,8 @@ VLP_FUNCTION float plane_cost(const contest *state, const matching_constants *co
     }
     /* A good match in one view is worth something even if no other can see the point. */
     const float ceiling = costs[0] + constants->knob[22];
-    *best_partners = bits[0] | (costs[1] < ceiling ? bits[1] : 0) | (costs[2] < ceiling ? bits[2] : 0);
+    *best_partners =
+        bits[0] | (costs[1] < ceiling ? bits[1] : 0) | (costs[2] < ceiling ? bits[2] : 0);
     return 0.45F * costs[0] + 0.35F * vlp_minf(costs[1], ceiling) +
            0.2F * vlp_minf(costs[2], ceiling);
 }
@@ -244,7 +248,7 @@ VLP_FUNCTION bool contest_open(contest *state, const matching_constants *constan
                                int y) {
     const int level = constants->level;
     if (!window_open(&state->patch, constants, memory, view, level, x, y, constants->knob[2]))
- return false;
+        return false;
     for (int side = 0; side < 4; side++)
         state->around[side] = vec_dot(
             surfel_plane(neighbour_at(memory, view, level, x, y, side, 1)), state->patch.rays[0]);
@@ -269,26 +273,32 @@ VLP_FUNCTION void matching_step(const matching_constants *constants, const match
     state.pixel = inverse_per_pixel(&view, level, links.baseline);
     state.plane = state.probed = surfel_plane(memory->surfels[index]);
     state.cost = WORST_COST;
- state.suited = 0;
+    state.suited = 0;
     state.graze = constants->knob[17];
     state.total = state.totals[0] = state.totals[1] = state.totals[2] = 2 * WORST_COST;
 
     bool changed = false;
     for (int trial = TRY_CURRENT; trial < TRIALS; trial++) {
-        if (trial == TRY_SLOPE_AROUND && !constants->searching && (state.cost > constants->knob[32] || (constants->settled > 0 && !changed && constants->knob[33] > 0)))
+        if (trial == TRY_SLOPE_AROUND && !constants->searching &&
+            (state.cost > constants->knob[32] ||
+             (constants->settled > 0 && !changed && constants->knob[33] > 0)))
             break;
         if (state.cost < constants->knob[5] || trial >= TRY_SLOPE_AROUND)
             state.chosen = state.suited;
-        if (trial >= TRY_PARTNERS && trial <= TRY_BORROWED_SLOPE && !constants->searching && state.cost < (trial == TRY_ANYWHERE ? 0.4F : constants->knob[23]))
+        if (trial >= TRY_PARTNERS && trial <= TRY_BORROWED_SLOPE && !constants->searching &&
+            state.cost < (trial == TRY_ANYWHERE ? 0.4F : constants->knob[23]))
             continue;
-        const vec plane = trial == TRY_CURRENT ? state.plane
-                          : trial < TRY_PARTNERS
-                              ? best_neighbour(memory, &view, level, x, y, trial - TRY_NEIGHBOUR, vlp_minf(state.cost + constants->knob[30], constants->searching ? 2 : constants->knob[31]))
-                          : trial == TRY_PARTNERS ? partners_plane(&state, constants, memory, album_centre(&view), z)
-                          : trial == TRY_BORROWED_SLOPE ? borrowed_slope(&state, constants, memory, &view)
-                          : trial == TRY_SLOPE_AROUND
-                              ? slope_around(&state, memory, &view, level, x, y)
-                              : contest_variation(&state, constants, &links, trial);
+        const vec plane =
+            trial == TRY_CURRENT ? state.plane
+            : trial < TRY_PARTNERS
+                ? best_neighbour(memory, &view, level, x, y, trial - TRY_NEIGHBOUR,
+                                 vlp_minf(state.cost + constants->knob[30],
+                                          constants->searching ? 2 : constants->knob[31]))
+            : trial == TRY_PARTNERS
+                ? partners_plane(&state, constants, memory, album_centre(&view), z)
+            : trial == TRY_BORROWED_SLOPE ? borrowed_slope(&state, constants, memory, &view)
+            : trial == TRY_SLOPE_AROUND   ? slope_around(&state, memory, &view, level, x, y)
+                                          : contest_variation(&state, constants, &links, trial);
         if (!is_worth_trying(&state, &links, plane, trial))
             continue;
         uint32_t best_partners;
@@ -303,7 +313,7 @@ VLP_FUNCTION void matching_step(const matching_constants *constants, const match
             state.cost = cost;
             state.total = total;
             state.suited = best_partners;
- changed = trial != TRY_CURRENT;
+            changed = trial != TRY_CURRENT;
         }
     }
     memory->surfels[index] = surfel_of(state.plane, state.cost);

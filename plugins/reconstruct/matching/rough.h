@@ -15,13 +15,15 @@ enum { ROUGH_PLANES = 128, ROUGH_STEP = 2, ROUGH_PARTNERS = 5, ROUGH_REACH = 5 }
 VLP_FUNCTION float rough_tolerance(const matching_constants *constants,
                                    const matching_memory *memory, int z) {
     const album_view view = memory->views[z];
-    return ROUGH_TOLERANCE * inverse_per_pixel(&view, constants->window_level, memory->links[z].baseline);
+    return ROUGH_TOLERANCE *
+           inverse_per_pixel(&view, constants->window_level, memory->links[z].baseline);
 }
 
 /* The planes are square to the optical axis. */
 VLP_FUNCTION vec swept_plane(const album_view *view, const partners *links, float number) {
     const float least = links->least_found, span = links->most_inverse - least;
-    return vec_scale(vec_load(view->optics.rotation + 6), least + span * number / (ROUGH_PLANES - 1));
+    return vec_scale(vec_load(view->optics.rotation + 6),
+                     least + span * number / (ROUGH_PLANES - 1));
 }
 
 VLP_FUNCTION bool is_mostly_unknown(const matching_constants *constants,
@@ -30,9 +32,10 @@ VLP_FUNCTION bool is_mostly_unknown(const matching_constants *constants,
     const int step = 1 << constants->window_level, side = 1 << ROUGH_STEP;
     int known = 0;
     for (int sample = 0; sample < side * side; sample++)
-        known += memory->earlier[album_index_at(view, constants->level,
-                                                (float)((x * side + sample % side) * step),
-                                                (float)((y * side + sample / side) * step))]
+        known += memory
+                     ->earlier[album_index_at(view, constants->level,
+                                              (float)((x * side + sample % side) * step),
+                                              (float)((y * side + sample / side) * step))]
                      .weight != 0;
     return 4 * known <= side * side;
 }
@@ -40,13 +43,14 @@ VLP_FUNCTION bool is_mostly_unknown(const matching_constants *constants,
 /* A partner that sees through the plane speaks against it, and one that it is hidden from is mute.
  */
 VLP_FUNCTION float partner_score(const matching_constants *constants, const matching_memory *memory,
-                                 const window *patch, const album_view *other,
-                                 const vec corners[3], vec shift) {
+                                 const window *patch, const album_view *other, const vec corners[3],
+                                 vec shift) {
     const float objection = -constants->knob[24];
     float at[3][2];
     if (!window_project(other, corners, shift, at))
         return 0;
-    const surfel theirs = memory->earlier[album_index_at(other, constants->level, at[0][0], at[0][1])];
+    const surfel theirs =
+        memory->earlier[album_index_at(other, constants->level, at[0][0], at[0][1])];
     const float behind = pixels_behind(other, constants->window_level, surfel_plane(theirs),
                                        vec_add(corners[0], shift), vec_length(shift));
     if (theirs.weight < 0)
@@ -81,7 +85,7 @@ VLP_FUNCTION void matching_sweep(const matching_constants *constants, const matc
         for (int partner = 0; partner < vlp_min(links.count, ROUGH_PARTNERS); partner++) {
             const album_view other = memory->views[memory->links[z].view[partner]];
             const float theirs = partner_score(constants, memory, &patch, &other, corners,
-                                   vec_sub(album_centre(&view), album_centre(&other)));
+                                               vec_sub(album_centre(&view), album_centre(&other)));
             score += theirs;
             voices += theirs != 0 ? 1.0F : 0;
         }
@@ -91,7 +95,8 @@ VLP_FUNCTION void matching_sweep(const matching_constants *constants, const matc
 
 VLP_FUNCTION float blurred_sum(const float sums[ROUGH_PLANES], int plane) {
     return (3 * sums[plane] + 2 * (sums[plane - 1] + sums[plane + 1]) + sums[plane - 2] +
-            sums[plane + 2]) / 9;
+            sums[plane + 2]) /
+           9;
 }
 
 /* Over the tiles. Gives each its inverse depth, or 0 if no plane stands out. */
@@ -143,10 +148,11 @@ VLP_FUNCTION bool is_seconded(const matching_constants *constants, const matchin
         if (!album_project(&other, offset, at))
             continue;
         const int level = constants->window_level;
-        const float inverse = memory->scores[album_index_at(&other, level + ROUGH_STEP, at[0], at[1])];
+        const float inverse =
+            memory->scores[album_index_at(&other, level + ROUGH_STEP, at[0], at[1])];
         const vec plane = vec_scale(vec_load(other.optics.rotation + 6), inverse);
-        if (inverse > 0 &&
-            vlp_abs(pixels_behind(&other, level, plane, offset, vec_length(shift))) < constants->knob[28])
+        if (inverse > 0 && vlp_abs(pixels_behind(&other, level, plane, offset, vec_length(shift))) <
+                               constants->knob[28])
             return true;
     }
     return false;
@@ -165,8 +171,9 @@ VLP_FUNCTION void matching_second(const matching_constants *constants,
     int company = 0;
     for (int other = 0; inverse > 0 && other < 49; other++) {
         const int across = x + other % 7 - 3, down = y + other / 7 - 3;
-        company += album_holds(&view, level, across, down) &&
-                   vlp_abs(memory->scores[album_index(&view, level, across, down)] - inverse) < tolerance;
+        company +=
+            album_holds(&view, level, across, down) &&
+            vlp_abs(memory->scores[album_index(&view, level, across, down)] - inverse) < tolerance;
     }
     const vec ray = album_direction(&view, level, x, y);
     const float range = 1 / (inverse * vec_dot(ray, vec_load(view.optics.rotation + 6)));

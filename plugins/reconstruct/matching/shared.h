@@ -14,7 +14,7 @@ typedef struct partners {
     int32_t count, view[MOST_PARTNERS]; /* best first */
     float least_inverse, most_inverse;  /* of the ranges to search */
     float least_found; /* the inverse of the greatest at which the view has met a surface */
-    float baseline;                     /* a typical one */
+    float baseline;    /* a typical one */
 } partners;
 
 typedef struct matching_constants {
@@ -40,10 +40,10 @@ typedef struct matching_constants {
     X(uint32_t, tiles)                                                                             \
     X(uint32_t, backdrops)                                                                         \
     X(const surfel, earlier)                                                                       \
-    X(surfel, confirmed) /* at the next coarser level, or NULL */ \
+    X(surfel, confirmed) /* at the next coarser level, or NULL */                                  \
     X(surfel, surfels)                                                                             \
-    X(float, scores) /* for each tile of the sweep, and each plane */ \
-    X(float, rough) \
+    X(float, scores) /* for each tile of the sweep, and each plane */                              \
+    X(float, rough)                                                                                \
     X(float, depths)                                                                               \
     X(float, normals)
 

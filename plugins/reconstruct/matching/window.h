@@ -30,7 +30,7 @@ enum { WINDOW_SAMPLES = 32, WINDOW_RADIUS = 4 };
 typedef struct window {
     float weight[WINDOW_SAMPLES];  /* they sum to 1 */
     float pattern[WINDOW_SAMPLES]; /* weight * (grey - mean) / deviation */
-    float mean, deviation; /* the latter about a ramp */
+    float mean, deviation;         /* the latter about a ramp */
     vec rays[3]; /* through the centre, and through the pixels right of it and below it */
 } window;
 
@@ -42,7 +42,8 @@ VLP_FUNCTION float ramp_share(const window *patch) {
     for (int sample = 0; sample < WINDOW_SAMPLES; sample++) {
         first += patch->pattern[sample] * across[sample];
         second += patch->pattern[sample] * down[sample];
-        third += patch->weight[sample] * (across[sample] * across[sample] + down[sample] * down[sample]);
+        third +=
+            patch->weight[sample] * (across[sample] * across[sample] + down[sample] * down[sample]);
     }
     return vlp_minf(2 * (first * first + second * second) / third, 0.98F);
 }

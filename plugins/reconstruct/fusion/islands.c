@@ -1,0 +1,122 @@
+#include "islands.h"
+
+#include "../knob.h"
+#include "kernels.h"
+
+enum { LATTICE_SIDE = 96, FARTHEST_REACH = 2 };
+
+/* An island is small below the first share of the samples. At most the second is given up. */
+static const double SMALL_ISLAND = 0.002, MOST_LOST = 0.05;
+
+typedef struct archipelago {
+    lattice boxes;
+    int32_t *parents; /* a forest over the boxes; -1 in those that are empty */
+    int32_t *counts;  /* of samples, at each island's root */
+} archipelago;
+
+static int32_t root_of(int32_t *parents, int32_t box) {
+    while (parents[box] != box)
+        box = parents[box] = parents[parents[box]];
+    return box;
+}
+
+/* Lists the boxes within `reach` of a point's own, and gives their number. */
+static int boxes_about(const lattice *boxes, vec place, int reach, int32_t *list) {
+    const int side = 2 * reach + 1;
+    int count = 0;
+    for (int index = 0; index < side * side * side; index++) {
+        const int steps[3] = {index % side - reach, index / side % side - reach,
+                              index / side / side - reach};
+        const vec offset = vec_of((float)steps[0], (float)steps[1], (float)steps[2]);
+        const int32_t box = lattice_box(boxes, vec_step(place, offset, boxes->edge));
+        if (box >= 0)
+            list[count++] = box;
+    }
+    return count;
+}
+
+/* Distant surfaces are sampled more sparsely, so their samples reach farther. */
+static int reach_of(const archipelago *map, const survey *found, const sample *taken) {
+    return taken->footprint * found->spacing > map->boxes.edge ? FARTHEST_REACH : 1;
+}
+
+static void join_samples(const archipelago *map, const survey *found) {
+    enum { SIDE = 2 * FARTHEST_REACH + 1 };
+    for (size_t index = 0; index < found->count; index++) {
+        const sample *taken = &found->samples[index];
+        const int32_t own = lattice_box(&map->boxes, taken->place);
+        if (own < 0 || map->counts[own]++)
+            continue;
+        int32_t about[SIDE * SIDE * SIDE];
+        if (map->parents[own] < 0)
+            map->parents[own] = own;
+        const int32_t root = root_of(map->parents, own);
+        for (int left = boxes_about(&map->boxes, taken->place, reach_of(map, found, taken), about);
+             left-- > 0;)
+            map->parents[map->parents[about[left]] < 0 ? about[left]
+                                                       : root_of(map->parents, about[left])] = root;
+    }
+}
+
+/* The fewest samples that an island may have. */
+static double least_size(const archipelago *map, int32_t box_count, size_t samples) {
+    for (double least = SMALL_ISLAND * (double)samples;; least /= 2) {
+        double lost = 0;
+        for (int32_t box = 0; box < box_count; box++)
+            lost += map->parents[box] == box && map->counts[box] < least ? map->counts[box] : 0;
+        if (lost <= MOST_LOST * (double)samples)
+            return least;
+    }
+}
+
+static void mark_mainland(const archipelago *map, int32_t box_count, const survey *found,
+                          uint8_t *kept) {
+    memset(map->parents, -1, (size_t)box_count * sizeof *map->parents);
+    memset(map->counts, 0, (size_t)box_count * sizeof *map->counts);
+    join_samples(map, found);
+    for (int32_t box = 0; box < box_count; box++)
+        if (map->parents[box] >= 0 && map->parents[box] != box)
+            map->counts[root_of(map->parents, box)] += map->counts[box];
+    const double least = least_size(map, box_count, found->count);
+    for (int32_t box = 0; box < box_count; box++)
+        kept[box] = map->parents[box] >= 0 && map->counts[root_of(map->parents, box)] >= least;
+}
+
+static lattice lattice_over(const survey *found) {
+    const vec extent = vec_sub(found->region.most, found->region.least);
+    lattice boxes = {.least = found->region.least};
+    boxes.edge = fmaxf(fmaxf(extent.x, fmaxf(extent.y, extent.z)) / knob("LAT", LATTICE_SIDE),
+                       found->spacing * found->footprint);
+    boxes.sides[0] = (int32_t)(extent.x / boxes.edge) + 1;
+    boxes.sides[1] = (int32_t)(extent.y / boxes.edge) + 1;
+    boxes.sides[2] = (int32_t)(extent.z / boxes.edge) + 1;
+    return boxes;
+}
+
+void islands_remove(vlp_machine *machine, vlp_stage stage, const album *photos, survey *found) {
+    archipelago map = {lattice_over(found), NULL, NULL};
+    const int32_t box_count = map.boxes.sides[0] * map.boxes.sides[1] * map.boxes.sides[2];
+    map.parents = vlp_machine_take(machine, (size_t)box_count * sizeof(int32_t), VLP_CPU);
+    map.counts = vlp_machine_take(machine, (size_t)box_count * sizeof(int32_t), VLP_CPU);
+    uint8_t *kept = vlp_machine_take(machine, (size_t)box_count, VLP_CPU);
+    if (!kept)
+        return;
+    mark_mainland(&map, box_count, found, kept);
+    size_t count = 0;
+    for (size_t index = 0; index < found->count; index++) {
+        const int32_t box = lattice_box(&map.boxes, found->samples[index].place);
+        if (box >= 0 && kept[box])
+            found->samples[count++] = found->samples[index];
+    }
+    found->count = count;
+    const fusion_constants constants = {.surfel_level = photos->surfel_level, .boxes = map.boxes};
+    const fusion_memory memory = {.views = photos->device_views,
+                                  .surfels = photos->surfels,
+                                  .kept = vlp_machine_copy(machine, kept, (size_t)box_count)};
+    vlp_machine_launch(machine, stage, &fusion_forget_kernel, &constants, &memory,
+                       album_extent(photos, photos->surfel_level));
+    vlp_machine_release(machine, memory.kept);
+    vlp_machine_release(machine, kept);
+    vlp_machine_release(machine, map.counts);
+    vlp_machine_release(machine, map.parents);
+}

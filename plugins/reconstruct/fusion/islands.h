@@ -1,0 +1,10 @@
+/* Forgets small surfaces that float apart from all others. Most are chance matches. */
+#ifndef RECONSTRUCT_FUSION_ISLANDS_H
+#define RECONSTRUCT_FUSION_ISLANDS_H
+
+#include "survey.h"
+
+/* Takes them out of the samples and the album's surfels. */
+void islands_remove(vlp_machine *machine, vlp_stage stage, const album *photos, survey *found);
+
+#endif

@@ -1,0 +1,27 @@
+/* Samples of the surfaces that the views agree on, and the region that holds them. */
+#ifndef RECONSTRUCT_FUSION_SURVEY_H
+#define RECONSTRUCT_FUSION_SURVEY_H
+
+#include "../album.h"
+
+#include <voxloupe/machine.h>
+
+typedef struct sample {
+    vec place;
+    float footprint; /* of a pixel */
+} sample;
+
+typedef struct survey {
+    sample *samples; /* scratch on the CPU */
+    size_t count;
+    bounds region;
+    float footprint; /* the median */
+    float spacing;   /* of a view's samples, in pixels */
+} survey;
+
+/* Samples the surfels within `region`, and clears the album of those that float apart. Unless the
+ * region is `fixed`, it is then fitted to them. */
+survey survey_take(vlp_machine *machine, vlp_stage stage, const album *photos, bounds region,
+                   bool fixed);
+
+#endif

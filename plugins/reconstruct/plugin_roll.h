@@ -1,0 +1,24 @@
+/* The photographs that a run works from: its views, and those that the scene --from remembers. */
+#ifndef RECONSTRUCT_PLUGIN_ROLL_H
+#define RECONSTRUCT_PLUGIN_ROLL_H
+
+#include <voxloupe/machine.h>
+
+typedef struct shot {
+    const char *port;
+    int64_t item;
+    const vlp_camera *camera;
+} shot;
+
+typedef struct roll {
+    shot *list; /* scratch on the CPU */
+    int count;
+} roll;
+
+/* A view takes the place of a remembered one with the same pose. It fails if another has gone. */
+roll roll_gather(vlp_machine *machine, bool with_remembered);
+
+/* How many remembered photographs would be needed, and have gone. */
+int64_t roll_count_lost(vlp_run *run);
+
+#endif
