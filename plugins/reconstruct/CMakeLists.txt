@@ -2,7 +2,7 @@ voxloupe_add_plugin(reconstruct plugin.c plugin_album.c plugin_depth.c plugin_me
                     plugin_reconstruct.c plugin_roll.c plugin_scene.c cloud.c
                     fusion/balance.c fusion/fusion.c fusion/islands.c fusion/layout.c
                     fusion/merge.c fusion/survey.c
-                    matching/matching.c matching/partners.c)
+                    matching/finish.c matching/matching.c matching/partners.c)
 target_link_libraries(reconstruct PRIVATE voxloupe_cuda voxloupe_opencl)
 voxloupe_add_kernels(reconstruct matching matching/kernels.h)
 voxloupe_add_kernels(reconstruct fusion fusion/kernels.h)

@@ -65,6 +65,10 @@ VLP_FUNCTION vec surfel_plane(surfel piece) {
     return vec_load(piece.plane);
 }
 
+VLP_FUNCTION bool surfel_is_exact(surfel piece) {
+    return piece.weight > ROUGH_WEIGHT;
+}
+
 /* Along a unit direction. */
 VLP_FUNCTION float surfel_range(surfel piece, vec direction) {
     return 1 / vec_dot(surfel_plane(piece), direction);

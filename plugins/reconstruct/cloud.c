@@ -17,7 +17,7 @@ static bool fuse_pixel(const fuser *work, int x, int y, cloud_point *point) {
     const album_view *view = &work->photos->views[work->view];
     const uint32_t index = album_index(view, 0, x, y);
     const surfel own = work->surfels[index];
-    if (!(own.weight > 0))
+    if (!surfel_is_exact(own))
         return false;
     const vec ray = album_direction(view, 0, x, y), normal = vec_unit(surfel_plane(own));
     const float range = surfel_range(own, ray), footprint = range / view->optics.fx;
@@ -36,7 +36,7 @@ static bool fuse_pixel(const fuser *work, int x, int y, cloud_point *point) {
         const float beyond = 1 - vec_dot(plane, offset), distance = vec_length(offset);
         const float facing = vec_dot(normal, offset) / distance,
                     theirs = distance / other->optics.fx;
-        if (!(work->surfels[there].weight > 0 && facing > 0 &&
+        if (!(surfel_is_exact(work->surfels[there]) && facing > 0 &&
               fabsf(beyond) * distance < SAME_POINT * fmaxf(footprint, theirs)))
             continue;
         /* The margin settles ties, such as two views from one place, for the earlier view. */

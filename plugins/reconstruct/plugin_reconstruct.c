@@ -5,22 +5,22 @@
 #include "plugin_album.h"
 #include "plugin_scene.h"
 
-#include "knob.h"
-
 enum { USUAL_PASSES = 5, BYTES_PER_PIXEL = 80 };
+/* Larger photographs are matched at half their size, and still give their colours in full. */
+enum { LONGEST_MATCHED_SIDE = 1600 };
 
 /* Loads the photographs, matches them down to a level, and samples the surfaces found. */
 static survey find_surfaces(vlp_machine *machine, vlp_stage stage, int finest, album *photos) {
     vlp_run *run = machine->run;
     bounds region;
     bool boxed;
-    tick(machine, NULL, "start");
     const roll shots = roll_gather(machine, run->host->input(run, "from"));
     stage.name = "Loading photographs";
     album_load(machine, vlp_stage_part(stage, 0, 0.06), &shots, BYTES_PER_PIXEL, photos);
     if (!vlp_machine_works(machine) || !album_region(machine, photos, &region, &boxed))
         return (survey){0};
-    tick(machine, NULL, "loaded");
+    if (vlp_max(photos->width, photos->height) > LONGEST_MATCHED_SIDE)
+        finest++;
     stage.name = "Matching";
     matching_run(machine, vlp_stage_part(stage, 0.06, 1), photos, region, finest);
     vlp_machine_release(machine, photos->depths);
@@ -64,14 +64,13 @@ static double earlier_cell_size(vlp_run *run) {
 vlp_status fusion_reconstruct(vlp_run *run) {
     vlp_machine machine = {run, VLP_OK};
     album photos;
-    const survey found =
-        find_surfaces(&machine, (vlp_stage){NULL, 0, 0.45}, (int)knob("FINEST", 0), &photos);
+    const survey found = find_surfaces(&machine, (vlp_stage){NULL, 0, 0.55}, 0, &photos);
     if (!vlp_machine_works(&machine))
         return machine.status;
     const fusion_settings settings = {vlp_number_or(run, "cell-size", earlier_cell_size(run)),
                                       (int)vlp_number_or(run, "passes", USUAL_PASSES)};
     fused_scene scene;
-    fusion_run(&machine, (vlp_stage){NULL, 0.45, 0.98}, &photos, &found, settings, &scene);
+    fusion_run(&machine, (vlp_stage){NULL, 0.55, 0.98}, &photos, &found, settings, &scene);
     return vlp_machine_works(&machine)
                ? scene_write(run, (vlp_stage){"Merging", 0.98, 1}, &scene, photos.in_colour)
                : machine.status;

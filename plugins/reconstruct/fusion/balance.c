@@ -1,13 +1,15 @@
 #include "balance.h"
 
-#include "../knob.h"
 #include "kernels.h"
 
-enum { ROUNDS = 12, SAMPLES_A_SIDE = 48 };
+enum { ROUNDS = 8, SAMPLES_A_SIDE = 48 };
 
 /* In samples of full brightness. A view that shares little with others keeps a gain near 1, and a
  * node that sees little follows its view. */
-static const float VIEW_PRIOR = 2;
+static const float VIEW_PRIOR = 2, NODE_PRIOR = 10;
+/* The share of a correction that is made. Full ones would drift along a chain of views, since light
+ * that changes with the direction is no matter of exposure. */
+static const float STRENGTH = 0.7F;
 
 static vec vec_of_sums(const int32_t sums[3]) {
     return vec_scale(vec_of((float)sums[0], (float)sums[1], (float)sums[2]), 1 / SUM_SCALE);
@@ -18,23 +20,23 @@ static vec ratio(vec above, vec below) {
                   clamped(above.z / below.z, 0.2F, 5));
 }
 
+static vec tempered(vec correction) {
+    return vec_step(vec_scale(correction, STRENGTH), vec_of(1, 1, 1), 1 - STRENGTH);
+}
+
 /* Gives the correction of the view as a whole. */
 static vec correct_view(const meter_sums *meters, vec *corrections) {
-    const float NODE_PRIOR = knob("NODE", 10);
     vec photographed = {VIEW_PRIOR, VIEW_PRIOR, VIEW_PRIOR}, agreed = photographed;
     for (int node = 0; node < GAIN_NODES; node++) {
         photographed = vec_add(photographed, vec_of_sums(meters[node].photographed));
         agreed = vec_add(agreed, vec_of_sums(meters[node].agreed));
     }
     const vec whole = ratio(agreed, photographed);
-    const float keep = knob("KEEP", 0.3F);
     for (int node = 0; node < GAIN_NODES; node++)
-        corrections[node] =
+        corrections[node] = tempered(
             ratio(vec_step(vec_of_sums(meters[node].agreed), whole, NODE_PRIOR),
-                  vec_step(vec_of_sums(meters[node].photographed), vec_of(1, 1, 1), NODE_PRIOR));
-    for (int node = 0; node < GAIN_NODES; node++)
-        corrections[node] = vec_step(vec_of(keep, keep, keep), corrections[node], 1 - keep);
-    return vec_step(vec_of(keep, keep, keep), whole, 1 - keep);
+                  vec_step(vec_of_sums(meters[node].photographed), vec_of(1, 1, 1), NODE_PRIOR)));
+    return tempered(whole);
 }
 
 /* Gains are made to average 1, so that the scene has the mean exposure of its photographs. */

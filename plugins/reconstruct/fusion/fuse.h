@@ -5,10 +5,15 @@
 
 #include "exposure.h"
 
+/* How far a surfel's say reaches to either side, and what a vote for free space counts against it.
+ */
+#define BAND_CELLS 3.0F
+#define VETO 0.7F
+
 typedef struct votes {
     float near, free;
-    float open,
-        hidden;     /* views that see a backdrop past it, and those that a surface hides it from */
+    float open;     /* views that see a backdrop past it */
+    float hidden;   /* views that a surface hides it from */
     float views;    /* `near`, without favouring close views */
     float distance; /* times `near`; positive in front of the surface */
     vec colour;     /* times `near` */
@@ -30,15 +35,14 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
     const float nearness = vec_length(surfel_plane(piece));
     const float distance = (1 - reached) / nearness, facing = reached / (range * nearness);
     const float wanted = wanted_edge(constants, view, piece, range);
-    const float band = vlp_maxf(constants->knob[2] * vlp_maxf(place.edge, wanted),
+    const float band = vlp_maxf(BAND_CELLS * vlp_maxf(place.edge, wanted),
                                 constants->noise_pixels * range / view->optics.fx);
     /* At a grazing angle a plane is trusted only a short way along the ray. */
     const float along = distance / (band * vlp_minf(2.5F * vlp_maxf(facing, 0.01F), 1));
     const float detail = constants->cell_size / wanted;
-    const float weight = vlp_minf(piece.weight, 4) * detail * detail *
-                         (piece.weight == ROUGH_WEIGHT ? constants->knob[20] : 1);
+    const float weight = vlp_minf(piece.weight, 4) * detail * detail;
     if (along > 1 || (along > 0 && distance > place.edge && place.edge > 2.2F * wanted)) {
-        tally->free += piece.weight == GUESSED_WEIGHT ? weight * constants->knob[19] : weight;
+        tally->free += weight;
     } else if (along > -1 && place.edge <= 2.2F * wanted) {
         const float share = facing * vlp_minf(2 + 2 * along, 1);
         tally->near += weight * share;
@@ -55,7 +59,8 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
 /* Over the cells. */
 VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_memory *memory, int x,
                               int y, int z) {
-    const cell_place place = memory->places[x + y + z];
+    (void)y, (void)z;
+    const cell_place place = memory->places[x];
     votes tally = {0, 0, 0, 0, 0, 0, {0, 0, 0}};
     if (place.edge > 0 && bounds_hold(constants->region, place.centre))
         for (int number = 0; number < constants->view_count; number++)
@@ -63,15 +68,15 @@ VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_me
     cell_look look = {{0, 0, 0}, INERT};
     cell_history history = {0, tally.free > 0 || tally.open > 1 + tally.hidden / 8 ? 1.0F : 0, 0,
                             0};
-    const float agreement = tally.near / (tally.near + constants->knob[3] * tally.free + 1e-20F) *
-                            tally.views / (tally.views + constants->knob[14] * tally.open + 1e-20F);
+    const float agreement = tally.near / (tally.near + VETO * tally.free + 1e-20F) * tally.views /
+                            (tally.views + tally.open + 1e-20F);
     if (agreement > 0.25F) {
         const float depth = 0.5F - tally.distance / (tally.near * place.edge);
         history.fused_fill = clamped(depth, 0, MOST_FILL) * clamped(4 * agreement - 1.5F, 0, 1);
         history.support = tally.views;
         history.weight = 1;
         look.colour = vec_scale(tally.colour, 1 / tally.near);
-        look.fill = depth > -constants->knob[4] ? history.fused_fill : INERT;
+        look.fill = depth > -1 ? history.fused_fill : INERT;
     }
     memory->looks[x] = look;
     memory->histories[x] = history;

@@ -1,6 +1,5 @@
 #include "fusion.h"
 
-#include "../knob.h"
 #include "balance.h"
 #include "kernels.h"
 
@@ -12,10 +11,21 @@ enum {
 /* An automatic cell size grows until the scene has no more than this. */
 enum { USUAL_CELLS = 1 << 25, MOST_CELLS = 1 << 30 };
 
+enum { STEPS_A_PASS = 4 };
+static const float COLOUR_RATE = 3;
+
+typedef struct depth_source {
+    float cell_pixels, noise_pixels, fill_rate; /* as in fusion_constants */
+} depth_source;
+
+/* A sensor's depth is noisier, and seldom so well aligned that colours should move surfaces. */
+static const depth_source MATCHED = {1.4F, 3, 6}, SUPPLIED = {2, 10, 0};
+
 typedef struct builder {
     vlp_machine *machine;
     album *photos;
     fused_scene *scene;
+    const depth_source *source;
     fusion_constants constants;
     fusion_memory memory;
     size_t cell_count;
@@ -99,7 +109,7 @@ static void refine(builder *work, vlp_stage stage, const survey *found, double c
     const size_t room = left > for_rays ? (left - for_rays) / CELL_BYTES : 0;
     const size_t limit = isnan(cell_size) ? USUAL_CELLS : MOST_CELLS,
                  most_cells = room < limit ? room : limit;
-    const float usual_pixels = work->photos->all_have_depth ? 2 : knob("CELL", 1.4F);
+    const float usual_pixels = work->source->cell_pixels;
     work->constants.cell_pixels = usual_pixels;
     if (!isnan(cell_size)) {
         if (!try_cell_size(work, stage, found, cell_size, most_cells) &&
@@ -151,23 +161,18 @@ static void learn(builder *work, vlp_stage stage, int passes) {
     memory->sums = vlp_machine_zeros(machine, work->cell_count * sizeof(cell_sums));
     vlp_machine_launch(machine, vlp_stage_step(stage, 0, passes + 2), &fusion_scout_kernel,
                        &work->constants, memory, album_extent(photos, work->constants.scout_level));
-    tick(machine, memory->trees, "scout");
-    const int steps = vlp_min((int)knob("STEPS", 4), photos->count);
+    const int steps = vlp_min(STEPS_A_PASS, photos->count);
     for (int pass = 0; pass < passes; pass++) {
         const vlp_stage part = vlp_stage_step(stage, pass + 1, passes + 2);
-        const float ease = 1 - knob("EASE", 0.7F) * (float)pass / (float)vlp_max(passes - 1, 1);
-        work->constants.pass = pass;
-        work->constants.stride = pass < knob("SPARSE", 0) ? 2 * stride : stride;
-        work->constants.fading = knob("FADE", 0.75F);
-        work->constants.colour_rate = knob("CR", 3) * ease;
-        work->constants.fill_rate = photos->all_have_depth ? 0 : knob("FR", 6) * ease;
+        const float ease = 1 - 0.7F * (float)pass / (float)vlp_max(passes - 1, 1);
+        work->constants.colour_rate = COLOUR_RATE * ease;
+        work->constants.fill_rate = work->source->fill_rate * ease;
         for (int step = 0; step < steps; step++) {
             cast_views(work, vlp_stage_step(part, step, steps), step, steps);
             for_each(work, vlp_stage_part(vlp_stage_step(part, step, steps), 1, 1),
                      &fusion_step_kernel, work->cell_count);
         }
     }
-    tick(machine, memory->trees, "passes");
     work->constants.measuring = 1;
     work->constants.stride = 2 * stride;
     cast_views(work, vlp_stage_step(stage, passes + 1, passes + 2), 0, 1);
@@ -195,37 +200,22 @@ static void record(builder *work, vlp_stage stage) {
 
 void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const survey *found,
                 fusion_settings settings, fused_scene *scene) {
+    const depth_source *source = photos->all_have_depth ? &SUPPLIED : &MATCHED;
     builder work = {
         machine,
         photos,
         scene,
+        source,
         {.region = found->region,
          .view_count = photos->count,
          .surfel_level = photos->surfel_level,
-         .noise_pixels = photos->all_have_depth ? 10 : knob("NOISE", 3)},
+         .noise_pixels = source->noise_pixels},
         {.views = photos->device_views, .colours = photos->colours, .surfels = photos->surfels},
         0};
-    const float knobs[24] = {knob("MID", 0.3F),    knob("HALF", 1.3F),   knob("BAND", 3),
-                             knob("VETO", 0.7F),   knob("FRONT", 1),     knob("ROBUST", 10),
-                             knob("LEAK", 0.3F),   knob("CEPS", 1),      knob("STIFF", 0.003F),
-                             knob("CMAX", 0.8F),   knob("FMAX", 0.5F),   knob("CLIP", 0.25F),
-                             knob("FEPS", 0.01F),  knob("PRUNE", 0.02F), knob("OPEN", 1),
-                             knob("CARVE", 0.15F), knob("BGCOL", 0.2F),  knob("UNSURE", 0.7F),
-                             knob("RCELL", 6),     knob("GFREE", 1),     knob("RW", 1)};
-    memcpy(work.constants.knob, knobs, sizeof knobs);
-    tick(machine, NULL, "survey");
     refine(&work, named(stage, "Refining", 0, 0.04), found, settings.cell_size);
-    if (getenv("TICK"))
-        fprintf(stderr, "cell %g blocks %d trees %zu cells %zu\n", scene->cell_size,
-                scene->plan.count, scene->plan.tree_count, work.cell_count);
-    tick(machine, work.memory.trees, "refine");
     work.memory.corrections = balance_exposure(machine, named(stage, "Fusing depth", 0.04, 0.05),
                                                photos, work.constants, work.memory);
-    tick(machine, NULL, "balance");
     fuse(&work, named(stage, "Fusing depth", 0.05, 0.2));
-    tick(machine, work.memory.trees, "fuse");
     learn(&work, named(stage, "Learning appearance", 0.2, 0.98), settings.passes);
-    tick(machine, work.memory.trees, "measure");
     record(&work, named(stage, "Learning appearance", 0.98, 1));
-    tick(machine, NULL, "record");
 }

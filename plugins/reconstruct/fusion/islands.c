@@ -1,6 +1,5 @@
 #include "islands.h"
 
-#include "../knob.h"
 #include "kernels.h"
 
 enum { LATTICE_SIDE = 96, FARTHEST_REACH = 2 };
@@ -85,7 +84,7 @@ static void mark_mainland(const archipelago *map, int32_t box_count, const surve
 static lattice lattice_over(const survey *found) {
     const vec extent = vec_sub(found->region.most, found->region.least);
     lattice boxes = {.least = found->region.least};
-    boxes.edge = fmaxf(fmaxf(extent.x, fmaxf(extent.y, extent.z)) / knob("LAT", LATTICE_SIDE),
+    boxes.edge = fmaxf(fmaxf(extent.x, fmaxf(extent.y, extent.z)) / LATTICE_SIDE,
                        found->spacing * found->footprint);
     boxes.sides[0] = (int32_t)(extent.x / boxes.edge) + 1;
     boxes.sides[1] = (int32_t)(extent.y / boxes.edge) + 1;

@@ -5,12 +5,13 @@
 #include "fuse.h"
 #include "learn.h"
 #include "refine.h"
+#include "teach.h"
 
-#define FUSION_KERNELS(X)                                                                          \
-    X(fusion_split)                                                                                \
-    X(fusion_forget)                                                                               \
-    X(fusion_place) X(fusion_meter) X(fusion_fuse) X(fusion_scout) X(fusion_cast) X(fusion_step)   \
-        X(fusion_record)
+/* clang-format off */
+#define FUSION_KERNELS(X) \
+    X(fusion_forget) X(fusion_split) X(fusion_place) X(fusion_meter) X(fusion_fuse) \
+    X(fusion_scout) X(fusion_cast) X(fusion_step) X(fusion_record)
+/* clang-format on */
 
 FUSION_KERNELS(VLP_KERNEL_DECLARE)
 

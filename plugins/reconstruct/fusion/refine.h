@@ -60,9 +60,9 @@ VLP_FUNCTION void fusion_split(const fusion_constants *constants, const fusion_m
         const vlp_grid grid = memory->grids[number];
         const bounds block = {vec_load(grid.least), vec_load(grid.most)};
         const float step = vlp_maxf(edge, 1 / grid.cells_per_unit);
+        /* From just before the surface to well behind it. */
         for (int layer = -1; layer <= 1; layer++) {
-            const vec point = vec_step(
-                surface, inwards, step * (constants->knob[0] + constants->knob[1] * (float)layer));
+            const vec point = vec_step(surface, inwards, step * (0.3F + 1.3F * (float)layer));
             if (bounds_hold(block, point) && bounds_hold(constants->region, point))
                 split_at(memory, &grid, point, edge);
         }

@@ -81,16 +81,14 @@ typedef struct fusion_constants {
     bounds region;
     lattice boxes; /* those of `kept` */
     int32_t view_count, grid_count, surfel_level;
-    float cell_size;    /* the finest */
-    float cell_pixels;  /* the footprints of a pixel that a cell should span */
-    float noise_pixels; /* and those by which depth may be off */
-    int32_t stride;     /* between the pixels that cast rays */
-    int32_t scout_level, pass;
+    float cell_size;     /* the finest */
+    float cell_pixels;   /* the footprints of a pixel that a cell should span */
+    float noise_pixels;  /* and those by which depth may be off */
+    int32_t stride;      /* between the pixels that cast rays */
+    int32_t scout_level; /* that of `starts` */
     int32_t first_view, view_step;
     int32_t measuring; /* whether rays sum the squares of residuals */
-    float fading;      /* what is left of a cell's history after a step */
     float colour_rate, fill_rate;
-    float knob[24];
 } fusion_constants;
 
 #define FUSION_BUFFERS(X)                                                                          \
@@ -105,7 +103,7 @@ typedef struct fusion_constants {
     X(cell_history, histories)                                                                     \
     X(cell_sums, sums)                                                                             \
     X(cell_record, records)                                                                        \
-    X(float, starts) /* the range at which each pixel's ray meets a cell that learns, or NaN */    \
+    X(float, starts) /* the ranges at which the scouts meet a cell that learns */                  \
     X(colour_sum, backdrops)                                                                       \
     X(meter_sums, meters)                                                                          \
     X(const vec, corrections)
@@ -114,11 +112,13 @@ typedef struct fusion_memory {
     FUSION_BUFFERS(VLP_BUFFER_FIELD)
 } fusion_memory;
 
+#define ROUGH_CELL_PIXELS 6.0F
+
 /* The edge of the cells that suit a view's surfel at some range. */
 VLP_FUNCTION float wanted_edge(const fusion_constants *constants, const album_view *view,
                                surfel piece, float range) {
     const float pixels = piece.weight == ROUGH_WEIGHT
-                             ? vlp_maxf(constants->knob[18], constants->cell_pixels)
+                             ? vlp_maxf(ROUGH_CELL_PIXELS, constants->cell_pixels)
                              : constants->cell_pixels;
     return vlp_maxf(pixels * range / view->optics.fx, constants->cell_size);
 }
@@ -129,7 +129,7 @@ VLP_FUNCTION surfel surfel_at(const fusion_constants *constants, const fusion_me
 }
 
 VLP_FUNCTION void add_scaled(VLP_GLOBAL int32_t *sum, float value) {
-    const int32_t scaled = (int32_t)(value * SUM_SCALE + (value < 0 ? -0.5F : 0.5F));
+    const int32_t scaled = (int32_t)vlp_floor(value * SUM_SCALE + 0.5F);
     if (scaled)
         vlp_atomic_add(sum, scaled);
 }

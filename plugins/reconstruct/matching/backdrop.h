@@ -9,6 +9,11 @@
 /* A tile holds a colour as a photograph does, and PLAIN if that is a backdrop's. */
 enum { TILE_LEVEL = 4, TILE_SIDE = 1 << TILE_LEVEL, PLAIN = 1 << 24, BACKDROP_REACH = 10 };
 
+/* Gaps in colour: the most between like pixels, and the mean in a plain tile and about a pixel. */
+enum { LIKE_GAP = 12 };
+#define PLAIN_GAP 3.0F
+#define EVEN_GAP 3.5F
+
 enum { DIRECTIONS = 8 };
 
 VLP_FUNCTION int direction_across(int direction) {
@@ -54,7 +59,7 @@ VLP_FUNCTION void matching_find_plain(const matching_constants *constants,
     for (int sample = 0; sample < SAMPLES; sample++)
         gaps +=
             colour_gap(mean, pixels[(sample / SIDE * view.optics.width + sample % SIDE) * SPACING]);
-    const bool plain = confirmed < SAMPLES / 16 && (float)gaps < constants->knob[11] * SAMPLES;
+    const bool plain = confirmed < SAMPLES / 16 && (float)gaps < PLAIN_GAP * SAMPLES;
     memory->tiles[album_index(&view, TILE_LEVEL, x, y)] = mean | (plain ? PLAIN : 0);
 }
 
@@ -110,7 +115,7 @@ VLP_FUNCTION void matching_spread_plain(const matching_constants *constants,
 /* Whether the pixel and those like it nearby are of one even colour, and a backdrop's. */
 VLP_FUNCTION bool shows_backdrop(const matching_constants *constants, const matching_memory *memory,
                                  const album_view *view, int x, int y) {
-    const int level = constants->level, tolerance = (int)constants->knob[12];
+    const int level = constants->level;
     x = (x << level) + (1 << level) / 2;
     y = (y << level) + (1 << level) / 2;
     const uint32_t own = memory->pixels[album_index(view, 0, x, y)];
@@ -119,17 +124,17 @@ VLP_FUNCTION bool shows_backdrop(const matching_constants *constants, const matc
         const uint32_t tile =
             tile_at(memory->backdrops, view, (x - TILE_SIDE / 2) / TILE_SIDE + corner % 2,
                     (y - TILE_SIDE / 2) / TILE_SIDE + corner / 2);
-        like |= tile & PLAIN && colour_gap(tile, own) <= tolerance;
+        like |= tile & PLAIN && colour_gap(tile, own) <= LIKE_GAP;
     }
     int alike = 0, gaps = 0;
     for (int other = 0; like && other < 25; other++) {
         const int across = x + 2 * (other % 5 - 2), down = y + 2 * (other / 5 - 2);
         const int gap =
             colour_gap(own, memory->pixels[album_index_at(view, 0, (float)across, (float)down)]);
-        alike += gap <= tolerance;
-        gaps += gap <= tolerance ? gap : 0;
+        alike += gap <= LIKE_GAP;
+        gaps += gap <= LIKE_GAP ? gap : 0;
     }
-    return alike >= 9 && (float)gaps < constants->knob[13] * (float)alike;
+    return alike >= 9 && (float)gaps < EVEN_GAP * (float)alike;
 }
 
 #endif

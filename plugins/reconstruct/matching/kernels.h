@@ -3,18 +3,20 @@
 #define RECONSTRUCT_MATCHING_KERNELS_H
 
 #include "check.h"
+#include "draw.h"
 #include "patchmatch.h"
 #include "pyramid.h"
 #include "rough.h"
+#include "supplied.h"
 #include "tidy.h"
 
-#define MATCHING_KERNELS(X)                                                                        \
-    X(matching_shrink)                                                                             \
-    X(matching_inherit)                                                                            \
-    X(matching_step)                                                                               \
-    X(matching_check) X(matching_find_plain) X(matching_keep_open) X(matching_spread_plain)        \
-        X(matching_clear) X(matching_close) X(matching_sweep) X(matching_choose)                   \
-            X(matching_second) X(matching_roughen) X(matching_adopt) X(matching_draw)
+/* clang-format off */
+#define MATCHING_KERNELS(X) \
+    X(matching_shrink) X(matching_inherit) X(matching_step) X(matching_check) \
+    X(matching_find_plain) X(matching_keep_open) X(matching_spread_plain) X(matching_clear) \
+    X(matching_sweep) X(matching_choose) X(matching_second) X(matching_close) X(matching_roughen) \
+    X(matching_adopt) X(matching_draw)
+/* clang-format on */
 
 MATCHING_KERNELS(VLP_KERNEL_DECLARE)
 

@@ -7,7 +7,7 @@
 #include <voxloupe/machine.h>
 
 /* The most that it holds at once for each pixel of the finest level, its result included. */
-enum { MATCHING_BYTES_PER_PIXEL = 40 };
+enum { MATCHING_BYTES_PER_PIXEL = 52 };
 
 /* Sets the album's surfels, down to the level `finest`, for the pixels that look into `region`.
  * Supplied depths take the place of matched ones, and make the level 0. */

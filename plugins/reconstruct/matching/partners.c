@@ -1,7 +1,5 @@
 #include "partners.h"
 
-#include "../knob.h"
-
 /* Partners are judged on points that the view sees or might see: on a grid of its rays. */
 enum { GUESS_SIDE = 4, GUESS_RANGES = 24, FOUND_SIDE = 19, MOST_PROBES = 384, LEAST_FOUND = 8 };
 
@@ -132,7 +130,8 @@ static void choose_for_view(const void *context, int index, int worker) {
             links.most_inverse =
                 worth > 0.1F ? fmaxf(links.most_inverse, inverse) : links.most_inverse;
         }
-    links.most_inverse = knob("NEAR", 2.5F) * fmaxf(links.most_inverse, links.least_inverse);
+    /* Probes miss what is small or hard to match, so the search goes well beyond them. */
+    links.most_inverse = 2.5F * fmaxf(links.most_inverse, links.least_inverse);
     links.least_found = links.least_inverse;
     links.least_inverse /= 4;
     pick(photos, index, merits, points.count, &links);

@@ -40,7 +40,7 @@ VLP_FUNCTION void matching_inherit(const matching_constants *constants,
         piece = memory->earlier[album_index_at(&view, level + 1, (float)(x << level),
                                                (float)(y << level))];
         /* Where this level has no texture the cost stays, and should show that it is borrowed. */
-        piece.cost = vlp_minf(piece.cost + constants->knob[0], WORST_COST);
+        piece.cost = vlp_minf(piece.cost + 0.08F, WORST_COST);
     }
     memory->surfels[album_index(&view, level, x, y)] = piece;
 }

@@ -11,6 +11,12 @@ enum { ROUGH_PLANES = 128, ROUGH_STEP = 2, ROUGH_PARTNERS = 5, ROUGH_REACH = 5 }
 
 /* In pixels of parallax at the windows' level. */
 #define ROUGH_TOLERANCE 5.0F
+/* A peak must exceed a multiple of chance, and no plane beyond its reach may have a share of it. */
+#define LEAST_PEAK 0.4F
+#define MOST_RIVAL 0.8F
+enum { PEAK_REACH = 8 };
+/* Of the 49 tiles about one. */
+enum { LEAST_COMPANY = 14 };
 
 VLP_FUNCTION float rough_tolerance(const matching_constants *constants,
                                    const matching_memory *memory, int z) {
@@ -45,7 +51,7 @@ VLP_FUNCTION bool is_mostly_unknown(const matching_constants *constants,
 VLP_FUNCTION float partner_score(const matching_constants *constants, const matching_memory *memory,
                                  const window *patch, const album_view *other, const vec corners[3],
                                  vec shift) {
-    const float objection = -constants->knob[24];
+    const float objection = -0.15F;
     float at[3][2];
     if (!window_project(other, corners, shift, at))
         return 0;
@@ -76,7 +82,7 @@ VLP_FUNCTION void matching_sweep(const matching_constants *constants, const matc
     x = (x << ROUGH_STEP) + (1 << ROUGH_STEP) / 2;
     y = (y << ROUGH_STEP) + (1 << ROUGH_STEP) / 2;
     window patch;
-    if (!window_open(&patch, constants, memory, &view, level, x, y, 1000))
+    if (!window_open(&patch, constants, memory, &view, level, x, y, 1000 * GREY_TOLERANCE))
         return;
     for (int plane = 0; plane < ROUGH_PLANES; plane++) {
         vec corners[3];
@@ -119,7 +125,7 @@ VLP_FUNCTION void matching_choose(const matching_constants *constants,
             memory->scores + (size_t)album_index(&view, level, x + across, y + down) * ROUGH_PLANES;
         if (is_unknown(scores[0]))
             continue;
-        const float weight = vlp_exp((float)(across * across + down * down) * -constants->knob[25]);
+        const float weight = vlp_exp((float)(across * across + down * down) * -0.08F);
         weights += weight;
         for (int plane = 0; plane < ROUGH_PLANES; plane++)
             sums[plane] += weight * scores[plane];
@@ -129,12 +135,12 @@ VLP_FUNCTION void matching_choose(const matching_constants *constants,
         best = blurred_sum(sums, plane) > blurred_sum(sums, best) ? plane : best;
     float rival = 0;
     for (int plane = 2; plane < ROUGH_PLANES - 2; plane++)
-        if (plane < best - (int)constants->knob[35] || plane > best + (int)constants->knob[35])
+        if (plane < best - PEAK_REACH || plane > best + PEAK_REACH)
             rival = vlp_maxf(rival, blurred_sum(sums, plane));
     /* Chance lifts a sum by the root of its count, and few tiles say little whatever they score. */
-    const float chance = vlp_sqrt(weights + constants->knob[27]), peak = blurred_sum(sums, best);
+    const float chance = vlp_sqrt(weights + 10), peak = blurred_sum(sums, best);
     const partners links = memory->links[z];
-    if (peak > constants->knob[26] * chance && rival < constants->knob[34] * peak)
+    if (peak > LEAST_PEAK * chance && rival < MOST_RIVAL * peak)
         memory->rough[tile] = vec_length(swept_plane(&view, &links, (float)best));
 }
 
@@ -152,7 +158,7 @@ VLP_FUNCTION bool is_seconded(const matching_constants *constants, const matchin
             memory->scores[album_index_at(&other, level + ROUGH_STEP, at[0], at[1])];
         const vec plane = vec_scale(vec_load(other.optics.rotation + 6), inverse);
         if (inverse > 0 && vlp_abs(pixels_behind(&other, level, plane, offset, vec_length(shift))) <
-                               constants->knob[28])
+                               ROUGH_TOLERANCE)
             return true;
     }
     return false;
@@ -177,7 +183,7 @@ VLP_FUNCTION void matching_second(const matching_constants *constants,
     }
     const vec ray = album_direction(&view, level, x, y);
     const float range = 1 / (inverse * vec_dot(ray, vec_load(view.optics.rotation + 6)));
-    const bool kept = company >= (int)constants->knob[39] && range > 0 &&
+    const bool kept = company >= LEAST_COMPANY && range > 0 &&
                       is_seconded(constants, memory, &view, z, vec_scale(ray, range));
     memory->rough[tile] = kept ? inverse : 0;
 }

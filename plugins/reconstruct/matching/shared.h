@@ -5,10 +5,11 @@
 #include "../album.h"
 
 /* A view is matched against the first few of its partners, and checked against all. */
-enum { MATCHED_PARTNERS = 8, MOST_PARTNERS = 14 };
+enum { MATCHED_PARTNERS = 6, MOST_PARTNERS = 14 };
 
 /* Costs are 1 - correlation, cut off here. */
 #define WORST_COST 1.0F
+#define GOOD_COST 0.3F
 
 typedef struct partners {
     int32_t count, view[MOST_PARTNERS]; /* best first */
@@ -22,12 +23,11 @@ typedef struct matching_constants {
     int32_t level;
     int32_t window_level; /* of the sweep for rough depth */
     int32_t round, parity;
-    int32_t searching; /* whether to try planes at random, and every partner for each plane */
-    float settled;     /* pixels that cost less are left as they are */
-    float strictness;  /* the price of contradicting a partner that is sure */
-    int32_t view;      /* for the kernels that write one view */
-    int32_t width, height, shrink; /* of that view's photograph, and its ratio to the album's */
-    float knob[40];
+    int32_t searching;     /* whether to try planes at random, and every partner for each plane */
+    float settled;         /* pixels that cost less are left as they are */
+    float strictness;      /* the price of contradicting a partner that is sure */
+    int32_t view;          /* for the kernels that write one view */
+    int32_t width, shrink; /* of that view's photograph, and its ratio to the album's */
 } matching_constants;
 
 /* A quad holds the grey of a pixel and of those right, below and right below it, so that one load

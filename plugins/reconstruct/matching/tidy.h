@@ -4,6 +4,11 @@
 
 #include "backdrop.h"
 
+/* The weight that a surfel and those that share its plane must have, and the directions of eight
+ * that must find one plane about a hole. */
+#define LEAST_SUPPORT 4.0F
+enum { CLOSING_DIRECTIONS = 5 };
+
 /* The surfel some steps away in one of eight directions, or an unknown one. */
 VLP_FUNCTION surfel surfel_towards(const matching_memory *memory, const album_view *view, int level,
                                    int x, int y, int direction, int steps) {
@@ -34,7 +39,7 @@ VLP_FUNCTION void matching_clear(const matching_constants *constants, const matc
             if (vlp_abs(vec_dot(surfel_plane(near), ray) - inverse) < tolerance)
                 support += vlp_minf(near.weight, 2);
         }
-        piece.weight = support < constants->knob[14] ? 0 : piece.weight;
+        piece.weight = support < LEAST_SUPPORT ? 0 : piece.weight;
     }
     memory->surfels[index] = piece;
 }
@@ -69,7 +74,7 @@ VLP_FUNCTION void matching_close(const matching_constants *constants, const matc
         planes[direction] = surfel_plane(found);
         inverses[direction] = found.weight > 0 ? vec_dot(planes[direction], ray) : 0;
     }
-    int most = (int)constants->knob[15] - 1;
+    int most = CLOSING_DIRECTIONS - 1;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         vec sum = {0, 0, 0};
         int agreeing = 0;

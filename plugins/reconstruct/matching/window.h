@@ -26,6 +26,10 @@ enum { WINDOW_SAMPLES = 32, WINDOW_RADIUS = 4 };
 
 /* Of sensor noise and rounding, in grey levels squared. */
 #define WINDOW_NOISE 0.25F
+/* In grey levels: how far from the centre's a sample counts a quarter, and the least deviation of a
+ * pattern. That is halved in reduced pictures, which have less noise. */
+#define GREY_TOLERANCE 30.0F
+#define LEAST_DEVIATION 1.4F
 
 typedef struct window {
     float weight[WINDOW_SAMPLES];  /* they sum to 1 */
@@ -50,7 +54,7 @@ VLP_FUNCTION float ramp_share(const window *patch) {
 
 VLP_FUNCTION void window_read(window *patch, const album_view *view,
                               const VLP_GLOBAL uint32_t *quads, int level, int x, int y,
-                              float tolerance, float cut) {
+                              float tolerance) {
     const int across[WINDOW_SAMPLES] = WINDOW_ACROSS, down[WINDOW_SAMPLES] = WINDOW_DOWN;
     const int width = view->optics.width >> level, height = view->optics.height >> level;
     quads += album_index(view, level, 0, 0);
@@ -62,7 +66,7 @@ VLP_FUNCTION void window_read(window *patch, const album_view *view,
                        vlp_clamp(x + across[sample], 0, width - 1);
         const float grey = (float)(int)(quads[at] & 255) - centre;
         const float likeness = 1 / (1 + grey * grey * (1 / (tolerance * tolerance)));
-        const float weight = vlp_maxf(likeness * likeness - cut, 0);
+        const float weight = vlp_maxf(likeness * likeness - 0.02F, 0);
         patch->weight[sample] = weight;
         patch->pattern[sample] = grey;
         first += weight;
@@ -88,8 +92,8 @@ VLP_FUNCTION bool window_open(window *patch, const matching_constants *constants
     patch->rays[0] = album_direction(view, level, x, y);
     if (!bounds_clip(constants->region, album_centre(view), patch->rays[0], span))
         return false;
-    window_read(patch, view, memory->quads, level, x, y, tolerance, constants->knob[16]);
-    if (patch->deviation < constants->knob[3])
+    window_read(patch, view, memory->quads, level, x, y, tolerance);
+    if (patch->deviation < (level == 0 ? LEAST_DEVIATION : LEAST_DEVIATION / 2))
         return false;
     patch->rays[1] = album_direction(view, level, x + 1, y);
     patch->rays[2] = album_direction(view, level, x, y + 1);

@@ -1,0 +1,57 @@
+/* What follows the matching: the backdrop, holes and rough depth. */
+#include "matcher.h"
+
+static void clear_backdrop(matcher *work, vlp_stage stage) {
+    matching_memory *memory = &work->memory;
+    const vlp_stage before = vlp_stage_part(stage, 0, 0);
+    const vlp_extent tiles = album_extent(work->photos, TILE_LEVEL);
+    memory->pixels = work->photos->colours;
+    memory->tiles = take_level(work, TILE_LEVEL, sizeof(uint32_t));
+    memory->backdrops = take_level(work, TILE_LEVEL, sizeof(uint32_t));
+    vlp_machine_launch(work->machine, before, &matching_find_plain_kernel, &work->constants, memory,
+                       tiles);
+    vlp_machine_launch(work->machine, before, &matching_keep_open_kernel, &work->constants, memory,
+                       tiles);
+    uint32_t *open = memory->backdrops;
+    memory->backdrops = memory->tiles;
+    memory->tiles = open;
+    vlp_machine_launch(work->machine, before, &matching_spread_plain_kernel, &work->constants,
+                       memory, tiles);
+    replace_surfels(work, stage, &matching_clear_kernel);
+    vlp_machine_release(work->machine, memory->tiles);
+    vlp_machine_release(work->machine, memory->backdrops);
+    memory->tiles = memory->backdrops = NULL;
+}
+
+/* Closes holes with the planes about them, and with rough depth where that says otherwise. */
+static void close_roughly(matcher *work, vlp_stage stage) {
+    matching_memory *memory = &work->memory;
+    const int tile_level = work->constants.window_level + ROUGH_STEP;
+    const vlp_extent tiles = album_extent(work->photos, tile_level);
+    memory->quads = work->quads[work->constants.window_level];
+    memory->scores = take_level(work, tile_level, ROUGH_PLANES * sizeof(float));
+    memory->rough = take_level(work, tile_level, sizeof(float));
+    memory->earlier = memory->surfels;
+    vlp_machine_launch(work->machine, vlp_stage_part(stage, 0, 0.6), &matching_sweep_kernel,
+                       &work->constants, memory, tiles);
+    vlp_machine_launch(work->machine, vlp_stage_part(stage, 0.6, 0.7), &matching_choose_kernel,
+                       &work->constants, memory, tiles);
+    vlp_machine_release(work->machine, memory->scores);
+    memory->scores = memory->rough;
+    memory->rough = take_level(work, tile_level, sizeof(float));
+    vlp_machine_launch(work->machine, vlp_stage_part(stage, 0.7, 0.7), &matching_second_kernel,
+                       &work->constants, memory, tiles);
+    vlp_machine_release(work->machine, memory->scores);
+    memory->scores = NULL;
+    replace_surfels(work, vlp_stage_part(stage, 0.7, 0.9), &matching_close_kernel);
+    memory->earlier = NULL;
+    launch(work, vlp_stage_part(stage, 0.9, 1), &matching_roughen_kernel);
+    vlp_machine_release(work->machine, memory->rough);
+    memory->rough = NULL;
+}
+
+void matcher_finish(matcher *work, vlp_stage stage, int window_level) {
+    work->constants.window_level = window_level;
+    clear_backdrop(work, vlp_stage_part(stage, 0, 0.3));
+    close_roughly(work, vlp_stage_part(stage, 0.3, 1));
+}

@@ -1,0 +1,48 @@
+/* The state of multi-view stereo on the host, and how it launches kernels. */
+#ifndef RECONSTRUCT_MATCHING_MATCHER_H
+#define RECONSTRUCT_MATCHING_MATCHER_H
+
+#include "kernels.h"
+
+#include <voxloupe/machine.h>
+
+enum { MOST_LEVELS = 12 };
+
+typedef struct matcher {
+    vlp_machine *machine;
+    album *photos;
+    matching_constants constants;
+    matching_memory memory;
+    uint32_t *quads[MOST_LEVELS];
+} matcher;
+
+static inline void *take_level(const matcher *work, int level, size_t element_bytes) {
+    return vlp_machine_take(work->machine, album_level_size(work->photos, level) * element_bytes,
+                            work->machine->run->backend);
+}
+
+static inline void launch(const matcher *work, vlp_stage stage, const vlp_kernel *kernel) {
+    const vlp_extent extent = album_extent(work->photos, work->constants.level);
+    vlp_machine_launch(work->machine, stage, kernel, &work->constants, &work->memory, extent);
+}
+
+/* Gives what `kernel` makes of the current surfels. */
+static inline surfel *derive(const matcher *work, vlp_stage stage, const vlp_kernel *kernel) {
+    matcher next = *work;
+    next.memory.earlier = work->memory.surfels;
+    next.memory.surfels = take_level(work, work->constants.level, sizeof(surfel));
+    launch(&next, stage, kernel);
+    return next.memory.surfels;
+}
+
+static inline void replace_surfels(matcher *work, vlp_stage stage, const vlp_kernel *kernel) {
+    surfel *next = derive(work, stage, kernel);
+    vlp_machine_release(work->machine, work->memory.surfels);
+    work->memory.surfels = next;
+}
+
+/* Clears the backdrop and specks from the confirmed surfels, and closes their holes. Rough depth is
+ * swept with windows of the given level. */
+void matcher_finish(matcher *work, vlp_stage stage, int window_level);
+
+#endif
