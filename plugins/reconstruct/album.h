@@ -52,9 +52,9 @@ VLP_FUNCTION vec album_direction(const album_view *view, int level, int x, int y
 /* `offset` runs from the camera's centre. */
 VLP_FUNCTION bool album_project(const album_view *view, vec offset, float pixel[2]) {
     const float *rows = view->optics.rotation;
-    const float local[3] = {vec_dot(vec_load(rows), offset), vec_dot(vec_load(rows + 3), offset),
-                            vec_dot(vec_load(rows + 6), offset)};
-    return vlp_optics_project(&view->optics, local, pixel);
+    const float turned[3] = {vec_dot(vec_load(rows), offset), vec_dot(vec_load(rows + 3), offset),
+                             vec_dot(vec_load(rows + 6), offset)};
+    return vlp_optics_project(&view->optics, turned, pixel);
 }
 
 VLP_FUNCTION vec album_centre(const album_view *view) {
@@ -89,6 +89,9 @@ VLP_FUNCTION vec album_colour(uint32_t packed) {
         vec_of((float)(packed & 255), (float)(packed >> 8 & 255), (float)(packed >> 16 & 255)),
         1.0F / 255);
 }
+
+/* How far a region reaches when none was given. */
+#define ALL_OF_SPACE 1e28F
 
 typedef struct bounds {
     vec least, most;

@@ -22,7 +22,7 @@ static bool fuse_pixel(const fuser *work, int x, int y, cloud_point *point) {
     const vec ray = album_direction(view, 0, x, y), normal = vec_unit(surfel_plane(own));
     const float range = surfel_range(own, ray), footprint = range / view->optics.fx;
     const float area = footprint * footprint / vec_dot(normal, ray);
-    const vec place = vec_step(album_centre(view), ray, range);
+    const vec place = vec_advance(album_centre(view), ray, range);
     vec colour = album_colour(work->colours[index]);
     float shift_sum = 0, count = 1;
     for (int number = 0; number < work->photos->count; number++) {
@@ -47,7 +47,7 @@ static bool fuse_pixel(const fuser *work, int x, int y, cloud_point *point) {
         count++;
     }
     colour = vec_scale(colour, 255 / count);
-    point->place = vec_step(place, normal, shift_sum / count);
+    point->place = vec_advance(place, normal, shift_sum / count);
     point->colour = (uint32_t)(lrintf(colour.x) | lrintf(colour.y) << 8 | lrintf(colour.z) << 16);
     return bounds_hold(work->region, point->place);
 }

@@ -195,7 +195,7 @@ void album_load(vlp_machine *machine, vlp_stage stage, const roll *shots, size_t
 bool album_region(vlp_machine *machine, const album *photos, bounds *region, bool *given) {
     int32_t count;
     const double *box = machine->run->host->numbers(machine->run, "box", &count);
-    const float far = 1e28F;
+    const float far = ALL_OF_SPACE;
     *region = (bounds){{-far, -far, -far}, {far, far, far}};
     *given = count > 0;
     if (!*given)

@@ -34,7 +34,7 @@ VLP_FUNCTION vec vec_scale(vec a, float factor) {
 }
 
 /* from + length * along */
-VLP_FUNCTION vec vec_step(vec from, vec along, float length) {
+VLP_FUNCTION vec vec_advance(vec from, vec along, float length) {
     return vec_add(from, vec_scale(along, length));
 }
 

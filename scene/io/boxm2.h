@@ -10,6 +10,9 @@
 char *vlp_boxm2_scene_find(const char *path);
 /* Reads the XML. Blocks are read and validated on demand. */
 vlp_scene *vlp_boxm2_scene_read(const char *path, GError **error);
+/* Whether a scene may be written at `path`. Block files are named by their ids alone, so two scenes
+ * cannot share a folder. */
+bool vlp_boxm2_folder_check(const char *path, GError **error);
 /* Writes version 2: the XML at `path` and the blocks beside it. */
 bool vlp_boxm2_scene_write(vlp_staging *staging, const char *path, const vlp_scene *scene,
                            GError **error);

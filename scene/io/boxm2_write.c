@@ -81,10 +81,10 @@ static bool write_part(vlp_staging *staging, const char *folder, const vlp_scene
     return vlp_staging_write_bytes(staging, path, array.data, size, error);
 }
 
-/* Block files are named by their ids alone, so two scenes cannot share a folder. */
-static bool check_folder_is_free(const char *folder, const vlp_scene *scene, GError **error) {
+bool vlp_boxm2_folder_check(const char *path, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GPtrArray) names = vlp_folder_list(folder, NULL);
-    for (guint index = 0; names && scene->blocks->len && index < names->len; index++)
+    for (guint index = 0; names && index < names->len; index++)
         if (g_pattern_match_simple("*id_*_*_*.bin", names->pdata[index]))
             return VLP_REFUSE(error, "%s already holds a scene's blocks; choose another folder",
                               folder);
@@ -106,7 +106,7 @@ static bool write_remembered(vlp_staging *staging, const char *xml_path, const v
 bool vlp_boxm2_scene_write(vlp_staging *staging, const char *path, const vlp_scene *scene,
                            GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
-    if (!check_folder_is_free(folder, scene, error))
+    if (!vlp_boxm2_folder_check(path, error))
         return vlp_blame(error, path);
     for (size_t block = 0; block < scene->blocks->len; block++)
         for (char **part = (char **)scene->parts->pdata; *part; part++)

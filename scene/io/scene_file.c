@@ -54,8 +54,10 @@ vlp_scene *vlp_scene_read(const char *path, size_t max_bytes, GError **error) {
 
 bool vlp_scene_path_check(const char *path, GError **error) {
     const format *named = format_by_name(path);
-    return (named && named->write) ||
-           VLP_MISUSE(error, "%s: a scene is saved as NAME.vlp, NAME.bt or FOLDER/scene.xml", path);
+    if (!named || !named->write)
+        return VLP_MISUSE(error, "%s: a scene is saved as NAME.vlp, NAME.bt or FOLDER/scene.xml",
+                          path);
+    return named->write != vlp_boxm2_scene_write || vlp_boxm2_folder_check(path, error);
 }
 
 bool vlp_scene_write(vlp_staging *staging, const char *path, const vlp_scene *scene,

@@ -21,7 +21,7 @@ static vec ratio(vec above, vec below) {
 }
 
 static vec tempered(vec correction) {
-    return vec_step(vec_scale(correction, STRENGTH), vec_of(1, 1, 1), 1 - STRENGTH);
+    return vec_advance(vec_scale(correction, STRENGTH), vec_of(1, 1, 1), 1 - STRENGTH);
 }
 
 /* Gives the correction of the view as a whole. */
@@ -33,9 +33,9 @@ static vec correct_view(const meter_sums *meters, vec *corrections) {
     }
     const vec whole = ratio(agreed, photographed);
     for (int node = 0; node < GAIN_NODES; node++)
-        corrections[node] = tempered(
-            ratio(vec_step(vec_of_sums(meters[node].agreed), whole, NODE_PRIOR),
-                  vec_step(vec_of_sums(meters[node].photographed), vec_of(1, 1, 1), NODE_PRIOR)));
+        corrections[node] = tempered(ratio(
+            vec_advance(vec_of_sums(meters[node].agreed), whole, NODE_PRIOR),
+            vec_advance(vec_of_sums(meters[node].photographed), vec_of(1, 1, 1), NODE_PRIOR)));
     return tempered(whole);
 }
 
@@ -44,7 +44,7 @@ static void correct_views(size_t count, const meter_sums *meters, vec *correctio
     vec mean_gain = {0, 0, 0};
     for (size_t view = 0; view < count; view++) {
         const vec whole = correct_view(meters + view * GAIN_NODES, corrections + view * GAIN_NODES);
-        mean_gain = vec_step(mean_gain, ratio(vec_of(1, 1, 1), whole), 1 / (float)count);
+        mean_gain = vec_advance(mean_gain, ratio(vec_of(1, 1, 1), whole), 1 / (float)count);
     }
     for (size_t node = 0; node < count * GAIN_NODES; node++)
         corrections[node] = vec_mul(corrections[node], mean_gain);

@@ -22,7 +22,7 @@ VLP_FUNCTION vec correction_at(const fusion_memory *memory, const album_view *vi
     for (int corner = 0; corner < 4; corner++) {
         float share;
         const int node = gain_node(view, x, y, corner, &share);
-        sum = vec_step(sum, memory->corrections[number * GAIN_NODES + node], share);
+        sum = vec_advance(sum, memory->corrections[number * GAIN_NODES + node], share);
     }
     return sum;
 }
@@ -43,7 +43,7 @@ VLP_FUNCTION void fusion_meter(const fusion_constants *constants, const fusion_m
     if (!album_holds(&view, 0, x, y) || !(own.weight > GUESSED_WEIGHT))
         return;
     const vec ray = album_direction(&view, 0, x, y);
-    const vec point = vec_step(album_centre(&view), ray, surfel_range(own, ray));
+    const vec point = vec_advance(album_centre(&view), ray, surfel_range(own, ray));
     vec sum = {0, 0, 0};
     float count = 0;
     for (int number = 0; number < constants->view_count; number++) {

@@ -41,7 +41,7 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
     const float along = distance / (band * vlp_minf(2.5F * vlp_maxf(facing, 0.01F), 1));
     const float detail = constants->cell_size / wanted;
     const float weight = vlp_minf(piece.weight, 4) * detail * detail;
-    if (along > 1 || (along > 0 && distance > place.edge && place.edge > 2.2F * wanted)) {
+    if (along > 1 || (along > 0 && distance > place.edge / 2 && place.edge > 2.2F * wanted)) {
         tally->free += weight;
     } else if (along > -1 && place.edge <= 2.2F * wanted) {
         const float share = facing * vlp_minf(2 + 2 * along, 1);
@@ -50,7 +50,7 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
         tally->distance += weight * share * distance;
         const vec colour = vec_mul(photographed_at(memory, view, pixel[0], pixel[1]),
                                    correction_at(memory, view, number, pixel[0], pixel[1]));
-        tally->colour = vec_step(tally->colour, colour, weight * share);
+        tally->colour = vec_advance(tally->colour, colour, weight * share);
     } else {
         tally->hidden++;
     }

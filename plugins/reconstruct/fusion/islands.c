@@ -27,7 +27,7 @@ static int boxes_about(const lattice *boxes, vec place, int reach, int32_t *list
         const int steps[3] = {index % side - reach, index / side % side - reach,
                               index / side / side - reach};
         const vec offset = vec_of((float)steps[0], (float)steps[1], (float)steps[2]);
-        const int32_t box = lattice_box(boxes, vec_step(place, offset, boxes->edge));
+        const int32_t box = lattice_box(boxes, vec_advance(place, offset, boxes->edge));
         if (box >= 0)
             list[count++] = box;
     }

@@ -15,8 +15,8 @@ VLP_FUNCTION void fusion_forget(const fusion_constants *constants, const fusion_
     if (!(piece->weight > 0))
         return;
     const vec ray = album_direction(&view, level, x, y);
-    const int32_t box = lattice_box(&constants->boxes,
-                                    vec_step(album_centre(&view), ray, surfel_range(*piece, ray)));
+    const int32_t box = lattice_box(
+        &constants->boxes, vec_advance(album_centre(&view), ray, surfel_range(*piece, ray)));
     if (box >= 0 && !memory->kept[box])
         piece->weight = 0;
 }
@@ -24,8 +24,8 @@ VLP_FUNCTION void fusion_forget(const fusion_constants *constants, const fusion_
 /* Splits down to the leaf at a point whose edge is the nearest to `edge`. */
 VLP_FUNCTION void split_at(const fusion_memory *memory, const vlp_grid *grid, vec point,
                            float edge) {
-    const vec local = vec_scale(vec_sub(point, vec_load(grid->least)), grid->cells_per_unit);
-    const int x = (int)local.x, y = (int)local.y, z = (int)local.z;
+    const vec within = vec_scale(vec_sub(point, vec_load(grid->least)), grid->cells_per_unit);
+    const int x = (int)within.x, y = (int)within.y, z = (int)within.z;
     const float finest_cells = edge * grid->cells_per_unit;
     if (x >> VLP_TREE_DEPTH >= grid->trees[0] || y >> VLP_TREE_DEPTH >= grid->trees[1] ||
         z >> VLP_TREE_DEPTH >= grid->trees[2] || finest_cells > 6.4F)
@@ -55,14 +55,14 @@ VLP_FUNCTION void fusion_split(const fusion_constants *constants, const fusion_m
     const vec ray = album_direction(&view, 0, x, y), inwards = vec_unit(surfel_plane(piece));
     const float range = surfel_range(piece, ray);
     const float edge = wanted_edge(constants, &view, piece, range);
-    const vec surface = vec_step(album_centre(&view), ray, range);
+    const vec surface = vec_advance(album_centre(&view), ray, range);
     for (int number = 0; range > 0 && number < constants->grid_count; number++) {
         const vlp_grid grid = memory->grids[number];
         const bounds block = {vec_load(grid.least), vec_load(grid.most)};
         const float step = vlp_maxf(edge, 1 / grid.cells_per_unit);
         /* From just before the surface to well behind it. */
         for (int layer = -1; layer <= 1; layer++) {
-            const vec point = vec_step(surface, inwards, step * (0.3F + 1.3F * (float)layer));
+            const vec point = vec_advance(surface, inwards, step * (0.3F + 1.3F * (float)layer));
             if (bounds_hold(block, point) && bounds_hold(constants->region, point))
                 split_at(memory, &grid, point, edge);
         }
@@ -72,7 +72,7 @@ VLP_FUNCTION void fusion_split(const fusion_constants *constants, const fusion_m
 VLP_FUNCTION cell_place child_place(cell_place parent, int child) {
     const vec side = vec_of((float)(child & 1), (float)(child >> 1 & 1), (float)(child >> 2));
     const cell_place place = {
-        vec_step(parent.centre, vec_sub(side, vec_of(0.5F, 0.5F, 0.5F)), parent.edge / 2),
+        vec_advance(parent.centre, vec_sub(side, vec_of(0.5F, 0.5F, 0.5F)), parent.edge / 2),
         parent.edge / 2};
     return place;
 }
@@ -99,8 +99,8 @@ VLP_FUNCTION void fusion_place(const fusion_constants *constants, const fusion_m
     VLP_GLOBAL cell_place *places = memory->places + tree.first_cell;
     places[0].edge = VLP_TREE_SIDE / grid.cells_per_unit;
     places[0].centre =
-        vec_step(vec_load(grid.least), vec_of((float)x + 0.5F, (float)y + 0.5F, (float)z + 0.5F),
-                 places[0].edge);
+        vec_advance(vec_load(grid.least), vec_of((float)x + 0.5F, (float)y + 0.5F, (float)z + 0.5F),
+                    places[0].edge);
     if (!tree.upper)
         return;
     place_children(places, 0, 1);

@@ -39,9 +39,9 @@ VLP_FUNCTION void fusion_scout(const fusion_constants *constants, const fusion_m
     const vlp_ray ray = vlp_optics_ray(&view.optics, (float)x + 0.5F, (float)y + 0.5F);
     const float start = first_learner(constants, memory, &ray);
     const float range = measured_range(constants, memory, &view, x, y, &ray);
-    const bool hidden = range < start &&
-                        !bounds_hold(constants->region,
-                                     vec_step(album_centre(&view), vec_load(ray.direction), range));
+    const bool hidden = range < start && !bounds_hold(constants->region,
+                                                      vec_advance(album_centre(&view),
+                                                                  vec_load(ray.direction), range));
     const uint32_t pixel = album_index(&view, 0, x, y);
     *found = hidden ? VLP_UNKNOWN : start;
     if (start < NEVER)

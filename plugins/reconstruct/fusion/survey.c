@@ -23,7 +23,7 @@ static void sample_view(survey *found, const album *photos, int number, const su
                 continue;
             const vec ray = album_direction(view, level, x, y);
             const float range = surfel_range(piece, ray);
-            const sample taken = {vec_step(album_centre(view), ray, range),
+            const sample taken = {vec_advance(album_centre(view), ray, range),
                                   range / view->optics.fx};
             if (range > 0 && bounds_hold(found->region, taken.place))
                 found->samples[found->count++] = taken;
@@ -58,8 +58,8 @@ static void fit_region(survey *found, float *sorted) {
     }
     const float margin =
         MARGIN * vec_length(vec_sub(vec_load(most), vec_load(least))) + 8 * found->footprint;
-    found->region = (bounds){vec_step(vec_load(least), vec_of(1, 1, 1), -margin),
-                             vec_step(vec_load(most), vec_of(1, 1, 1), margin)};
+    found->region = (bounds){vec_advance(vec_load(least), vec_of(1, 1, 1), -margin),
+                             vec_advance(vec_load(most), vec_of(1, 1, 1), margin)};
 }
 
 survey survey_take(vlp_machine *machine, vlp_stage stage, const album *photos, bounds region,

@@ -50,10 +50,10 @@ VLP_FUNCTION void path_trace(path *trace, const fusion_constants *constants,
             const float passing = look.fill > 0 ? vlp_exp(-edges * optical_depth(look.fill)) : 1;
             const float weight = trace->visibility * (1 - passing);
             trace->visibility *= passing;
-            trace->colour = vec_step(trace->colour, look.colour, weight);
+            trace->colour = vec_advance(trace->colour, look.colour, weight);
             const crossing crossed = {segment.leaf.cell, weight,
                                       edges * optical_depth_slope(look.fill),
-                                      vec_step(trace->colour, look.colour, trace->visibility)};
+                                      vec_advance(trace->colour, look.colour, trace->visibility)};
             /* When the list is full, the last place is for whichever cell matters most. */
             if (trace->count < MOST_CROSSINGS)
                 trace->cells[trace->count++] = crossed;
@@ -119,13 +119,13 @@ VLP_FUNCTION void fusion_cast(const fusion_constants *constants, const fusion_me
     const bool backdrop = weight < 0;
     if (!backdrop && trace.visibility > NEARLY_OPAQUE) {
         const float range = measured_range(constants, memory, &view, x, y, &ray);
-        const vec surface = vec_step(album_centre(&view), vec_load(ray.direction), range);
+        const vec surface = vec_advance(album_centre(&view), vec_load(ray.direction), range);
         openness = !is_unknown(range) && !bounds_hold(constants->region, surface)
                        ? 1
                        : backdrop_at(memory, &view, x, y, &behind);
     }
     const vec undo = correction_at(memory, &view, number, (float)x, (float)y);
-    const vec expected = vec_step(trace.colour, vec_mul(behind, undo), trace.visibility);
+    const vec expected = vec_advance(trace.colour, vec_mul(behind, undo), trace.visibility);
     const vec residual = vec_sub(vec_mul(photographed, undo), expected);
     if (constants->measuring) {
         teach_colours(&trace, memory,

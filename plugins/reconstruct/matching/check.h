@@ -32,7 +32,8 @@ VLP_FUNCTION surfel checked_surfel(const matching_constants *constants,
     int agreeing = 0, objecting = 0;
     for (int partner = 0; partner < partner_count; partner++) {
         const album_view other = memory->views[memory->links[z].view[partner]];
-        const vec offset = vec_step(vec_sub(album_centre(&view), album_centre(&other)), ray, range);
+        const vec offset =
+            vec_advance(vec_sub(album_centre(&view), album_centre(&other)), ray, range);
         float pixel[2];
         if (!album_project(&other, offset, pixel))
             continue;

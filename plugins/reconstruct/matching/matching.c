@@ -6,6 +6,7 @@
 enum { COARSEST_SIDE = 64, SHORTEST_SIDE = 8, SEARCH_ROUNDS = 4 };
 /* The finest level may fall back on this many above it. */
 enum { FALLBACK_LEVELS = 2 };
+static const double LEAST_AGREEMENT = 0.08;
 
 static int coarsest_level(const album *photos, int finest) {
     int shortest = photos->width;
@@ -55,6 +56,33 @@ static void link_views(matcher *work, vlp_stage stage, const surfel *found, part
         vlp_machine_copy(work->machine, links, (size_t)work->photos->count * sizeof *links);
 }
 
+static void require_partners(const matcher *work, const partners *links) {
+    for (int view = 0; vlp_machine_works(work->machine) && view < work->photos->count; view++)
+        if (links[view].count)
+            return;
+    /* The views that came with depth still have it. */
+    if (vlp_machine_works(work->machine) && !work->photos->depths)
+        work->machine->status = vlp_fail(
+            work->machine->run,
+            "no two views can be matched; they must see the same things from different places");
+}
+
+/* Chance alone confirms a few pixels. Within a box, few may be all that there are. */
+static void warn_if_few_agree(const matcher *work, const surfel *found) {
+    const album *photos = work->photos;
+    const int level = work->constants.level;
+    size_t agreed = 0;
+    for (const album_view *view = photos->views; view < photos->views + photos->count; view++)
+        for (int y = 0; y < view->optics.height >> level; y++)
+            for (int x = 0; x < view->optics.width >> level; x++)
+                agreed += found[album_index(view, level, x, y)].weight > 0;
+    if (work->constants.region.most.x >= ALL_OF_SPACE &&
+        (double)agreed < LEAST_AGREEMENT * (double)album_level_size(photos, level))
+        work->machine->run->host->report(work->machine->run, VLP_WARNING,
+                                         "the views agree on very little; check that the poses "
+                                         "belong to these photographs, and that they overlap");
+}
+
 /* Searches with partners guessed from the cameras, and chooses better ones from what it finds. */
 static void survey(matcher *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;
@@ -64,10 +92,13 @@ static void survey(matcher *work, vlp_stage stage) {
         vlp_machine_take(machine, (size_t)work->photos->count * sizeof *links, VLP_CPU);
     surfel *found = vlp_machine_take(machine, bytes, VLP_CPU);
     link_views(work, before, NULL, links);
+    require_partners(work, links);
     iterate(work, stage, SEARCH_ROUNDS);
     surfel *checked = derive(work, after, &matching_check_kernel);
-    if (vlp_machine_download(machine, found, checked, 0, bytes))
+    if (vlp_machine_download(machine, found, checked, 0, bytes)) {
+        warn_if_few_agree(work, found);
         link_views(work, after, found, links);
+    }
     vlp_machine_release(machine, checked);
     vlp_machine_release(machine, found);
     vlp_machine_release(machine, links);

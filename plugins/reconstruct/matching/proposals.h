@@ -26,7 +26,7 @@ enum trial {
 /* A plane with its normal turned at random, at an inverse range. */
 VLP_FUNCTION vec contest_tilt(contest *state, vec normal, float amount, float inverse) {
     const float x = contest_draw(state), y = contest_draw(state), z = contest_draw(state);
-    normal = vec_step(vec_unit(normal), vec_of(x, y, z), amount);
+    normal = vec_advance(vec_unit(normal), vec_of(x, y, z), amount);
     return vec_scale(normal, inverse / vlp_maxf(vec_dot(normal, state->patch.rays[0]), 0.01F));
 }
 

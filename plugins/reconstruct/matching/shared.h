@@ -70,8 +70,8 @@ VLP_FUNCTION vec plane_through(const vec rays[3], const float inverses[3]) {
     const vec across = vec_sub(rays[1], rays[0]), down = vec_sub(rays[2], rays[0]);
     const vec facing = vec_cross(across, down);
     vec plane = vec_scale(facing, inverses[0]);
-    plane = vec_step(plane, vec_cross(down, rays[0]), inverses[1] - inverses[0]);
-    plane = vec_step(plane, vec_cross(rays[0], across), inverses[2] - inverses[0]);
+    plane = vec_advance(plane, vec_cross(down, rays[0]), inverses[1] - inverses[0]);
+    plane = vec_advance(plane, vec_cross(rays[0], across), inverses[2] - inverses[0]);
     return vec_scale(plane, 1 / vec_dot(facing, rays[0]));
 }
 

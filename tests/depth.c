@@ -1,0 +1,107 @@
+/* `depth` on the backend that the first argument names. */
+#include "scene/io/ply.h"
+#include "scene/matrix.h"
+#include "tests/support/program.h"
+#include "tests/support/studio.h"
+
+#include <glib/gstdio.h>
+
+static const char *backend;
+
+#define DEPTH(flags) "depth views -o 'depth/{name}.npy' --backend %s " flags
+
+/* From the middle one of four views. */
+static depth_score match(const studio *set) {
+    studio_write(set, "views", 0, 6, 2);
+    program_run(DEPTH("--normals 'normals/{name}.npy' --points cloud.ply"), backend);
+    return studio_score(set, 2, "depth/2.npy", 2);
+}
+
+static double share_of_true_normals(const studio *set) {
+    g_auto(vlp_array) normals = read_array("normals/2.npy");
+    double known = 0, right = 0;
+    for (int pixel = 0; pixel < STUDIO_PIXELS; pixel++) {
+        const int row = pixel / STUDIO_WIDTH;
+        const float *normal = (const float *)normals.data + 3 * (size_t)pixel;
+        const studio_hit hit = studio_see(set, 2, pixel % STUDIO_WIDTH + 0.5, row + 0.5);
+        known += !isnan(normal[0]);
+        right += vlp_dot(hit.normal, (double[]){normal[0], normal[1], normal[2]}) > cos(0.3);
+    }
+    return right / known;
+}
+
+static void assert_cloud_lies_on_the_surface(const studio *set) {
+    g_auto(vlp_mesh) cloud = {0};
+    SUCCEEDS(vlp_ply_read("cloud.ply", SIZE_MAX, &cloud, &error));
+    const size_t count = vlp_triples_count(&cloud.vertices);
+    double near = 0, ball = 0, red = 0;
+    for (size_t index = 0; index < count; index++) {
+        double point[3];
+        const uint8_t *colour = (const uint8_t *)cloud.colours.data + 3 * index;
+        vlp_mesh_vertex(&cloud, index, point);
+        near += studio_distance(set, point) < STUDIO_FOOTPRINT;
+        ball += point[2] - set->origin[2] > 0.3;
+        red += point[2] - set->origin[2] > 0.3 && colour[0] > colour[1];
+    }
+    /* A view has about 3,100 pixels of surface, and the four mostly share theirs. */
+    assert_in_range(count, 3000, 6000);
+    AT_LEAST(near / (double)count, 0.9);
+    AT_LEAST(red / ball, 0.85);
+}
+
+TEST(depth_normals_and_points_are_true_far_from_the_worlds_origin) {
+    const studio set = {.origin = {-2.3e6, 4.1e6, 4.3e6}};
+    const depth_score score = match(&set);
+    AT_LEAST(score.found, 0.9);
+    AT_LEAST(score.right, 0.9);
+    AT_LEAST(share_of_true_normals(&set), 0.8);
+    assert_cloud_lies_on_the_surface(&set);
+}
+
+TEST(lenses_need_no_undistortion) {
+    for (studio_lens lens = BARREL_LENS; lens <= FISHEYE_LENS; lens++) {
+        const depth_score score = match(&(studio){.lens = lens});
+        AT_LEAST(score.found, 0.9);
+        AT_LEAST(score.right, 0.9);
+    }
+}
+
+TEST(supplied_depth_is_kept_and_the_other_views_are_matched) {
+    const studio set = {.with_depth = true};
+    studio_write(&set, "views", 0, 4, 2);
+    g_auto(vlp_array) unknown = read_array("views/2.npy");
+    memset(unknown.data, 0, vlp_shape_bytes(&unknown.shape));
+    write_array("views/2.npy", &unknown, VLP_DEPTH);
+    program_run(DEPTH(""), backend);
+    AT_LEAST(studio_score(&set, 0, "depth/0.npy", 0.001).found, 1);
+    AT_LEAST(studio_score(&set, 2, "depth/2.npy", 2).found, 0.85);
+}
+
+TEST(shrunken_photographs_give_depth_at_their_own_size) {
+    const studio set = {0};
+    studio_write(&set, "views", 0, 6, 2);
+    program_run(DEPTH("--shrink 2"), backend);
+    AT_LEAST(studio_score(&set, 2, "depth/2.npy", 4).found, 0.8);
+    program_says(1, "lower --shrink", DEPTH("--shrink 6"), backend);
+}
+
+TEST(views_that_cannot_be_matched_are_named) {
+    studio_write(&(studio){0}, "views", 0, 0, 1);
+    program_says(1, "from different places", DEPTH(""), backend);
+    studio_write(&(studio){0}, "views", 0, 2, 2);
+    studio_write(&(studio){0}, "other", 20, 20, 1);
+    assert_int_equal(g_rename("other/20.png", "views/2.png"), 0);
+    program_says(0, "poses", DEPTH(""), backend);
+}
+
+int main(int count, char **words) {
+    const struct CMUnitTest tests[] = {
+        IN_WORKSPACE(depth_normals_and_points_are_true_far_from_the_worlds_origin),
+        IN_WORKSPACE(lenses_need_no_undistortion),
+        IN_WORKSPACE(supplied_depth_is_kept_and_the_other_views_are_matched),
+        IN_WORKSPACE(shrunken_photographs_give_depth_at_their_own_size),
+        IN_WORKSPACE(views_that_cannot_be_matched_are_named)};
+    backend = count > 1 ? words[1] : "cpu";
+    return backend_works("depth", backend) ? cmocka_run_group_tests(tests, NULL, NULL)
+                                           : STATUS_SKIPPED;
+}

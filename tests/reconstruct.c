@@ -1,0 +1,129 @@
+/* `reconstruct` by fusion, on the backend that the first argument names. */
+#include "tests/support/program.h"
+#include "tests/support/scene_case.h"
+#include "tests/support/studio.h"
+
+#include <glib/gstdio.h>
+
+static const char *backend;
+
+#define RECONSTRUCT(flags) "reconstruct views -o scene.vlp --backend %s " flags
+
+typedef struct trial {
+    double psnr, cell_size;
+    depth_score depth;
+} trial;
+
+static double metric(const json_t *report, const char *key) {
+    return json_number_at(json_object_get(report, "metrics"), key);
+}
+
+/* Learns from four places, and is judged from one between them, at the usual exposure. */
+static trial attempt(studio set, const char *flags) {
+    studio_write(&set, "views", 0, 6, 2);
+    json_auto_t *made = program_report(RECONSTRUCT("%s"), backend, flags);
+    set.exposure_swing = set.flicker = 0;
+    studio_write(&set, "unseen", 3, 3, 1);
+    json_auto_t *seen = program_report("render scene.vlp unseen -o image.png --depth depth.npy "
+                                       "--background %g --backend cpu",
+                                       STUDIO_BACKDROP);
+    return (trial){metric(seen, "psnr"), metric(made, "cell_size"),
+                   studio_score(&set, 3, "depth.npy", 3)};
+}
+
+static double value_at(const double point[3], const char *part) {
+    g_autoptr(vlp_scene) scene = scene_read("scene.vlp");
+    return scene_value(scene, point, part, 0);
+}
+
+TEST(a_new_view_is_predicted_wherever_the_world_has_its_origin) {
+    const trial near = attempt((studio){0}, "");
+    AT_LEAST(near.psnr, 27);
+    AT_LEAST(near.depth.found, 0.9);
+    AT_LEAST(near.depth.right, 0.85);
+    NEAR(near.cell_size, 1.5 * STUDIO_FOOTPRINT, 0.3 * STUDIO_FOOTPRINT);
+    const double in_view[3] = {0.9, 0.3, 0.7}, under_the_ball[3] = {-0.1, 0, -0.2};
+    NEAR(value_at(in_view, "alpha"), 0, 0);
+    AT_LEAST(value_at(in_view, "boxm2_num_obs_single"), 1);
+    NEAR(value_at(under_the_ball, "boxm2_num_obs_single"), 0, 0);
+    NEAR(attempt((studio){.origin = {-2.3e6, 4.1e6, 4.3e6}}, "").psnr, near.psnr, 0.2);
+}
+
+TEST(exposure_is_evened_out_behind_a_distorting_lens) {
+    AT_LEAST(attempt((studio){.lens = BARREL_LENS, .exposure_swing = 0.2}, "").psnr, 26.5);
+}
+
+TEST(a_pattern_too_restless_to_match_gets_a_rough_surface) {
+    const studio set = {.flicker = 0.6};
+    attempt(set, "--passes 1");
+    AT_LEAST(studio_score(&set, 3, "depth.npy", 12).found, 0.7);
+}
+
+TEST(supplied_depth_needs_no_pattern_and_grey_stays_grey) {
+    const trial fused =
+        attempt((studio){.plain = true, .grey = true, .with_depth = true}, "--cell-size 0.05");
+    NEAR(fused.cell_size, 0.05, 0);
+    AT_LEAST(fused.depth.found, 0.95);
+    NEAR(value_at((double[]){1, 0, -0.02}, "boxm2_gauss_grey"), 255 * 0.5 * 0.625, 8);
+}
+
+TEST(a_speck_that_floats_is_dropped_and_a_thing_is_kept) {
+    const char *flags = "--cell-size 0.04 --passes 0 --box=-2,-2,-1,2,2,2";
+    attempt((studio){.with_depth = true, .mote = 0.045}, flags);
+    NEAR(value_at(STUDIO_MOTE, "alpha"), 0, 0);
+    attempt((studio){.with_depth = true, .mote = 0.1}, flags);
+    AT_LEAST(value_at(STUDIO_MOTE, "alpha"), 10);
+}
+
+TEST(nothing_is_built_outside_the_box) {
+    attempt((studio){0}, "--box=-0.8,-0.8,0.3,0.8,0.8,1.2");
+    AT_LEAST(value_at((double[]){0.33, 0.1, 0.8}, "alpha"), 1);
+    REQUIRE(isnan(value_at((double[]){1, 0, -0.02}, "alpha")), "%s", "the floor was built");
+}
+
+TEST(added_photographs_give_the_scene_of_all_whatever_the_threads) {
+    const studio set = {0};
+    studio_write(&set, "earlier", 0, 2, 2);
+    studio_write(&set, "later", 2, 4, 2);
+    studio_write(&set, "views", 0, 4, 2);
+    program_run(RECONSTRUCT("--cell-size 0.0625 --threads 1"), backend);
+    program_run("reconstruct earlier -o first.vlp --cell-size 0.0625 --backend %s", backend);
+    program_run("reconstruct later --from first.vlp -o both.vlp --backend %s", backend);
+    g_autoptr(vlp_scene) at_once = scene_read("scene.vlp");
+    g_autoptr(vlp_scene) in_turn = scene_read("both.vlp");
+    g_auto(vlp_array) expected = scene_part(at_once, 0, "alpha");
+    g_auto(vlp_array) found = scene_part(in_turn, 0, "alpha");
+    assert_arrays_equal(&found, &expected);
+
+    assert_int_equal(g_remove("earlier/0.png"), 0);
+    program_says(1, "1 of them", RECONSTRUCT("--from both.vlp --method fusion --except 0.png"),
+                 backend);
+    program_says(0, "Bayesian update", RECONSTRUCT("--from both.vlp --except 0.png"), backend);
+}
+
+TEST(what_cannot_be_built_is_refused) {
+    studio_write(&(studio){.with_depth = true}, "views", 0, 0, 1);
+    program_says(2, "the least corner", RECONSTRUCT("--box=0,0,0,1,0,1"), backend);
+    program_says(2, "--refine is for", RECONSTRUCT("--refine 0.3"), backend);
+    program_says(1, "no surface within --box", RECONSTRUCT("--box=7,7,7,8,8,8"), backend);
+    program_says(1, "raise --cell-size", RECONSTRUCT("--cell-size 1e-9"), backend);
+    /* An occupied folder is noticed before the work, which would fail for its box. */
+    write_text("taken/id_0_0_0.bin", "");
+    program_says(1, "already holds", "reconstruct views -o taken/scene.xml --box=7,7,7,8,8,8");
+    assert_false(g_file_test("scene.vlp", G_FILE_TEST_EXISTS));
+}
+
+int main(int count, char **words) {
+    const struct CMUnitTest tests[] = {
+        IN_WORKSPACE(a_new_view_is_predicted_wherever_the_world_has_its_origin),
+        IN_WORKSPACE(exposure_is_evened_out_behind_a_distorting_lens),
+        IN_WORKSPACE(a_pattern_too_restless_to_match_gets_a_rough_surface),
+        IN_WORKSPACE(supplied_depth_needs_no_pattern_and_grey_stays_grey),
+        IN_WORKSPACE(a_speck_that_floats_is_dropped_and_a_thing_is_kept),
+        IN_WORKSPACE(nothing_is_built_outside_the_box),
+        IN_WORKSPACE(added_photographs_give_the_scene_of_all_whatever_the_threads),
+        IN_WORKSPACE(what_cannot_be_built_is_refused)};
+    backend = count > 1 ? words[1] : "cpu";
+    return backend_works("reconstruct", backend) ? cmocka_run_group_tests(tests, NULL, NULL)
+                                                 : STATUS_SKIPPED;
+}
