@@ -9,6 +9,7 @@ import bayes
 import distance
 import graph_cut
 import inputs
+import reconstruct
 import render
 import stereo_accuracy
 import stereo_speed
@@ -20,6 +21,7 @@ REPORTS = {
     "speed": stereo_speed.report,
     "accuracy": stereo_accuracy.report,
     "render": render.report,
+    "reconstruct": reconstruct.report,
     "bayes": bayes.report,
     "cut": graph_cut.report,
     "edt": distance.report,

@@ -28,6 +28,8 @@ class Inputs:
     focal_at_1280: float
     photographs: list[Path]
     """Each may have human segmentations beside it, named NAME_gt*.png."""
+    view_sets: Path | None = None
+    """The folder that holds temple, brighton and kitchen."""
 
 
 def kitti_pair(folder: Path) -> Pair:
@@ -69,9 +71,8 @@ def real(data: Path) -> Inputs:
     town = data / "scenes/town"
     camera = town / "ref/cam0.txt"
     photographs = sorted(data.glob("bsds/*.jpg"))
-    return Inputs(
-        "KITTI 2015 frame 10", timed, sets, "BOXM2 town", town / "model", camera, 3360, photographs
-    )
+    scene = ("BOXM2 town", town / "model", camera, 3360)
+    return Inputs("KITTI 2015 frame 10", timed, sets, *scene, photographs, data / "views")
 
 
 def demo(program: Program) -> Inputs:
