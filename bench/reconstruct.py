@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import cv2
-import ground
 import numpy as np
+
+import ground
 from inputs import Inputs
 from program import Program
 
@@ -27,7 +28,7 @@ def name_of(path: Path) -> str:
 
 
 def split(program: Program, source: Path, pattern: str, every: int, twin: str = "") -> Split:
-    """Two folders of links. `twin` repeats the pose of a view that is left out, so it is in neither."""
+    """Two folders of links. `twin` has the pose of a view that is left out, and is in neither."""
     photographs = {name_of(path): path for path in sorted(source.glob(pattern))}
     left_out = dict(list(photographs.items())[::every])
     train, test = (program.folder / f"{source.name}-{part}" for part in ("train", "test"))

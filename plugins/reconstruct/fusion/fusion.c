@@ -153,7 +153,7 @@ static void learn(builder *work, vlp_stage stage, int passes) {
     fusion_memory *memory = &work->memory;
     const album *photos = work->photos;
     const int stride = work->constants.stride;
-    work->constants.scout_level = vlp_min(ilogb(stride) + 1, 3);
+    work->constants.scout_level = stride < 2 ? 1 : stride < 4 ? 2 : 3;
     memory->starts =
         take(work, album_level_size(photos, work->constants.scout_level) * sizeof(float));
     memory->backdrops =
@@ -207,7 +207,7 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const surv
         scene,
         source,
         {.region = found->region,
-         .view_count = photos->count,
+         .view_count = photos->count, .stride = 1,
          .surfel_level = photos->surfel_level,
          .noise_pixels = source->noise_pixels},
         {.views = photos->device_views, .colours = photos->colours, .surfels = photos->surfels},

@@ -37,12 +37,11 @@ VLP_FUNCTION bool is_mostly_unknown(const matching_constants *constants,
                                     int y) {
     const int step = 1 << constants->window_level, side = 1 << ROUGH_STEP;
     int known = 0;
-    for (int sample = 0; sample < side * side; sample++)
-        known += memory
-                     ->earlier[album_index_at(view, constants->level,
-                                              (float)((x * side + sample % side) * step),
-                                              (float)((y * side + sample / side) * step))]
-                     .weight != 0;
+    for (int down = y * side; down < (y + 1) * side; down++)
+        for (int across = x * side; across < (x + 1) * side; across++) {
+            const uint32_t index = album_index_at(view, constants->level, (float)(across * step), (float)(down * step));
+            known += memory->earlier[index].weight != 0;
+        }
     return 4 * known <= side * side;
 }
 
