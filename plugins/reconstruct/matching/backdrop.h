@@ -7,7 +7,7 @@
 #include "shared.h"
 
 /* A tile holds a colour as a photograph does, and PLAIN if that is a backdrop's. */
-enum { TILE_LEVEL = 4, TILE_SIDE = 1 << TILE_LEVEL, PLAIN = 1 << 24, BACKDROP_REACH = 10 };
+enum { PLAIN = 1 << 24, BACKDROP_REACH = 10 };
 
 /* Gaps in colour: the most between like pixels, and the mean in a plain tile and about a pixel. */
 enum { LIKE_GAP = 12 };
@@ -38,92 +38,96 @@ VLP_FUNCTION int colour_gap(uint32_t a, uint32_t b) {
 VLP_FUNCTION void matching_find_plain(const matching_constants *constants,
                                       const matching_memory *memory, int x, int y, int z) {
     const album_view view = memory->views[z];
-    if (!album_holds(&view, TILE_LEVEL, x, y))
+    if (!album_holds(&view, constants->tile_level, x, y))
         return;
-    enum { SPACING = 2, SIDE = TILE_SIDE / SPACING, SAMPLES = SIDE * SIDE };
-    const uint32_t corner = album_index(&view, 0, x * TILE_SIDE, y * TILE_SIDE);
+    enum { SIDE = 8, SAMPLES = SIDE * SIDE };
+    const int side = 1 << constants->tile_level, spacing = side / SIDE;
+    const uint32_t corner = album_index(&view, 0, x * side, y * side);
     const VLP_GLOBAL uint32_t *pixels = memory->pixels + corner;
     uint32_t sums[3] = {0, 0, 0};
     int confirmed = 0, gaps = 0;
     for (int sample = 0; sample < SAMPLES; sample++) {
-        const int across = sample % SIDE * SPACING, down = sample / SIDE * SPACING;
+        const int across = sample % SIDE * spacing, down = sample / SIDE * spacing;
         for (int channel = 0; channel < 3; channel++)
             sums[channel] += pixels[down * view.optics.width + across] >> 8 * channel & 255;
         confirmed +=
             memory
-                ->surfels[album_index_at(&view, constants->level, (float)(x * TILE_SIDE + across),
-                                         (float)(y * TILE_SIDE + down))]
+                ->surfels[album_index_at(&view, constants->level, (float)(x * side + across),
+                                         (float)(y * side + down))]
                 .weight > 0;
     }
     const uint32_t mean = sums[0] / SAMPLES | sums[1] / SAMPLES << 8 | sums[2] / SAMPLES << 16;
     for (int sample = 0; sample < SAMPLES; sample++)
         gaps +=
-            colour_gap(mean, pixels[(sample / SIDE * view.optics.width + sample % SIDE) * SPACING]);
+            colour_gap(mean, pixels[(sample / SIDE * view.optics.width + sample % SIDE) * spacing]);
     const bool plain = confirmed < SAMPLES / 16 && (float)gaps < PLAIN_GAP * SAMPLES;
-    memory->tiles[album_index(&view, TILE_LEVEL, x, y)] = mean | (plain ? PLAIN : 0);
+    memory->tiles[album_index(&view, constants->tile_level, x, y)] = mean | (plain ? PLAIN : 0);
 }
 
-VLP_FUNCTION uint32_t tile_at(const VLP_GLOBAL uint32_t *tiles, const album_view *view, int x,
-                              int y) {
-    return tiles[album_index_at(view, TILE_LEVEL, (float)(x * TILE_SIDE), (float)(y * TILE_SIDE))];
+VLP_FUNCTION uint32_t tile_at(const VLP_GLOBAL uint32_t *tiles, const album_view *view, int level,
+                              int x, int y) {
+    return tiles[album_index_at(view, level, (float)(x * (1 << level)), (float)(y * (1 << level)))];
 }
 
 /* Over the tiles. A plain one shows a backdrop if it lies amid plain ones, and they run on in a
  * line to the picture's edge; an enclosed patch is more likely a plain part of the subject. */
 VLP_FUNCTION void matching_keep_open(const matching_constants *constants,
                                      const matching_memory *memory, int x, int y, int z) {
-    (void)constants;
     const album_view view = memory->views[z];
-    if (!album_holds(&view, TILE_LEVEL, x, y))
+    if (!album_holds(&view, constants->tile_level, x, y))
         return;
-    const uint32_t own = tile_at(memory->tiles, &view, x, y);
+    const uint32_t own = tile_at(memory->tiles, &view, constants->tile_level, x, y);
     int company = 0;
     bool open = false;
     for (int direction = 0; own & PLAIN && direction < DIRECTIONS; direction++) {
         const int across = direction_across(direction), down = direction_down(direction);
         int steps = 1;
-        while (album_holds(&view, TILE_LEVEL, x + steps * across, y + steps * down) &&
-               tile_at(memory->tiles, &view, x + steps * across, y + steps * down) & PLAIN)
+        while (album_holds(&view, constants->tile_level, x + steps * across, y + steps * down) &&
+               tile_at(memory->tiles, &view, constants->tile_level, x + steps * across,
+                       y + steps * down) &
+                   PLAIN)
             steps++;
-        const bool left = !album_holds(&view, TILE_LEVEL, x + steps * across, y + steps * down);
+        const bool left =
+            !album_holds(&view, constants->tile_level, x + steps * across, y + steps * down);
         open |= left;
         company += left || steps > 1;
     }
-    memory->backdrops[album_index(&view, TILE_LEVEL, x, y)] = open && company >= 6 ? own : 0;
+    memory->backdrops[album_index(&view, constants->tile_level, x, y)] =
+        open && company >= 6 ? own : 0;
 }
 
 /* Gives each tile the colour of the nearest that shows a backdrop. */
 VLP_FUNCTION void matching_spread_plain(const matching_constants *constants,
                                         const matching_memory *memory, int x, int y, int z) {
-    (void)constants;
     const album_view view = memory->views[z];
-    if (!album_holds(&view, TILE_LEVEL, x, y))
+    if (!album_holds(&view, constants->tile_level, x, y))
         return;
     uint32_t nearest = 0;
     int least = BACKDROP_REACH * BACKDROP_REACH + 1;
     for (int down = y - BACKDROP_REACH; down <= y + BACKDROP_REACH; down++)
         for (int across = x - BACKDROP_REACH; across <= x + BACKDROP_REACH; across++) {
             const int square = (across - x) * (across - x) + (down - y) * (down - y);
-            if (square < least && tile_at(memory->tiles, &view, across, down) & PLAIN) {
-                nearest = tile_at(memory->tiles, &view, across, down);
+            if (square < least &&
+                tile_at(memory->tiles, &view, constants->tile_level, across, down) & PLAIN) {
+                nearest = tile_at(memory->tiles, &view, constants->tile_level, across, down);
                 least = square;
             }
         }
-    memory->backdrops[album_index(&view, TILE_LEVEL, x, y)] = nearest;
+    memory->backdrops[album_index(&view, constants->tile_level, x, y)] = nearest;
 }
 
 /* Whether the pixel and those like it nearby are of one even colour, and a backdrop's. */
 VLP_FUNCTION bool shows_backdrop(const matching_constants *constants, const matching_memory *memory,
                                  const album_view *view, int x, int y) {
-    const int level = constants->level;
+    const int level = constants->level, side = 1 << constants->tile_level;
     x = (x << level) + (1 << level) / 2;
     y = (y << level) + (1 << level) / 2;
     const uint32_t own = memory->pixels[album_index(view, 0, x, y)];
     bool like = false;
     for (int corner = 0; corner < 4; corner++) {
         const uint32_t tile =
-            tile_at(memory->backdrops, view, (x - TILE_SIDE / 2) / TILE_SIDE + corner % 2,
-                    (y - TILE_SIDE / 2) / TILE_SIDE + corner / 2);
+            tile_at(memory->backdrops, view, constants->tile_level,
+                    (x - side / 2) / side + corner % 2, (y - side / 2) / side + corner / 2);
         like |= tile & PLAIN && colour_gap(tile, own) <= LIKE_GAP;
     }
     int alike = 0, gaps = 0;

@@ -1,13 +1,18 @@
 /* What follows the matching: the backdrop, holes and rough depth. */
 #include "matcher.h"
 
+/* Below this, pictures get smaller tiles, or a strip of sky would fill none. */
+enum { SMALL_SIDE = 480 };
+
 static void clear_backdrop(matcher *work, vlp_stage stage) {
     matching_memory *memory = &work->memory;
     const vlp_stage before = vlp_stage_part(stage, 0, 0);
-    const vlp_extent tiles = album_extent(work->photos, TILE_LEVEL);
+    const int level = vlp_max(work->photos->width, work->photos->height) < SMALL_SIDE ? 3 : 4;
+    work->constants.tile_level = level;
+    const vlp_extent tiles = album_extent(work->photos, level);
     memory->pixels = work->photos->colours;
-    memory->tiles = take_level(work, TILE_LEVEL, sizeof(uint32_t));
-    memory->backdrops = take_level(work, TILE_LEVEL, sizeof(uint32_t));
+    memory->tiles = take_level(work, level, sizeof(uint32_t));
+    memory->backdrops = take_level(work, level, sizeof(uint32_t));
     vlp_machine_launch(work->machine, before, &matching_find_plain_kernel, &work->constants, memory,
                        tiles);
     vlp_machine_launch(work->machine, before, &matching_keep_open_kernel, &work->constants, memory,

@@ -39,7 +39,8 @@ VLP_FUNCTION bool is_mostly_unknown(const matching_constants *constants,
     int known = 0;
     for (int down = y * side; down < (y + 1) * side; down++)
         for (int across = x * side; across < (x + 1) * side; across++) {
-            const uint32_t index = album_index_at(view, constants->level, (float)(across * step), (float)(down * step));
+            const uint32_t index = album_index_at(view, constants->level, (float)(across * step),
+                                                  (float)(down * step));
             known += memory->earlier[index].weight != 0;
         }
     return 4 * known <= side * side;

@@ -21,6 +21,7 @@ typedef struct partners {
 typedef struct matching_constants {
     bounds region; /* pixels that do not look into it are left out */
     int32_t level;
+    int32_t tile_level;   /* of the backdrop's tiles; at least 3 */
     int32_t window_level; /* of the sweep for rough depth */
     int32_t round, parity;
     int32_t searching;     /* whether to try planes at random, and every partner for each plane */
