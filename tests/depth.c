@@ -72,7 +72,7 @@ TEST(supplied_depth_is_kept_and_the_other_views_are_matched) {
     g_auto(vlp_array) unknown = read_array("views/2.npy");
     memset(unknown.data, 0, vlp_shape_bytes(&unknown.shape));
     write_array("views/2.npy", &unknown, VLP_DEPTH);
-    program_run(DEPTH(""), backend);
+    program_says(0, "1 of 3 views have no depth", DEPTH(""), backend);
     AT_LEAST(studio_score(&set, 0, "depth/0.npy", 0.001).found, 1);
     AT_LEAST(studio_score(&set, 2, "depth/2.npy", 2).found, 0.85);
 }
@@ -83,6 +83,43 @@ TEST(shrunken_photographs_give_depth_at_their_own_size) {
     program_run(DEPTH("--shrink 2"), backend);
     AT_LEAST(studio_score(&set, 2, "depth/2.npy", 4).found, 0.8);
     program_says(1, "lower --shrink", DEPTH("--shrink 6"), backend);
+}
+
+/* Adds a copy of the first view, moved along x. */
+static void add_moved_view(double distance) {
+    json_auto_t *root = json_load_file("views/transforms.json", 0, NULL);
+    json_t *frames = json_object_get(root, "frames");
+    json_t *frame = json_deep_copy(json_array_get(frames, 0));
+    json_t *x = json_array_get(json_array_get(json_object_get(frame, "transform_matrix"), 0), 3);
+    json_array_set_new(json_array_get(json_object_get(frame, "transform_matrix"), 0), 3,
+                       json_real(json_number_value(x) + distance));
+    json_object_set_new(frame, "file_path", json_string("moved.png"));
+    json_array_append_new(frames, frame);
+    assert_int_equal(json_dump_file(root, "views/transforms.json", 0), 0);
+    g_auto(vlp_array) photograph = read_array("views/0.png");
+    write_array("views/moved.png", &photograph, VLP_IMAGE);
+}
+
+TEST(a_stray_camera_spoils_nothing_and_twins_are_no_pair) {
+    const studio set = {0};
+    studio_write(&set, "views", 0, 4, 2);
+    add_moved_view(4e6);
+    program_run(DEPTH(""), backend);
+    AT_LEAST(studio_score(&set, 2, "depth/2.npy", 2).found, 0.85);
+    studio_write(&set, "views", 0, 0, 1);
+    add_moved_view(1e-15);
+    program_says(1, "from different places", DEPTH(""), backend);
+}
+
+TEST(twelve_bits_in_sixteen_draw_a_warning) {
+    studio_write(&(studio){0}, "views", 0, 2, 2);
+    g_auto(vlp_array) dark =
+        random_array(1, vlp_image_shape(STUDIO_WIDTH, STUDIO_HEIGHT, 1, VLP_U16));
+    for (size_t pixel = 0; pixel < STUDIO_PIXELS; pixel++)
+        ((uint16_t *)dark.data)[pixel] >>= 4;
+    write_array("views/0.png", &dark, VLP_IMAGE);
+    write_array("views/2.png", &dark, VLP_IMAGE);
+    program_says(0, "a quarter of their range", DEPTH("--shrink 2"), backend);
 }
 
 TEST(views_that_cannot_be_matched_are_named) {
@@ -100,6 +137,8 @@ int main(int count, char **words) {
         IN_WORKSPACE(lenses_need_no_undistortion),
         IN_WORKSPACE(supplied_depth_is_kept_and_the_other_views_are_matched),
         IN_WORKSPACE(shrunken_photographs_give_depth_at_their_own_size),
+        IN_WORKSPACE(a_stray_camera_spoils_nothing_and_twins_are_no_pair),
+        IN_WORKSPACE(twelve_bits_in_sixteen_draw_a_warning),
         IN_WORKSPACE(views_that_cannot_be_matched_are_named)};
     backend = count > 1 ? words[1] : "cpu";
     return backend_works("depth", backend) ? cmocka_run_group_tests(tests, NULL, NULL)

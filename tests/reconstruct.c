@@ -49,8 +49,23 @@ TEST(a_new_view_is_predicted_wherever_the_world_has_its_origin) {
     NEAR(attempt((studio){.origin = {-2.3e6, 4.1e6, 4.3e6}}, "").psnr, near.psnr, 0.2);
 }
 
-TEST(exposure_is_evened_out_behind_a_distorting_lens) {
-    AT_LEAST(attempt((studio){.lens = BARREL_LENS, .exposure_swing = 0.2}, "").psnr, 26.5);
+TEST(a_distorting_lens_needs_no_preparation) {
+    AT_LEAST(attempt((studio){.lens = BARREL_LENS}, "").psnr, 27);
+}
+
+TEST(exposure_is_evened_out) {
+    attempt((studio){.plain = true, .with_depth = true, .exposure_swing = 0.25}, "--cell-size 0.2");
+    /* Left as it is, the swing would show in each cell's deviation of brightness. */
+    g_autoptr(vlp_scene) scene = scene_read("scene.vlp");
+    double sum = 0, count = 0;
+    for (int step = 0; step < 200; step++) {
+        const double point[3] = {0.9, 0.005 * step - 0.5, -0.01 * (step % 4)};
+        if (scene_value(scene, point, "alpha", 0) > 10) {
+            sum += scene_value(scene, point, "boxm2_gauss_rgb", 4);
+            count++;
+        }
+    }
+    AT_MOST(sum / count, 16);
 }
 
 TEST(a_pattern_too_restless_to_match_gets_a_rough_surface) {
@@ -101,12 +116,22 @@ TEST(added_photographs_give_the_scene_of_all_whatever_the_threads) {
     program_says(0, "Bayesian update", RECONSTRUCT("--from both.vlp --except 0.png"), backend);
 }
 
+TEST(sizes_that_cannot_be_had_are_adapted_with_a_warning) {
+    const studio set = {.with_depth = true};
+    const double usual = attempt(set, "--passes 0").cell_size;
+    NEAR(attempt(set, "--passes 0 --box=-1e30,-1e30,-1e30,1e30,1e30,1e30").cell_size, usual, 0);
+    AT_LEAST(attempt(set, "--passes 0 --cell-size 1e-3").cell_size, usual / 16);
+    program_says(0, "no photograph shows", RECONSTRUCT("--passes 0 --cell-size 1e-3"), backend);
+    program_says(0, "their usual size", RECONSTRUCT("--shrink 1 --max-memory 1700K"), backend);
+}
+
 TEST(what_cannot_be_built_is_refused) {
     studio_write(&(studio){.with_depth = true}, "views", 0, 0, 1);
     program_says(2, "the least corner", RECONSTRUCT("--box=0,0,0,1,0,1"), backend);
     program_says(2, "--refine is for", RECONSTRUCT("--refine 0.3"), backend);
     program_says(1, "no surface within --box", RECONSTRUCT("--box=7,7,7,8,8,8"), backend);
     program_says(1, "raise --cell-size", RECONSTRUCT("--cell-size 1e-9"), backend);
+    program_says(1, "lower --cell-size", RECONSTRUCT("--cell-size 1e9"), backend);
     /* An occupied folder is noticed before the work, which would fail for its box. */
     write_text("taken/id_0_0_0.bin", "");
     program_says(1, "already holds", "reconstruct views -o taken/scene.xml --box=7,7,7,8,8,8");
@@ -116,12 +141,14 @@ TEST(what_cannot_be_built_is_refused) {
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(a_new_view_is_predicted_wherever_the_world_has_its_origin),
-        IN_WORKSPACE(exposure_is_evened_out_behind_a_distorting_lens),
+        IN_WORKSPACE(a_distorting_lens_needs_no_preparation),
+        IN_WORKSPACE(exposure_is_evened_out),
         IN_WORKSPACE(a_pattern_too_restless_to_match_gets_a_rough_surface),
         IN_WORKSPACE(supplied_depth_needs_no_pattern_and_grey_stays_grey),
         IN_WORKSPACE(a_speck_that_floats_is_dropped_and_a_thing_is_kept),
         IN_WORKSPACE(nothing_is_built_outside_the_box),
         IN_WORKSPACE(added_photographs_give_the_scene_of_all_whatever_the_threads),
+        IN_WORKSPACE(sizes_that_cannot_be_had_are_adapted_with_a_warning),
         IN_WORKSPACE(what_cannot_be_built_is_refused)};
     backend = count > 1 ? words[1] : "cpu";
     return backend_works("reconstruct", backend) ? cmocka_run_group_tests(tests, NULL, NULL)

@@ -128,11 +128,11 @@ typedef struct album {
     double origin[3]; /* in the world; all else is relative to it */
     album_view *views;
     bool in_colour;
+    int depth_count; /* of the views that came with depth */
     /* On the run's backend: */
     album_view *device_views;
     uint32_t *colours;
     float *depths; /* those supplied, 0 or NaN where none is; or NULL */
-    bool all_have_depth;
     surfel *surfels;
     int surfel_level;
 } album;

@@ -1,14 +1,21 @@
 #include "plugin_album.h"
 
+#include "order.h"
 #include "shrink.h"
 
 enum { LONGEST_USUAL_SIDE = 2400, SHORTEST_SIDE = 16 };
+/* Set in a colour that reaches a quarter of the range. */
+enum { BRIGHT_BITS = 0xC0C0C0 };
 
 typedef struct conversion {
     const vlp_array *source;
     int shrink, width;
     void *result;
 } conversion;
+
+static size_t view_pixels(const album_view *view) {
+    return (size_t)view->optics.width * (size_t)view->optics.height;
+}
 
 static size_t count_pixels(const roll *shots, int shrink, int *longest) {
     size_t pixels = 0;
@@ -31,12 +38,9 @@ static int choose_shrink(vlp_run *run, const roll *shots, size_t bytes_per_pixel
            longest > LONGEST_USUAL_SIDE)
         shrink++;
     if (shrink > 1) {
-        char message[160];
-        (void)snprintf(
-            message, sizeof message,
-            "the photographs are used at 1/%d of their size, to save %s; --shrink sets this",
-            shrink, count_pixels(shots, shrink - 1, &longest) > room ? "memory" : "time");
-        run->host->report(run, VLP_WARNING, message);
+        vlp_warn(run,
+                 "the photographs are used at 1/%d of their size, to save %s; --shrink sets this",
+                 shrink, count_pixels(shots, shrink - 1, &longest) > room ? "memory" : "time");
     }
     return shrink;
 }
@@ -95,13 +99,31 @@ static void convert_depths(const void *context, int y, int worker) {
             source[x * work->shrink + work->shrink / 2];
 }
 
+/* The median of the cameras' centres, which a stray one cannot drag away. */
+static void choose_origin(vlp_machine *machine, const roll *shots, double origin[3]) {
+    double *sorted = vlp_machine_take(machine, (size_t)shots->count * sizeof *sorted, VLP_CPU);
+    for (int axis = 0; sorted && shots->count && axis < 3; axis++) {
+        for (int view = 0; view < shots->count; view++)
+            sorted[view] = shots->list[view].camera->centre[axis];
+        qsort(sorted, (size_t)shots->count, sizeof *sorted, compare_doubles);
+        origin[axis] = sorted[shots->count / 2];
+    }
+    vlp_machine_release(machine, sorted);
+}
+
+/* Near the origin, floats would keep mere rounding as a baseline. */
+static void snap_to_origin(vlp_camera *camera, const double origin[3]) {
+    const double rounding = 1e-12 * (fabs(origin[0]) + fabs(origin[1]) + fabs(origin[2]));
+    for (int axis = 0; axis < 3; axis++)
+        if (fabs(camera->centre[axis] - origin[axis]) < rounding)
+            camera->centre[axis] = origin[axis];
+}
+
 static vlp_status place_views(vlp_run *run, const roll *shots, album *photos) {
     const int shrink = photos->shrink;
-    for (int view = 0; view < photos->count; view++)
-        for (int axis = 0; axis < 3; axis++)
-            photos->origin[axis] += shots->list[view].camera->centre[axis] / photos->count;
     for (int view = 0; view < photos->count; view++) {
-        const vlp_camera camera = camera_shrunk(shots->list[view].camera, shrink);
+        vlp_camera camera = camera_shrunk(shots->list[view].camera, shrink);
+        snap_to_origin(&camera, photos->origin);
         photos->views[view] =
             (album_view){vlp_camera_optics(&camera, photos->origin), (uint32_t)photos->pixels};
         photos->pixels += (size_t)camera.width * (size_t)camera.height;
@@ -135,13 +157,12 @@ static int load_part(vlp_machine *machine, vlp_stage stage, const album_view *vi
     const int channels = work.source->shape.channels;
     run->host->release(run, work.source->data);
     vlp_machine_upload(machine, to, 4 * (size_t)view->first_pixel, work.result,
-                       4 * (size_t)view->optics.width * (size_t)view->optics.height);
+                       4 * view_pixels(view));
     return channels;
 }
 
 static bool has_depth(const album_view *view, const float *depths) {
-    for (size_t pixel = 0; pixel < (size_t)view->optics.width * (size_t)view->optics.height;
-         pixel++)
+    for (size_t pixel = 0; pixel < view_pixels(view); pixel++)
         if (depths[pixel] > 0)
             return true;
     return false;
@@ -159,7 +180,7 @@ static void load_views(vlp_machine *machine, vlp_stage stage, const roll *shots,
     const size_t bytes = 4 * (size_t)photos->width * (size_t)photos->height;
     const conversion work = {.shrink = photos->shrink,
                              .result = vlp_machine_take(machine, bytes, VLP_CPU)};
-    photos->all_have_depth = true;
+    uint32_t bits = 0;
     for (int index = 0; vlp_machine_works(machine) && index < photos->count; index++) {
         const vlp_stage step = vlp_stage_step(stage, index, photos->count);
         const album_view *view = &photos->views[index];
@@ -167,14 +188,26 @@ static void load_views(vlp_machine *machine, vlp_stage stage, const roll *shots,
         const bool with_depth = offers_depth(machine->run, source);
         photos->in_colour |=
             load_part(machine, step, view, source, NULL, work, photos->colours) >= 3;
+        for (size_t pixel = 0;
+             vlp_machine_works(machine) && !(bits & BRIGHT_BITS) && pixel < view_pixels(view);
+             pixel++)
+            bits |= ((const uint32_t *)work.result)[pixel];
         if (with_depth && !photos->depths)
             photos->depths = vlp_machine_zeros(machine, 4 * photos->pixels);
-        photos->all_have_depth &= with_depth &&
-                                  load_part(machine, vlp_stage_part(step, 1, 1), view, source,
-                                            "depth", work, photos->depths) &&
-                                  has_depth(view, work.result);
+        photos->depth_count += with_depth &&
+                               load_part(machine, vlp_stage_part(step, 1, 1), view, source, "depth",
+                                         work, photos->depths) &&
+                               has_depth(view, work.result);
     }
     vlp_machine_release(machine, work.result);
+    if (!vlp_machine_works(machine) || photos->depth_count == photos->count)
+        return;
+    if (photos->depths)
+        vlp_warn(machine->run, "%d of %d views have no depth, so the photographs are matched too",
+                 photos->count - photos->depth_count, photos->count);
+    if (!(bits & BRIGHT_BITS))
+        vlp_warn(machine->run, "the photographs use under a quarter of their range, as 12 bits in "
+                               "16 would, and will match poorly; brighten them");
 }
 
 void album_load(vlp_machine *machine, vlp_stage stage, const roll *shots, size_t bytes_per_pixel,
@@ -183,7 +216,8 @@ void album_load(vlp_machine *machine, vlp_stage stage, const roll *shots, size_t
     *photos = (album){.count = shots->count};
     const size_t view_bytes = (size_t)photos->count * sizeof *photos->views;
     photos->views = vlp_machine_take(machine, view_bytes, VLP_CPU);
-    if (!photos->views)
+    choose_origin(machine, shots, photos->origin);
+    if (!vlp_machine_works(machine))
         return;
     photos->shrink = choose_shrink(run, shots, bytes_per_pixel);
     machine->status = place_views(run, shots, photos);

@@ -84,17 +84,17 @@ static bool try_cell_size(builder *work, vlp_stage stage, const survey *found, d
                           size_t most_cells) {
     fusion_constants *constants = &work->constants;
     const double cell_pixels = fmax(cell_size / found->footprint, 1);
-    work->scene->cell_size = cell_size;
     constants->cell_size = (float)cell_size;
     /* A size that was asked for holds wherever pixels are no larger. */
     constants->cell_pixels = (float)fmin(cell_pixels, constants->cell_pixels);
     constants->stride = (int32_t)fmin(fmax(cell_pixels / 2.5, 1), 8);
     if (!layout_plan(work->machine, found, work->photos->origin, cell_size, constants->cell_pixels,
                      &work->scene->plan) ||
-        work->scene->plan.tree_count > most_cells)
+        work->scene->plan.tree_count / 2 * 3 > most_cells)
         return false;
     split_trees(work, stage);
-    if (work->cell_count <= most_cells)
+    /* A tree is held twice, which takes less than half as much as a cell. */
+    if (work->cell_count + work->scene->plan.tree_count / 2 <= most_cells)
         return true;
     vlp_machine_release(work->machine, work->memory.grids);
     vlp_machine_release(work->machine, work->memory.trees);
@@ -102,32 +102,55 @@ static bool try_cell_size(builder *work, vlp_stage stage, const survey *found, d
     return false;
 }
 
-static void refine(builder *work, vlp_stage stage, const survey *found, double cell_size) {
+static double finest_cell(const layout *plan) {
+    double edge = INFINITY;
+    for (int index = 0; index < plan->count; index++)
+        edge = fmin(edge, plan->blocks[index].tree_edge / VLP_TREE_SIDE);
+    return edge;
+}
+
+static size_t room_for_cells(const builder *work) {
     vlp_run *run = work->machine->run;
     const size_t left = run->host->memory_left(run, run->backend),
                  for_rays = 5 * work->photos->pixels;
-    const size_t room = left > for_rays ? (left - for_rays) / CELL_BYTES : 0;
-    const size_t limit = isnan(cell_size) ? USUAL_CELLS : MOST_CELLS,
-                 most_cells = room < limit ? room : limit;
-    const float usual_pixels = work->source->cell_pixels;
-    work->constants.cell_pixels = usual_pixels;
-    if (!isnan(cell_size)) {
-        if (!try_cell_size(work, stage, found, cell_size, most_cells) &&
-            vlp_machine_works(work->machine))
-            work->machine->status =
-                vlp_fail(run, "cells of %g are too many for %s; raise --cell-size or narrow --box",
-                         cell_size, room < limit ? "the memory limit (--max-memory)" : "one scene");
+    return left > for_rays ? (left - for_rays) / CELL_BYTES : 0;
+}
+
+static void refine_as_asked(builder *work, vlp_stage stage, const survey *found, double cell_size) {
+    vlp_machine *machine = work->machine;
+    const size_t room = room_for_cells(work);
+    work->constants.cell_pixels = work->source->cell_pixels;
+    if (cell_size > vec_length(vec_sub(found->region.most, found->region.least)))
+        machine->status = vlp_fail(
+            machine->run, "cells of %g are larger than the region; lower --cell-size", cell_size);
+    else if (!try_cell_size(work, stage, found, cell_size, room < MOST_CELLS ? room : MOST_CELLS) &&
+             vlp_machine_works(machine))
+        machine->status = vlp_fail(
+            machine->run, "cells of %g are too many for %s; raise --cell-size or narrow --box",
+            cell_size, room < MOST_CELLS ? "the memory limit (--max-memory)" : "one scene");
+    else if (vlp_machine_works(machine) && finest_cell(&work->scene->plan) > 1.5 * cell_size)
+        vlp_warn(machine->run, "the finest cells are %g, since no photograph shows smaller ones",
+                 finest_cell(&work->scene->plan));
+}
+
+static void refine_to_fit(builder *work, vlp_stage stage, const survey *found) {
+    vlp_machine *machine = work->machine;
+    const size_t room = room_for_cells(work);
+    for (int growth = 0; growth < 24 && vlp_machine_works(machine); growth++) {
+        const float factor = powf(1.25F, (float)growth);
+        work->constants.cell_pixels = work->source->cell_pixels * factor;
+        if (!try_cell_size(work, stage, found, work->constants.cell_pixels * found->footprint,
+                           room < USUAL_CELLS ? room : USUAL_CELLS))
+            continue;
+        if (growth > 0)
+            vlp_warn(machine->run,
+                     "cells are %.2g times their usual size, to save %s; --cell-size sets this",
+                     factor, room < USUAL_CELLS ? "memory" : "time");
         return;
     }
-    for (int growth = 0; growth < 24 && vlp_machine_works(work->machine); growth++) {
-        work->constants.cell_pixels = usual_pixels * powf(1.25F, (float)growth);
-        if (try_cell_size(work, stage, found, work->constants.cell_pixels * found->footprint,
-                          most_cells))
-            return;
-    }
-    if (vlp_machine_works(work->machine))
-        work->machine->status =
-            vlp_fail(run, "no cell size fits the region into the memory limit (--max-memory)");
+    if (vlp_machine_works(machine))
+        machine->status =
+            vlp_fail(machine->run, "no cell size fits; narrow --box or raise --max-memory");
 }
 
 static void fuse(builder *work, vlp_stage stage) {
@@ -200,7 +223,7 @@ static void record(builder *work, vlp_stage stage) {
 
 void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const survey *found,
                 fusion_settings settings, fused_scene *scene) {
-    const depth_source *source = photos->all_have_depth ? &SUPPLIED : &MATCHED;
+    const depth_source *source = 2 * photos->depth_count > photos->count ? &SUPPLIED : &MATCHED;
     builder work = {
         machine,
         photos,
@@ -213,7 +236,14 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, album *photos, const surv
          .noise_pixels = source->noise_pixels},
         {.views = photos->device_views, .colours = photos->colours, .surfels = photos->surfels},
         0};
-    refine(&work, named(stage, "Refining", 0, 0.04), found, settings.cell_size);
+    const vlp_stage refining = named(stage, "Refining", 0, 0.04);
+    if (isnan(settings.cell_size))
+        refine_to_fit(&work, refining, found);
+    else
+        refine_as_asked(&work, refining, found, settings.cell_size);
+    if (!vlp_machine_works(machine))
+        return;
+    scene->cell_size = finest_cell(&scene->plan);
     work.memory.corrections = balance_exposure(machine, named(stage, "Fusing depth", 0.04, 0.05),
                                                photos, work.constants, work.memory);
     fuse(&work, named(stage, "Fusing depth", 0.05, 0.2));

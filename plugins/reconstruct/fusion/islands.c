@@ -2,7 +2,7 @@
 
 #include "kernels.h"
 
-enum { LATTICE_SIDE = 96, FARTHEST_REACH = 2 };
+enum { LATTICE_SIDE = 96, BYTES_A_BOX = 12, FARTHEST_REACH = 2 };
 
 /* An island is small below the first share of the samples. At most the second is given up. */
 static const double SMALL_ISLAND = 0.002, MOST_LOST = 0.05;
@@ -81,11 +81,13 @@ static void mark_mainland(const archipelago *map, int32_t box_count, const surve
         kept[box] = map->parents[box] >= 0 && map->counts[root_of(map->parents, box)] >= least;
 }
 
-static lattice lattice_over(const survey *found) {
+static lattice lattice_over(vlp_run *run, const survey *found) {
+    const float side = clamped(cbrtf((float)run->host->memory_left(run, VLP_CPU) / BYTES_A_BOX) - 1,
+                               1, LATTICE_SIDE);
     const vec extent = vec_sub(found->region.most, found->region.least);
     lattice boxes = {.least = found->region.least};
-    boxes.edge = fmaxf(fmaxf(extent.x, fmaxf(extent.y, extent.z)) / LATTICE_SIDE,
-                       found->spacing * found->footprint);
+    boxes.edge =
+        fmaxf(fmaxf(extent.x, fmaxf(extent.y, extent.z)) / side, found->spacing * found->footprint);
     boxes.sides[0] = (int32_t)(extent.x / boxes.edge) + 1;
     boxes.sides[1] = (int32_t)(extent.y / boxes.edge) + 1;
     boxes.sides[2] = (int32_t)(extent.z / boxes.edge) + 1;
@@ -93,7 +95,7 @@ static lattice lattice_over(const survey *found) {
 }
 
 void islands_remove(vlp_machine *machine, vlp_stage stage, const album *photos, survey *found) {
-    archipelago map = {lattice_over(found), NULL, NULL};
+    archipelago map = {lattice_over(machine->run, found), NULL, NULL};
     const int32_t box_count = map.boxes.sides[0] * map.boxes.sides[1] * map.boxes.sides[2];
     map.parents = vlp_machine_take(machine, (size_t)box_count * sizeof(int32_t), VLP_CPU);
     map.counts = vlp_machine_take(machine, (size_t)box_count * sizeof(int32_t), VLP_CPU);

@@ -1,8 +1,7 @@
 #include "survey.h"
 
+#include "../order.h"
 #include "islands.h"
-
-#include <stdlib.h>
 
 enum { WANTED_SAMPLES = 200000 };
 
@@ -30,11 +29,6 @@ static void sample_view(survey *found, const album *photos, int number, const su
         }
 }
 
-static int compare_floats(const void *left, const void *right) {
-    const float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
-}
-
 /* One field of the samples, by its place among their floats, in rising order. */
 static void sort_field(const survey *found, size_t field, float *sorted) {
     for (size_t index = 0; index < found->count; index++)
@@ -60,6 +54,16 @@ static void fit_region(survey *found, float *sorted) {
         MARGIN * vec_length(vec_sub(vec_load(most), vec_load(least))) + 8 * found->footprint;
     found->region = (bounds){vec_advance(vec_load(least), vec_of(1, 1, 1), -margin),
                              vec_advance(vec_load(most), vec_of(1, 1, 1), margin)};
+}
+
+/* A box that is far too large would spend all the cells on empty space. */
+static bounds trimmed(bounds box, bounds fitted) {
+    const float slack = vec_length(vec_sub(fitted.most, fitted.least));
+    const vec least = vec_advance(fitted.least, vec_of(1, 1, 1), -slack);
+    const vec most = vec_advance(fitted.most, vec_of(1, 1, 1), slack);
+    return (bounds){
+        {fmaxf(box.least.x, least.x), fmaxf(box.least.y, least.y), fmaxf(box.least.z, least.z)},
+        {fminf(box.most.x, most.x), fminf(box.most.y, most.y), fminf(box.most.z, most.z)}};
 }
 
 survey survey_take(vlp_machine *machine, vlp_stage stage, const album *photos, bounds region,
@@ -92,7 +96,7 @@ survey survey_take(vlp_machine *machine, vlp_stage stage, const album *photos, b
         islands_remove(machine, stage, photos, &found);
     }
     if (fixed)
-        found.region = region;
+        found.region = trimmed(region, found.region);
     else if (found.count)
         fit_region(&found, sorted);
     vlp_machine_release(machine, surfels);

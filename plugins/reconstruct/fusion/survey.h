@@ -20,7 +20,7 @@ typedef struct survey {
 } survey;
 
 /* Samples the surfels within `region`, and clears the album of those that float apart. Unless the
- * region is `fixed`, it is then fitted to them. */
+ * region is `fixed`, it is then fitted to them; a fixed one is only cut off far beyond them. */
 survey survey_take(vlp_machine *machine, vlp_stage stage, const album *photos, bounds region,
                    bool fixed);
 

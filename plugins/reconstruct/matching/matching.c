@@ -78,9 +78,8 @@ static void warn_if_few_agree(const matcher *work, const surfel *found) {
                 agreed += found[album_index(view, level, x, y)].weight > 0;
     if (work->constants.region.most.x >= ALL_OF_SPACE &&
         (double)agreed < LEAST_AGREEMENT * (double)album_level_size(photos, level))
-        work->machine->run->host->report(work->machine->run, VLP_WARNING,
-                                         "the views agree on very little; check that the poses "
-                                         "belong to these photographs, and that they overlap");
+        vlp_warn(work->machine->run, "the views agree on very little; check that the poses "
+                                     "belong to these photographs, and that they overlap");
 }
 
 /* Searches with partners guessed from the cameras, and chooses better ones from what it finds. */
@@ -149,7 +148,7 @@ static void match(matcher *work, vlp_stage stage, int finest) {
 void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds region, int finest) {
     matcher work = {machine, photos, {.region = region}, {.views = photos->device_views}, {NULL}};
     photos->surfel_level = photos->depths ? 0 : finest;
-    if (photos->all_have_depth)
+    if (photos->depth_count == photos->count)
         work.memory.surfels =
             vlp_machine_zeros(machine, album_level_size(photos, 0) * sizeof(surfel));
     else

@@ -1,5 +1,7 @@
 #include "partners.h"
 
+#include "../order.h"
+
 /* Partners are judged on points that the view sees or might see: on a grid of its rays. */
 enum { GUESS_SIDE = 4, GUESS_RANGES = 24, FOUND_SIDE = 19, MOST_PROBES = 384, LEAST_FOUND = 8 };
 
@@ -21,15 +23,27 @@ static float baseline_between(const album *photos, int view, int other) {
         vec_sub(album_centre(&photos->views[view]), album_centre(&photos->views[other])));
 }
 
+/* The least and greatest baselines, without those of a twin or of a stray camera; or zeros. */
+static void span_baselines(const album *photos, int index, float *sorted, float span[2]) {
+    size_t count = 0;
+    for (int other = 0; other < photos->count; other++)
+        if (baseline_between(photos, index, other) > 0)
+            sorted[count++] = baseline_between(photos, index, other);
+    qsort(sorted, count, sizeof *sorted, compare_floats);
+    span[0] = span[1] = 0;
+    for (size_t rank = 0; rank < count && sorted[rank] <= 20 * sorted[count / 2]; rank++) {
+        if (span[0] == 0 && sorted[rank] > sorted[count / 2] / 1000)
+            span[0] = sorted[rank];
+        span[1] = sorted[rank];
+    }
+}
+
 /* Ranges from that of the nearest other camera to far beyond the farthest. */
-static void guess_probes(const album *photos, int index, probes *points) {
+static void guess_probes(const album *photos, int index, float *scratch, probes *points) {
     const album_view *view = &photos->views[index];
-    float nearest = INFINITY, farthest = 0;
-    for (int other = 0; other < photos->count; other++)
-        farthest = fmaxf(farthest, baseline_between(photos, index, other));
-    for (int other = 0; other < photos->count; other++)
-        if (baseline_between(photos, index, other) > farthest / 1000)
-            nearest = fminf(nearest, baseline_between(photos, index, other));
+    float span[2];
+    span_baselines(photos, index, scratch, span);
+    const float nearest = span[0], farthest = span[1];
     for (int ray = 0; farthest > 0 && ray < GUESS_SIDE * GUESS_SIDE; ray++) {
         const vec direction = album_direction(
             view, 0, view->optics.width * (2 * (ray % GUESS_SIDE) + 1) / (2 * GUESS_SIDE),
@@ -110,14 +124,14 @@ static void pick(const album *photos, int index, const float *merits, int probe_
 static void choose_for_view(const void *context, int index, int worker) {
     const choice *work = context;
     const album *photos = work->photos;
+    float *merits = work->merits + (size_t)worker * (size_t)photos->count * MOST_PROBES;
     probes points = {0};
     if (work->found)
         find_probes(work, index, &points);
     else
-        guess_probes(photos, index, &points);
+        guess_probes(photos, index, merits, &points);
     if (work->found && points.count < LEAST_FOUND)
         return;
-    float *merits = work->merits + (size_t)worker * (size_t)photos->count * MOST_PROBES;
     partners links = {.least_inverse = INFINITY};
     for (int other = 0; other < photos->count; other++)
         for (int probe = 0; probe < points.count; probe++) {

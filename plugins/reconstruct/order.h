@@ -1,0 +1,17 @@
+/* Sorting numbers, for medians and percentiles. */
+#ifndef RECONSTRUCT_ORDER_H
+#define RECONSTRUCT_ORDER_H
+
+#include <stdlib.h>
+
+static inline int compare_floats(const void *left, const void *right) {
+    const float a = *(const float *)left, b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+static inline int compare_doubles(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+#endif
