@@ -83,10 +83,8 @@ TEST(earth_centred_points_keep_their_millimetres) {
 
 TEST(two_views_from_one_centre_are_no_stereo_pair) {
     write_set(2, LOCAL);
-    program_run("depth set -o depth/{name}.npy --backend cpu");
-    g_auto(vlp_array) depth = read_array("depth/0.npy");
-    for (size_t pixel = 0; pixel < vlp_shape_count(&depth.shape); pixel++)
-        assert_true(isnan(vlp_array_get(&depth, pixel)));
+    program_says(1, "from different places", "depth set -o depth/{name}.npy --backend cpu");
+    assert_false(g_file_test("depth/0.npy", G_FILE_TEST_EXISTS));
 }
 
 TEST(far_sparse_points_do_not_widen_the_region) {

@@ -26,13 +26,19 @@ static inline void launch(const matcher *work, vlp_stage stage, const vlp_kernel
     vlp_machine_launch(work->machine, stage, kernel, &work->constants, &work->memory, extent);
 }
 
-/* Gives what `kernel` makes of the current surfels. */
-static inline surfel *derive(const matcher *work, vlp_stage stage, const vlp_kernel *kernel) {
+/* Writes what `kernel` makes of the current surfels. */
+static inline void derive_into(const matcher *work, vlp_stage stage, const vlp_kernel *kernel,
+                               surfel *result) {
     matcher next = *work;
     next.memory.earlier = work->memory.surfels;
-    next.memory.surfels = take_level(work, work->constants.level, sizeof(surfel));
+    next.memory.surfels = result;
     launch(&next, stage, kernel);
-    return next.memory.surfels;
+}
+
+static inline surfel *derive(const matcher *work, vlp_stage stage, const vlp_kernel *kernel) {
+    surfel *result = take_level(work, work->constants.level, sizeof(surfel));
+    derive_into(work, stage, kernel, result);
+    return result;
 }
 
 static inline void replace_surfels(matcher *work, vlp_stage stage, const vlp_kernel *kernel) {

@@ -93,7 +93,9 @@ static void survey(matcher *work, vlp_stage stage) {
     link_views(work, before, NULL, links);
     require_partners(work, links);
     iterate(work, stage, SEARCH_ROUNDS);
-    surfel *checked = derive(work, after, &matching_check_kernel);
+    /* Zeros, since the gaps between views are downloaded too. */
+    surfel *checked = vlp_machine_zeros(machine, bytes);
+    derive_into(work, after, &matching_check_kernel, checked);
     if (vlp_machine_download(machine, found, checked, 0, bytes)) {
         warn_if_few_agree(work, found);
         link_views(work, after, found, links);
