@@ -69,7 +69,7 @@ TEST(with_no_graph_or_palette_the_first_model_has_the_default_colours) {
     for (int x = 0; x < 6; x++)
         assert_voxel(scene, x, 0, 1, colours[x]);
     assert_true(is_empty(scene, 0, 0, 0) && scene->painted);
-    CONTAINS(scene->warnings->pdata[0], "first frame");
+    CONTAINS((const char *)scene->warnings->pdata[0], "first frame");
 }
 
 TEST(the_graph_turns_moves_and_hides_models) {
@@ -95,7 +95,7 @@ TEST(the_graph_turns_moves_and_hides_models) {
     assert_voxel(scene, 0, 29, 300, 0xC86432);
     assert_voxel(scene, -1, 31, 300, 0x001EFA);
     assert_true(is_empty(scene, 49, -1, 300) && is_empty(scene, -1, -1, 300));
-    CONTAINS(scene->warnings->pdata[0], "2 hidden objects");
+    CONTAINS((const char *)scene->warnings->pdata[0], "2 hidden objects");
 }
 
 static void assert_refused(GString *chunks, const char *words) {

@@ -120,7 +120,7 @@ TEST(another_grid_is_sampled_at_the_centres_of_octomaps_voxels) {
         assert_int_equal(found, at.block < 0 || at.cell % 3 == 0 ? UNKNOWN : FREE + (stop > 0.3));
         counts[found]++;
     }
-    AT_LEAST(MIN(counts[UNKNOWN], MIN(counts[FREE], counts[OCCUPIED])), PROBES / 20);
+    AT_LEAST(MIN(counts[UNKNOWN], MIN(counts[FREE], counts[OCCUPIED])), 0.05 * PROBES);
 }
 
 TEST(a_scene_beyond_octomaps_reach_is_refused) {
@@ -174,7 +174,7 @@ TEST(damaged_files_are_refused_and_an_empty_one_is_not) {
     g_autofree char *empty = g_strconcat(START, "id OcTree\nsize 0\nres 1\ndata\n", NULL);
     write_text("empty.bt", empty);
     g_autoptr(vlp_scene) scene = scene_read("empty.bt");
-    CONTAINS(scene->warnings->pdata[0], "empty.bt: it holds no voxels");
+    CONTAINS((const char *)scene->warnings->pdata[0], "empty.bt: it holds no voxels");
     scene_write("empty.vlp", scene);
     scene_convert("empty.vlp", "again.bt");
     assert_files_equal("again.bt", "empty.bt");

@@ -31,7 +31,7 @@ static void from_planes(const uint8_t *planes, size_t count, size_t record_bytes
 GBytes *vlp_chunk_pack(const void *records, size_t count, size_t record_bytes) {
     const size_t room = record_bytes * ZSTD_compressBound(count);
     g_autoptr(ZSTD_CCtx) context = ZSTD_createCCtx();
-    g_autofree uint8_t *frame = context ? g_try_malloc(room + count) : NULL;
+    uint8_t *frame = context ? g_try_malloc(room + count) : NULL;
     if (!frame)
         return NULL;
     uint8_t *plane = frame + room;
@@ -39,14 +39,16 @@ GBytes *vlp_chunk_pack(const void *records, size_t count, size_t record_bytes) {
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     ZSTD_CCtx_setPledgedSrcSize(context, count * record_bytes);
     ZSTD_outBuffer output = {frame, room, 0};
-    for (size_t byte = 0; byte < record_bytes; byte++) {
+    bool packed = true;
+    for (size_t byte = 0; packed && byte < record_bytes; byte++) {
         for (size_t index = 0; index < count; index++)
             plane[index] = ((const uint8_t *)records)[index * record_bytes + byte];
-        if (ZSTD_compressStream2(context, &output, &(ZSTD_inBuffer){plane, count, 0},
-                                 byte + 1 < record_bytes ? ZSTD_e_flush : ZSTD_e_end) != 0)
-            return NULL;
+        packed = ZSTD_compressStream2(context, &output, &(ZSTD_inBuffer){plane, count, 0},
+                                      byte + 1 < record_bytes ? ZSTD_e_flush : ZSTD_e_end) == 0;
     }
-    return g_bytes_new(frame, output.pos);
+    GBytes *chunk = packed ? g_bytes_new(frame, output.pos) : NULL;
+    g_free(frame);
+    return chunk;
 }
 
 bool vlp_chunk_unpack(const void *frame, size_t size, void *records, size_t count,

@@ -149,7 +149,7 @@ static void match(matcher *work, vlp_stage stage, int finest) {
 
 void matching_run(vlp_machine *machine, vlp_stage stage, album *photos, bounds region, int finest) {
     matcher work = {machine, photos, {.region = region}, {.views = photos->device_views}, {NULL}};
-    photos->surfel_level = photos->depths ? 0 : finest;
+    photos->surfel_level = photos->depths ? 0 : vlp_max(finest, 0);
     if (photos->depth_count == photos->count)
         work.memory.surfels =
             vlp_machine_zeros(machine, album_level_size(photos, 0) * sizeof(surfel));
