@@ -14,4 +14,10 @@ static inline int compare_doubles(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* The upper one, of at least one number. It sorts them. */
+static inline double median_of(double *numbers, size_t count) {
+    qsort(numbers, count, sizeof *numbers, compare_doubles);
+    return numbers[count / 2];
+}
+
 #endif

@@ -105,8 +105,7 @@ static void choose_origin(vlp_machine *machine, const roll *shots, double origin
     for (int axis = 0; sorted && shots->count && axis < 3; axis++) {
         for (int view = 0; view < shots->count; view++)
             sorted[view] = shots->list[view].camera->centre[axis];
-        qsort(sorted, (size_t)shots->count, sizeof *sorted, compare_doubles);
-        origin[axis] = sorted[shots->count / 2];
+        origin[axis] = median_of(sorted, (size_t)shots->count);
     }
     vlp_machine_release(machine, sorted);
 }

@@ -34,8 +34,7 @@ static void *open_part(vlp_run *run, int64_t item, const char *part, size_t cell
 static vlp_status write_block(vlp_run *run, vlp_stage stage, block_writer work,
                               size_t *cell_count) {
     const vlp_team team = vlp_team_of(run);
-    const vlp_shape shape = {
-        {work.block->trees[0], work.block->trees[1], work.block->trees[2]}, 3, 4, VLP_U32};
+    const vlp_shape shape = vlp_block_tree_shape(work.block);
     const size_t count = vlp_block_tree_count(work.block);
     const int tasks = (int)((count - 1) / TREES_A_TASK + 1);
     const int64_t item = run->host->add_block(run, "scene", work.block);
@@ -44,11 +43,7 @@ static vlp_status write_block(vlp_run *run, vlp_stage stage, block_writer work,
         return VLP_FAILED;
     if (!vlp_parallel_for(&team, vlp_stage_step(stage, 0, 2), tasks, visit_trees, &work))
         return VLP_CANCELLED;
-    size_t cells = 0;
-    for (size_t tree = 0; tree < count; tree++) {
-        work.merged[tree].first_cell = (uint32_t)cells;
-        cells += vlp_tree_cell_count(work.merged[tree]);
-    }
+    const size_t cells = vlp_cells_assign(work.merged, count);
     *cell_count += cells;
     work.parts.alpha = open_part(run, item, "alpha", cells);
     work.parts.appearance =

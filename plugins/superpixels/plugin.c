@@ -55,11 +55,8 @@ static vlp_status choose_count(vlp_run *run, const vlp_shape *shape, int32_t *co
         return vlp_fail(run, "%s would get %.0f superpixels, but the limit is %d; raise --size",
                         name_of(run, "image"), asked, SP_MAX_COUNT);
     if (asked > pixels) {
-        char message[1024];
-        (void)snprintf(message, sizeof message,
-                       "%s has fewer pixels than --count, so each of its %.0f is a superpixel",
-                       name_of(run, "image"), pixels);
-        run->host->report(run, VLP_WARNING, message);
+        vlp_warn(run, "%s has fewer pixels than --count, so each of its %.0f is a superpixel",
+                 name_of(run, "image"), pixels);
     }
     *count = (int32_t)fmin(fmax(round(asked), 1), pixels);
     return VLP_OK;

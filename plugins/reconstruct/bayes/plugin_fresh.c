@@ -1,17 +1,11 @@
 /* The block that a new scene starts from. */
 #include "plugin_bayes.h"
 
+#include "../order.h"
 #include "plugin_model.h"
-
-#include <stdlib.h>
 
 /* An automatic cell size keeps to the usual number. The others are the limits of any block. */
 enum { USUAL_TREES = 1 << 20, MOST_TREES = 1 << 26, MOST_TREES_A_SIDE = 1 << 14 };
-
-static int by_value(const void *a, const void *b) {
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
 
 /* The median over the views, or NaN on failure. */
 static double footprint_at_centre(vlp_run *run, const double box[6]) {
@@ -26,8 +20,7 @@ static double footprint_at_centre(vlp_run *run, const double box[6]) {
             distance = hypot(distance, box[axis] / 2 + box[3 + axis] / 2 - camera->centre[axis]);
         footprints[view] = distance * bayes_shrink(run, camera) / fabs(camera->fx);
     }
-    qsort(footprints, (size_t)count, sizeof *footprints, by_value);
-    const double median = footprints[count / 2];
+    const double median = median_of(footprints, (size_t)count);
     run->host->release(run, footprints);
     return median;
 }

@@ -10,16 +10,6 @@ static void set_threshold(const bayes_model *model, double threshold) {
                 thickness / (float)ldexp(bayes_geometry(model, block)->tree_edge, -depth);
 }
 
-/* Gives the number of cells. The numbers mean nothing if that is too many. */
-static size_t number_cells(vlp_tree *trees, size_t count) {
-    size_t cells = 0;
-    for (size_t index = 0; index < count; index++) {
-        trees[index].first_cell = (uint32_t)cells;
-        cells += vlp_tree_cell_count(trees[index]);
-    }
-    return cells;
-}
-
 static size_t most_photograph_bytes(vlp_run *run) {
     size_t most = 0;
     for (int64_t view = 0; view < run->host->input(run, "views")->count; view++) {
@@ -40,12 +30,10 @@ static bool fits(const bayes_model *model, size_t cells) {
     if (cells <= BAYES_MOST_CELLS && needed <= freed + run->host->memory_left(run, run->backend) &&
         cells * stored <= run->host->memory_left(run, VLP_CPU))
         return true;
-    char message[256];
-    (void)snprintf(message, sizeof message,
-                   "the scene stays at %u cells, since %zu would not fit in memory; raise "
-                   "--max-memory, or choose a higher --refine or a smaller --box",
-                   bayes_totals(model).first_cell, cells);
-    run->host->report(run, VLP_WARNING, message);
+    vlp_warn(run,
+             "the scene stays at %u cells, since %zu would not fit in memory; raise "
+             "--max-memory, or choose a higher --refine or a smaller --box",
+             bayes_totals(model).first_cell, cells);
     return false;
 }
 
@@ -86,7 +74,7 @@ bool bayes_refine(bayes_model *model, vlp_stage stage, double threshold) {
                        &model->constants, &memory, (vlp_extent){(int32_t)count, 1, 1});
     if (!vlp_machine_download(machine, trees, memory.new_trees, 0, bytes))
         return false;
-    const size_t cells = number_cells(trees, count);
+    const size_t cells = vlp_cells_assign(trees, count);
     const bool has_room = fits(model, cells);
     if (has_room)
         move_cells(model, vlp_stage_part(stage, 0.2, 1), &memory, trees, cells);

@@ -54,11 +54,8 @@ static vlp_shape record_shape(const bayes_model *model, const char *part) {
         vlp_machine_release(machine, stored->data);
         vlp_machine_release(machine, trees->data);
         if (!whole || (record.channels && vlp_shape_bytes(&found) != vlp_shape_bytes(&record))) {
-            char message[512];
-            (void)snprintf(message, sizeof message,
-                           "the part '%s' is left out, since it has no whole record for each cell",
-                           part);
-            machine->run->host->report(machine->run, VLP_WARNING, message);
+            vlp_warn(machine->run,
+                     "the part '%s' is left out, since it has no whole record for each cell", part);
             return vlp_part_shape(part, 1);
         }
         record = found;

@@ -27,8 +27,8 @@ VLP_FUNCTION bool bayes_sample(const bayes_constants *view, const bayes_memory *
     for (int channel = 0; channel < 3; channel++)
         rgb[channel] = vlp_minf(vlp_maxf(rgb[channel] * share, 0), 1);
     yuv[0] = vlp_grey_of(rgb[0], rgb[1], rgb[2]);
-    yuv[1] = 0.5F + (rgb[2] - yuv[0]) * (1 / (2.03252F * 0.872F));
-    yuv[2] = 0.5F + (rgb[0] - yuv[0]) * (1 / (1.14025F * 1.23F));
+    yuv[1] = 0.5F + (rgb[2] - yuv[0]) * (1 / VLP_U_SPAN);
+    yuv[2] = 0.5F + (rgb[0] - yuv[0]) * (1 / VLP_V_SPAN);
     return true;
 }
 

@@ -72,10 +72,7 @@ static void split_trees(builder *work, vlp_stage stage) {
     work->cell_count = 0;
     if (!vlp_machine_download(machine, trees, work->memory.trees, 0, bytes))
         return;
-    for (size_t index = 0; index < plan->tree_count; index++) {
-        trees[index].first_cell = (uint32_t)work->cell_count;
-        work->cell_count += vlp_tree_cell_count(trees[index]);
-    }
+    work->cell_count = vlp_cells_assign(trees, plan->tree_count);
     vlp_machine_upload(machine, work->memory.trees, 0, trees, bytes);
 }
 

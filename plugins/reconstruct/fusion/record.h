@@ -4,6 +4,8 @@
 
 #include "shared.h"
 
+#include <voxloupe/kernel/photograph.h>
+
 /* A cell with less is empty. */
 #define LEAST_FILL 0.02F
 /* Squared residuals are small, so they are summed times this. */
@@ -11,7 +13,7 @@
 
 VLP_FUNCTION vec yuv_of(vec rgb) {
     const float y = vec_dot(rgb, vec_of(0.299F, 0.587F, 0.114F));
-    return vec_of(y, (rgb.z - y) / (2.03252F * 0.872F), (rgb.x - y) / (1.14025F * 1.23F));
+    return vec_of(y, (rgb.z - y) / VLP_U_SPAN, (rgb.x - y) / VLP_V_SPAN);
 }
 
 VLP_FUNCTION uint8_t to_byte(float value) {

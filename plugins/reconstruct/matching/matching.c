@@ -69,15 +69,12 @@ static void require_partners(const matcher *work, const partners *links) {
 
 /* Chance alone confirms a few pixels. Within a box, few may be all that there are. */
 static void warn_if_few_agree(const matcher *work, const surfel *found) {
-    const album *photos = work->photos;
-    const int level = work->constants.level;
+    const size_t count = album_level_size(work->photos, work->constants.level);
     size_t agreed = 0;
-    for (const album_view *view = photos->views; view < photos->views + photos->count; view++)
-        for (int y = 0; y < view->optics.height >> level; y++)
-            for (int x = 0; x < view->optics.width >> level; x++)
-                agreed += found[album_index(view, level, x, y)].weight > 0;
+    for (size_t index = 0; index < count; index++)
+        agreed += found[index].weight > 0;
     if (work->constants.region.most.x >= ALL_OF_SPACE &&
-        (double)agreed < LEAST_AGREEMENT * (double)album_level_size(photos, level))
+        (double)agreed < LEAST_AGREEMENT * (double)count)
         vlp_warn(work->machine->run, "the views agree on very little; check that the poses "
                                      "belong to these photographs, and that they overlap");
 }
@@ -93,7 +90,7 @@ static void survey(matcher *work, vlp_stage stage) {
     link_views(work, before, NULL, links);
     require_partners(work, links);
     iterate(work, stage, SEARCH_ROUNDS);
-    /* Zeros, since the gaps between views are downloaded too. */
+    /* Zeros, since the gaps between views are downloaded and counted too. */
     surfel *checked = vlp_machine_zeros(machine, bytes);
     derive_into(work, after, &matching_check_kernel, checked);
     if (vlp_machine_download(machine, found, checked, 0, bytes)) {

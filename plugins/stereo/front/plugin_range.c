@@ -32,13 +32,12 @@ static vlp_status survey_pair(vlp_run *run, const stereo_image images[2], double
 }
 
 __attribute__((format(printf, 2, 3))) static void warn(vlp_run *run, const char *format, ...) {
-    char advice[512], message[4096];
+    char advice[512];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(advice, sizeof advice, format, arguments);
     va_end(arguments);
-    (void)snprintf(message, sizeof message, "%s: %s", run->host->input(run, "left")->name, advice);
-    run->host->report(run, VLP_WARNING, message);
+    vlp_warn(run, "%s: %s", run->host->input(run, "left")->name, advice);
 }
 
 /* A range that is given and negative says that the user knows. */

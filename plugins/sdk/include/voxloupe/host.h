@@ -112,25 +112,28 @@ static inline double vlp_number_or(vlp_run *run, const char *key, double automat
     return isnan(number) ? automatic : number;
 }
 
+__attribute__((format(printf, 3, 0))) static inline void
+vlp_vreport(vlp_run *run, vlp_severity severity, const char *format, va_list arguments) {
+    char message[4096];
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    run->host->report(run, severity, message);
+}
+
 __attribute__((format(printf, 2, 3))) static inline void vlp_warn(vlp_run *run, const char *format,
                                                                   ...) {
-    char message[4096];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    vlp_vreport(run, VLP_WARNING, format, arguments);
     va_end(arguments);
-    run->host->report(run, VLP_WARNING, message);
 }
 
 /* Reports an error and returns VLP_FAILED. */
 __attribute__((format(printf, 2, 3))) static inline vlp_status vlp_fail(vlp_run *run,
                                                                         const char *format, ...) {
-    char message[4096];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    vlp_vreport(run, VLP_ERROR, format, arguments);
     va_end(arguments);
-    run->host->report(run, VLP_ERROR, message);
     return VLP_FAILED;
 }
 

@@ -29,6 +29,10 @@ VLP_FUNCTION float vlp_grey_of(float red, float green, float blue) {
     return green + 0.299F * (red - green) + 0.114F * (blue - green);
 }
 
+/* BOXM2's u and v are 0.5 plus blue and red less grey, over these. */
+#define VLP_U_SPAN (2.03252F * 0.872F)
+#define VLP_V_SPAN (1.14025F * 1.23F)
+
 VLP_FUNCTION float vlp_photograph_grey(vlp_photograph format, const VLP_GLOBAL uint8_t *data,
                                        size_t pixel) {
     return vlp_grey_of(vlp_photograph_colour(format, data, pixel, 0),

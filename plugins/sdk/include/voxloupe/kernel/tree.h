@@ -32,6 +32,16 @@ VLP_FUNCTION uint32_t vlp_tree_cell_count(vlp_tree tree) {
     return 1 + 8 * (uint32_t)splits;
 }
 
+/* Gives the trees consecutive cells, and their number. Past 2^32 only that number is right. */
+VLP_FUNCTION size_t vlp_cells_assign(VLP_GLOBAL vlp_tree *trees, size_t count) {
+    size_t cells = 0;
+    for (size_t index = 0; index < count; index++) {
+        trees[index].first_cell = (uint32_t)cells;
+        cells += vlp_tree_cell_count(trees[index]);
+    }
+    return cells;
+}
+
 /* How many cells a block's parts need for its trees. */
 VLP_FUNCTION size_t vlp_cells_addressed(const VLP_GLOBAL vlp_tree *trees, size_t count) {
     size_t cells = 0;
