@@ -17,7 +17,11 @@ static const command COMMANDS[] = {
     {"demo", "Generate a little town and open it", vlp_demo_command, vlp_demo_help},
     {"info", "Summarise a file", vlp_info_command, vlp_info_help},
     {"convert", "Rewrite a file in another format", vlp_convert_command, vlp_convert_help},
-    {"plugins", "List the operations and backends", vlp_plugins_command, vlp_plugins_help}};
+    {"run", "Run the steps of a saved session", vlp_run_command, vlp_run_help},
+    {"plugins", "List the operations and backends", vlp_plugins_command, vlp_plugins_help},
+    {"new-plugin", "Start a plugin of your own", vlp_new_plugin_command, vlp_new_plugin_help},
+    {"check-plugin", "Try a plugin for the usual faults", vlp_check_plugin_command,
+     vlp_check_plugin_help}};
 
 static const command *command_find(const char *name) {
     for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++)
@@ -37,6 +41,8 @@ static void print_overview(const vlp_registry *registry) {
     for (size_t index = 0; index < registry->operations->len; index++)
         vlp_print_row(vlp_registry_at(registry, index)->name,
                       vlp_registry_at(registry, index)->summary);
+    printf("\nFlags for all:\n");
+    vlp_isolation_help();
     printf("\nEach has its own --help.\n");
 }
 
@@ -84,10 +90,13 @@ static bool dispatch(const vlp_registry *registry, char **words, const char **to
 int main(int count, char **words) {
     /* A file size limit then fails the write, which cleans up, instead of ending the process. */
     (void)signal(SIGXFSZ, SIG_IGN);
-    g_autoptr(vlp_registry) registry = vlp_registry_load();
+    words += count > 0;
     g_autoptr(GError) error = NULL;
+    vlp_isolation isolation;
+    g_autoptr(vlp_registry) registry =
+        vlp_isolation_extract(words, &isolation, &error) ? vlp_registry_load(&isolation) : NULL;
     const char *topic = NULL;
-    if (dispatch(registry, words + (count > 0), &topic, &error) && fflush(stdout) != 0)
+    if (registry && dispatch(registry, words, &topic, &error) && fflush(stdout) != 0)
         VLP_REFUSE(&error, "standard output: %s", g_strerror(errno));
     if (!error)
         return 0;

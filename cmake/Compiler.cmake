@@ -12,6 +12,10 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${VOXLOUPE_WERROR})
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wformat=2;-Wvla;-fno-math-errno>"
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+# Older versions of Clang take a variable that is only there to be cleaned up for an unused one.
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_LESS 17)
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-Wno-unused-variable>)
+endif()
 
 add_compile_definitions("$<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>" VLP_VERSION="${PROJECT_VERSION}")
 

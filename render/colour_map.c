@@ -1,5 +1,7 @@
 #include "render/colour_map.h"
 
+#include <math.h>
+
 /* Spectrum shows small steps best. Shore darkens to each side, and the others rise steadily in
  * lightness. */
 const vlp_colour_map VLP_COLOUR_MAPS[VLP_COLOUR_MAP_COUNT] = {
@@ -19,6 +21,10 @@ const vlp_colour_map VLP_COLOUR_MAPS[VLP_COLOUR_MAP_COUNT] = {
      {0x2A5CAA, 0x3F86C6, 0x6FB0DA, 0xAED6EA, 0xF7F4EA, 0xFBD9A0, 0xF5AC66, 0xE57A45, 0xC44634},
      true}};
 
+const uint32_t VLP_HEAT[VLP_COLOUR_STOPS] = {0x7020D000, 0x7020D000, 0x9020D030,
+                                             0xC420B060, 0xF0207888, 0xFF40409C,
+                                             0xFF7020A4, 0xFFA018A8, 0xFFD020A8};
+
 /* The first is rare in photographs. */
 const vlp_ink VLP_INKS[VLP_INK_COUNT] = {{"Cyan", 0x40F4FF},
                                          {"Yellow", 0xFFEC40},
@@ -29,4 +35,16 @@ const vlp_ink VLP_INKS[VLP_INK_COUNT] = {{"Cyan", 0x40F4FF},
 void vlp_colour_unpack(uint32_t colour, int count, float *channels) {
     for (int index = 0; index < count; index++)
         channels[index] = (float)(colour >> 8 * (count - 1 - index) & 255) / 255;
+}
+
+uint32_t vlp_colour_map_at(int colour_map, float share) {
+    const float along = fminf(fmaxf(share, 0), 0.9999F) * (VLP_COLOUR_STOPS - 1);
+    const uint32_t *stops = VLP_COLOUR_MAPS[colour_map].stops + (int)along;
+    const float part = along - floorf(along);
+    uint32_t colour = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        colour |= (uint32_t)lrintf((1 - part) * (float)(stops[0] >> shift & 255) +
+                                   part * (float)(stops[1] >> shift & 255))
+                  << shift;
+    return colour;
 }

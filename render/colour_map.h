@@ -15,6 +15,12 @@ typedef struct vlp_colour_map {
 
 extern const vlp_colour_map VLP_COLOUR_MAPS[VLP_COLOUR_MAP_COUNT];
 
+/* At a share of its length, as 0xRRGGBB. */
+uint32_t vlp_colour_map_at(int colour_map, float share);
+
+/* For a probability over a picture, as 0xRRGGBBAA: clear at 0, and never opaque. */
+extern const uint32_t VLP_HEAT[VLP_COLOUR_STOPS];
+
 typedef struct vlp_ink {
     const char *name;
     uint32_t colour;

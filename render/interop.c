@@ -10,6 +10,8 @@
 #include <CL/cl_gl.h>
 #endif
 
+enum { ALIGNMENT = 512 };
+
 /* A pixel buffer, and the handle by which one backend knows it. Sharing is slow to set up, so the
  * buffer only ever grows. */
 typedef struct bridge {
@@ -21,7 +23,7 @@ typedef struct bridge {
 } bridge;
 
 typedef struct bridge_kind {
-    bool (*copy)(bridge *link, const vlp_device_span *span);
+    bool (*copy)(bridge *link, const vlp_device_span *spans, size_t count);
     void (*unshare)(bridge *link);
 } bridge_kind;
 
@@ -52,7 +54,7 @@ static cudaError_t queue_cuda_copy(void *target, const vlp_device_span *span, cu
                              cudaMemcpyDeviceToDevice, stream);
 }
 
-static bool copy_from_cuda(bridge *link, const vlp_device_span *span) {
+static bool copy_from_cuda(bridge *link, const vlp_device_span *spans, size_t count) {
     if (!link->shared && !share_with_cuda(link))
         return false;
     cudaGraphicsResource_t resource = link->shared;
@@ -60,9 +62,9 @@ static bool copy_from_cuda(bridge *link, const vlp_device_span *span) {
         return false;
     void *target = NULL;
     size_t size = 0;
-    const bool queued =
-        cudaGraphicsResourceGetMappedPointer(&target, &size, resource) == cudaSuccess &&
-        queue_cuda_copy(target, span, link->stream) == cudaSuccess;
+    bool queued = cudaGraphicsResourceGetMappedPointer(&target, &size, resource) == cudaSuccess;
+    for (const vlp_device_span *span = spans; queued && span < spans + count; span++)
+        queued = queue_cuda_copy((char *)target + span->landing, span, link->stream) == cudaSuccess;
     return cudaGraphicsUnmapResources(1, &resource, link->stream) == cudaSuccess &&
            cudaStreamSynchronize(link->stream) == cudaSuccess && queued;
 }
@@ -75,23 +77,30 @@ static void unshare_with_cuda(bridge *link) {
 #endif
 
 #ifdef VLP_WITH_OPENCL
-static bool copy_from_opencl(bridge *link, const vlp_device_span *span) {
+static bool queue_opencl_copy(cl_mem target, const vlp_device_span *span) {
+    const vlp_runs *runs = &span->runs;
+    const size_t from[3] = {runs->offset, 0, 0}, to[3] = {span->landing, 0, 0},
+                 region[3] = {runs->bytes, runs->count, 1};
+    return clEnqueueCopyBufferRect(span->queue, span->data, target, from, to, region, runs->pitch,
+                                   0, runs->bytes, 0, 0, NULL, NULL) == CL_SUCCESS;
+}
+
+static bool copy_from_opencl(bridge *link, const vlp_device_span *spans, size_t count) {
+    cl_command_queue queue = spans->queue;
     cl_context context = NULL;
-    clGetCommandQueueInfo(span->queue, CL_QUEUE_CONTEXT, sizeof(void *), &context, NULL);
+    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(void *), &context, NULL);
     /* Without events between the two, each side must finish before the other starts. */
     glFinish();
     if (!link->shared)
         link->shared = clCreateFromGLBuffer(context, CL_MEM_WRITE_ONLY, link->buffer, NULL);
     cl_mem target = link->shared;
-    if (!target || clEnqueueAcquireGLObjects(span->queue, 1, &target, 0, NULL, NULL) != CL_SUCCESS)
+    if (!target || clEnqueueAcquireGLObjects(queue, 1, &target, 0, NULL, NULL) != CL_SUCCESS)
         return false;
-    const vlp_runs *runs = &span->runs;
-    const size_t from[3] = {runs->offset, 0, 0}, to[3] = {0},
-                 region[3] = {runs->bytes, runs->count, 1};
-    const cl_int queued = clEnqueueCopyBufferRect(span->queue, span->data, target, from, to, region,
-                                                  runs->pitch, 0, runs->bytes, 0, 0, NULL, NULL);
-    return clEnqueueReleaseGLObjects(span->queue, 1, &target, 0, NULL, NULL) == CL_SUCCESS &&
-           clFinish(span->queue) == CL_SUCCESS && queued == CL_SUCCESS;
+    bool queued = true;
+    for (size_t index = 0; queued && index < count; index++)
+        queued = queue_opencl_copy(target, &spans[index]);
+    return clEnqueueReleaseGLObjects(queue, 1, &target, 0, NULL, NULL) == CL_SUCCESS &&
+           clFinish(queue) == CL_SUCCESS && queued;
 }
 
 static void unshare_with_opencl(bridge *link) {
@@ -126,12 +135,16 @@ void vlp_interop_free(vlp_interop *interop) {
     g_free(interop);
 }
 
-unsigned vlp_interop_fetch(vlp_interop *interop, const vlp_device_span *span) {
-    bridge *link = &interop->bridges[span->backend];
-    const bridge_kind *kind = &KINDS[span->backend];
-    if (!kind->copy || link->broken || (span->backend == VLP_OPENCL && !span->queue))
+unsigned vlp_interop_fetch(vlp_interop *interop, vlp_device_span *spans, size_t count) {
+    bridge *link = &interop->bridges[spans->backend];
+    const bridge_kind *kind = &KINDS[spans->backend];
+    if (!kind->copy || link->broken || (spans->backend == VLP_OPENCL && !spans->queue))
         return 0;
-    const size_t bytes = span->runs.count * span->runs.bytes;
+    size_t bytes = 0;
+    for (vlp_device_span *span = spans; span < spans + count; span++) {
+        span->landing = bytes;
+        bytes += (span->runs.count * span->runs.bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    }
     if (bytes > link->capacity) {
         dismantle(link, kind);
         link->capacity = bytes;
@@ -140,6 +153,6 @@ unsigned vlp_interop_fetch(vlp_interop *interop, const vlp_device_span *span) {
         glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL, GL_STREAM_COPY);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     }
-    link->broken = !kind->copy(link, span);
+    link->broken = !kind->copy(link, spans, count);
     return link->broken ? 0 : link->buffer;
 }

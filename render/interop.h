@@ -18,14 +18,15 @@ typedef struct vlp_device_span {
     void *queue; /* OpenCL's, if its context shares with GL; else NULL */
     void *data;
     vlp_runs runs;
+    size_t landing; /* where a fetch has put the runs, end to end */
 } vlp_device_span;
 
 vlp_interop *vlp_interop_new(void);
 void vlp_interop_free(vlp_interop *interop);
 
-/* The pixel buffer, which holds the runs end to end until the next call. 0 where the drivers offer
- * no way, such as when GL runs on another GPU; that is remembered, and the caller copies instead.
- */
-unsigned vlp_interop_fetch(vlp_interop *interop, const vlp_device_span *span);
+/* Gives the pixel buffer, which holds the spans until the next call. They share a backend, and go
+ * together because each hand-over stalls both drivers. 0 where those offer no way, such as when GL
+ * runs on another GPU; that is remembered, and the caller copies instead. */
+unsigned vlp_interop_fetch(vlp_interop *interop, vlp_device_span *spans, size_t count);
 
 #endif

@@ -1,14 +1,6 @@
 #include "render/paint.h"
 
-#include <GL/glew.h>
-
-static void set_integer(GLuint program, const char *name, int64_t number) {
-    glUniform1i(glGetUniformLocation(program, name), (GLint)number);
-}
-
-static void set_real(GLuint program, const char *name, float number) {
-    glUniform1f(glGetUniformLocation(program, name), number);
-}
+#include "render/program.h"
 
 void vlp_page_clear(vlp_page *page) {
     for (int plane = 0; plane < VLP_MAX_PLANES; plane++)
@@ -26,29 +18,37 @@ static GLuint use_picture(const vlp_painter *painter, const vlp_paint *paint,
                           const vlp_page *page) {
     const GLuint program = painter->picture_program;
     vlp_texture_bind(page->planes, program);
-    set_integer(program, "channels", page->planes->channels);
+    vlp_program_set_integer(program, "channels", page->planes->channels);
     glUniform2f(glGetUniformLocation(program, "range"), paint->range.low, paint->range.high);
     return program;
 }
 
 static GLuint use_mapped(const vlp_painter *painter, const vlp_paint *paint, const vlp_page *page) {
     const GLuint program = painter->mapped_program;
-    float stops[VLP_COLOUR_STOPS][3];
-    for (int stop = 0; stop < VLP_COLOUR_STOPS; stop++)
-        vlp_colour_unpack(VLP_COLOUR_MAPS[paint->colour_map].stops[stop], 3, stops[stop]);
     vlp_texture_bind(page->planes, program);
-    set_integer(program, "mask", paint->mode == VLP_AS_MASK);
-    set_integer(program, "hatches_infinity", paint->hatches_infinity);
-    set_real(program, "interval",
-             paint->contours && paint->mode == VLP_AS_MAPPED ? paint->interval : 0);
+    vlp_program_set_integer(program, "mask", paint->mode == VLP_AS_MASK);
+    vlp_program_set_integer(program, "hatches_unknown", paint->hatches_unknown);
+    vlp_program_set_integer(program, "hatches_infinity", paint->hatches_infinity);
+    vlp_program_set_real(program, "interval",
+                         paint->contours && paint->mode == VLP_AS_MAPPED ? paint->interval : 0);
     glUniform3f(glGetUniformLocation(program, "range"), paint->range.low, vlp_paint_middle(paint),
                 paint->range.high);
-    glUniform3fv(glGetUniformLocation(program, "stops"), VLP_COLOUR_STOPS, stops[0]);
+    vlp_program_set_ramp(program, paint->colour_map);
+    return program;
+}
+
+static GLuint use_heat(const vlp_painter *painter, const vlp_page *page) {
+    const GLuint program = painter->heat_program;
+    float stops[VLP_COLOUR_STOPS][4];
+    for (int stop = 0; stop < VLP_COLOUR_STOPS; stop++)
+        vlp_colour_unpack(VLP_HEAT[stop], 4, stops[stop]);
+    vlp_texture_bind(page->planes, program);
+    glUniform4fv(glGetUniformLocation(program, "stops"), VLP_COLOUR_STOPS, stops[0]);
     return program;
 }
 
 static void set_picked(GLuint program, const GLint region[3], bool picking) {
-    set_integer(program, "picking", picking);
+    vlp_program_set_integer(program, "picking", picking);
     glUniform3iv(glGetUniformLocation(program, "picked"), 1, region);
 }
 
@@ -59,7 +59,7 @@ static GLuint use_labels(const vlp_painter *painter, const vlp_paint *paint, con
     vlp_colour_unpack(VLP_INKS[paint->ink].colour, 3, ink);
     vlp_texture_bind(page->planes, program);
     glUniform3fv(glGetUniformLocation(program, "ink"), 1, ink);
-    set_integer(program, "boundaries", paint->mode == VLP_AS_BOUNDARIES);
+    vlp_program_set_integer(program, "boundaries", paint->mode == VLP_AS_BOUNDARIES);
     set_picked(program, (GLint[3]){picked ? *picked : 0}, picked);
     return program;
 }
@@ -74,26 +74,47 @@ static GLuint use_sites(const vlp_painter *painter, const vlp_page *page, const 
         site[3 - page->plane_count + plane] = picked ? picked[plane] : 0;
     }
     glActiveTexture(GL_TEXTURE0);
-    set_integer(program, "rank", page->plane_count);
-    set_integer(program, "axis", page->axis);
-    set_integer(program, "slice", page->slice);
-    set_real(program, "longest", (float)page->longest);
+    vlp_program_set_integer(program, "rank", page->plane_count);
+    vlp_program_set_integer(program, "axis", page->axis);
+    vlp_program_set_integer(program, "slice", page->slice);
+    vlp_program_set_real(program, "longest", (float)page->longest);
     set_picked(program, site, picked);
     return program;
 }
 
 void vlp_paint_page(const vlp_painter *painter, const vlp_paint *paint, const vlp_page *page,
-                    vlp_rect place, const int32_t *picked) {
+                    const vlp_quad *place, const int32_t *picked) {
     GLuint program;
     if (paint->mode == VLP_AS_PICTURE)
         program = use_picture(painter, paint, page);
     else if (paint->mode == VLP_AS_BOUNDARIES || paint->mode == VLP_AS_LABELS)
         program = use_labels(painter, paint, page, picked);
+    else if (paint->mode == VLP_AS_HEAT)
+        program = use_heat(painter, page);
     else if (paint->mode == VLP_AS_SITES)
         program = use_sites(painter, page, picked);
     else
         program = use_mapped(painter, paint, page);
-    set_real(program, "opacity", paint->opacity);
-    set_real(program, "line_width", painter->line_width);
-    vlp_painter_quad(painter, program, place);
+    vlp_program_set_real(program, "opacity", paint->opacity);
+    vlp_program_set_real(program, "line_width", painter->line_width);
+    vlp_quad_draw(program, place);
+}
+
+void vlp_paint_difference(const vlp_painter *painter, const vlp_page *first, const vlp_page *second,
+                          bool pictures, float reach, const vlp_quad *place) {
+    const GLuint program = painter->difference_program;
+    const vlp_texture *a = first->planes, *b = second->planes;
+    glUseProgram(program);
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, b->name);
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, a->name);
+    vlp_program_set_pair(program, "scales", pictures ? 1 : vlp_texture_full_scale(a),
+                         pictures ? 1 : vlp_texture_full_scale(b));
+    glUniform2i(glGetUniformLocation(program, "coloured"), a->channels > 2, b->channels > 2);
+    vlp_program_set_integer(program, "pictures", pictures);
+    vlp_program_set_real(program, "reach", reach);
+    vlp_program_set_real(program, "line_width", painter->line_width);
+    vlp_program_set_ramp(program, pictures ? VLP_EMBER : VLP_SHORE);
+    vlp_quad_draw(program, place);
 }

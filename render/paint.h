@@ -5,12 +5,14 @@
 #include "render/colour_map.h"
 #include "render/painter.h"
 #include "render/range.h"
+#include "render/texture.h"
 
 enum { VLP_MAX_PLANES = 3 };
 
 typedef enum vlp_paint_mode {
     VLP_AS_PICTURE,
     VLP_AS_MAPPED,
+    VLP_AS_HEAT,
     VLP_AS_MASK,
     VLP_AS_BOUNDARIES,
     VLP_AS_LABELS,
@@ -22,8 +24,11 @@ typedef struct vlp_paint {
     int colour_map, ink; /* the ink is for boundaries */
     vlp_range range;
     float opacity;
-    bool contours, hatches_infinity; /* for a map; else infinity is transparent, as if unknown */
-    float interval;                  /* between contours */
+    /* The rest is for a map. */
+    bool hatches_unknown;  /* else it is transparent */
+    bool hatches_infinity; /* as a number in its own right; else it is unknown */
+    bool contours;
+    float interval; /* between contours */
 } vlp_paint;
 
 /* A picture, or a slice of a volume, on the GPU that draws. */
@@ -51,6 +56,10 @@ static inline bool vlp_paint_has_regions(const vlp_paint *paint) {
 float vlp_paint_middle(const vlp_paint *paint);
 /* `picked` is NULL, or the label or site to highlight, with a number from each plane. */
 void vlp_paint_page(const vlp_painter *painter, const vlp_paint *paint, const vlp_page *page,
-                    vlp_rect place, const int32_t *picked);
+                    const vlp_quad *place, const int32_t *picked);
+/* The first less the second, up to `reach` either way; neither may be of int32. Of pictures it is
+ * the size of the difference, as a share of white. */
+void vlp_paint_difference(const vlp_painter *painter, const vlp_page *first, const vlp_page *second,
+                          bool pictures, float reach, const vlp_quad *place);
 
 #endif

@@ -8,4 +8,32 @@
 /* Links a vertex and a fragment shader; with no fragment shader, the first is a compute shader. */
 bool vlp_program_build(const char *first, const char *fragment, GLuint *program, GError **error);
 
+/* The rest set uniforms of the program in use. This is for shaders/ramp.glsl. */
+void vlp_program_set_ramp(GLuint program, int colour_map);
+
+static inline void vlp_program_set_integer(GLuint program, const char *name, int64_t number) {
+    glUniform1i(glGetUniformLocation(program, name), (GLint)number);
+}
+
+static inline void vlp_program_set_real(GLuint program, const char *name, double number) {
+    glUniform1f(glGetUniformLocation(program, name), (float)number);
+}
+
+static inline void vlp_program_set_pair(GLuint program, const char *name, double x, double y) {
+    glUniform2f(glGetUniformLocation(program, name), (float)x, (float)y);
+}
+
+static inline void vlp_program_set_triple(GLuint program, const char *name,
+                                          const double triple[3]) {
+    glUniform3f(glGetUniformLocation(program, name), (float)triple[0], (float)triple[1],
+                (float)triple[2]);
+}
+
+static inline void vlp_program_set_matrix(GLuint program, const char *name, const double rows[9]) {
+    float entries[9];
+    for (int index = 0; index < 9; index++)
+        entries[index] = (float)rows[index];
+    glUniformMatrix3fv(glGetUniformLocation(program, name), 1, GL_TRUE, entries);
+}
+
 #endif

@@ -13,6 +13,8 @@ typedef struct vlp_sampler {
 bool vlp_sampler_init(vlp_sampler *sampler, GError **error);
 void vlp_sampler_pixel(const vlp_sampler *sampler, const vlp_texture *texture, int x, int y,
                        double numbers[4]);
+/* The first channel, for the whole width. */
+void vlp_sampler_row(const vlp_sampler *sampler, const vlp_texture *texture, int y, float *numbers);
 
 /* Both of these take the finite numbers of the first channel, or in colour of the brightest. */
 

@@ -28,7 +28,7 @@ static void set_filter(vlp_filter filter) {
         glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer,
+bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer, size_t offset,
                       vlp_filter filter, GError **error) {
     static const GLenum layouts[2][4] = {
         {GL_RED, GL_RG, GL_RGB, GL_RGBA},
@@ -47,9 +47,10 @@ bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buf
     glBindTexture(GL_TEXTURE_2D, texture->name);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    /* With a pixel buffer, GL takes the offset in place of a pointer. */
+    const void *pixels = buffer ? GSIZE_TO_POINTER(offset) : array->data; // NOLINT(*-int-to-ptr)
     glTexImage2D(GL_TEXTURE_2D, 0, format->stored[shape->channels - 1], texture->width,
-                 texture->height, 0, layouts[whole][shape->channels - 1], format->sample,
-                 buffer ? NULL : array->data);
+                 texture->height, 0, layouts[whole][shape->channels - 1], format->sample, pixels);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     /* GL cannot mix integers. */
     set_filter(whole ? VLP_NEAREST : filter);

@@ -18,8 +18,9 @@ typedef struct vlp_texture {
     vlp_type type;
 } vlp_texture;
 
-/* The pixels come from the GL pixel buffer `buffer` or, if that is 0, from the array's data. */
-bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer,
+/* The pixels come from `offset` in the GL pixel buffer `buffer` or, if that is 0, from the array's
+ * data. */
+bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer, size_t offset,
                       vlp_filter filter, GError **error);
 void vlp_texture_clear(vlp_texture *texture);
 /* Puts the program in use, with the texture where shaders/texels.glsl reads it. */

@@ -2,8 +2,9 @@
 
 #include <GL/glew.h>
 #include <dlfcn.h>
+#include <math.h>
 
-enum { WIDTH = 1440, HEIGHT = 900, LEAST_WIDTH = 860, LEAST_HEIGHT = 480, TALL_DISPLAY = 2000 };
+enum { WIDTH = 1440, HEIGHT = 900, TALL_DISPLAY = 2000 };
 
 /* From cl_khr_gl_sharing, whose header a build without OpenCL lacks. */
 enum { GL_CONTEXT_PROPERTY = 0x2008, EGL_DISPLAY_PROPERTY = 0x2009, GLX_DISPLAY_PROPERTY = 0x200A };
@@ -41,7 +42,7 @@ static float choose_zoom(SDL_Rect display) {
     return display.h >= TALL_DISPLAY ? 2 : 1;
 }
 
-static void create(vlp_window *window) {
+static void create(vlp_window *window, int width, int height) {
     SDL_Rect display = {0, 0, G_MAXINT, G_MAXINT};
     const bool offscreen = strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0;
     if (!offscreen)
@@ -53,24 +54,26 @@ static void create(vlp_window *window) {
     SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
-    window->handle =
-        SDL_CreateWindow("Voxloupe", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                         MIN((int)(WIDTH * zoom), display.w), MIN((int)(HEIGHT * zoom), display.h),
-                         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
+    window->handle = SDL_CreateWindow(
+        "Voxloupe", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+        MIN((int)((float)width * zoom), display.w), MIN((int)((float)height * zoom), display.h),
+        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!window->handle)
         return;
-    SDL_SetWindowMinimumSize(window->handle, (int)(LEAST_WIDTH * zoom), (int)(LEAST_HEIGHT * zoom));
+    SDL_SetWindowMinimumSize(window->handle, (int)(VLP_LEAST_WIDTH * zoom),
+                             (int)(VLP_LEAST_HEIGHT * zoom));
     window->context = SDL_GL_CreateContext(window->handle);
 }
 
-bool vlp_window_open(vlp_window *window, GError **error) {
+bool vlp_window_open(vlp_window *window, int width, int height, GError **error) {
     *window = (vlp_window){0};
     /* This is a tool, not a game: leave the desktop's compositor and screen saver alone. */
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     if (start_video())
-        create(window);
+        create(window, width ? width : WIDTH, height ? height : HEIGHT);
     if (!window->context)
         return VLP_REFUSE(error, "the viewer needs OpenGL 4.3: %s", SDL_GetError());
     /* Under EGL, GLEW reports the lack of GLX after it has loaded everything. */
@@ -102,14 +105,23 @@ float vlp_window_density(const vlp_window *window) {
     return (float)width / vlp_window_area(window).width;
 }
 
-bool vlp_window_capture(const vlp_window *window, vlp_array *picture, GError **error) {
-    int width, height;
-    SDL_GL_GetDrawableSize(window->handle, &width, &height);
-    if (!vlp_array_allocate(picture, vlp_image_shape(width, height, 3, VLP_U8), SIZE_MAX, error))
+vlp_pixels vlp_window_pixels(const vlp_window *window, vlp_rect area) {
+    const float density = vlp_window_density(window);
+    const float below = vlp_window_area(window).height - area.y - area.height;
+    return (vlp_pixels){(int)lrintf(area.x * density), (int)lrintf(below * density),
+                        (int)lrintf(area.width * density), (int)lrintf(area.height * density)};
+}
+
+bool vlp_window_capture(const vlp_window *window, vlp_rect area, vlp_array *picture,
+                        GError **error) {
+    const vlp_pixels part = vlp_window_pixels(window, area);
+    if (!vlp_array_allocate(picture, vlp_image_shape(part.width, part.height, 3, VLP_U8), SIZE_MAX,
+                            error))
         return false;
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    for (int y = 0; y < height; y++)
-        glReadPixels(0, height - 1 - y, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
-                     (uint8_t *)picture->data + 3 * (size_t)width * (size_t)y);
+    for (int y = 0; y < part.height; y++)
+        glReadPixels(part.left, part.bottom + part.height - 1 - y, part.width, 1, GL_RGB,
+                     GL_UNSIGNED_BYTE,
+                     (uint8_t *)picture->data + 3 * (size_t)part.width * (size_t)y);
     return true;
 }

@@ -6,6 +6,8 @@
 
 #include <SDL.h>
 
+enum { VLP_LEAST_WIDTH = 960, VLP_LEAST_HEIGHT = 540 };
+
 typedef struct vlp_window {
     SDL_Window *handle;
     SDL_GLContext context;
@@ -17,16 +19,23 @@ typedef struct vlp_rect {
     float x, y, width, height; /* from the top left */
 } vlp_rect;
 
+/* As GL counts them. */
+typedef struct vlp_pixels {
+    int left, bottom, width, height;
+} vlp_pixels;
+
 bool vlp_display_exists(void);
-/* With no display the window is offscreen. */
-bool vlp_window_open(vlp_window *window, GError **error);
+/* With no display the window is offscreen. The size is before the zoom, or 0 for the usual one. */
+bool vlp_window_open(vlp_window *window, int width, int height, GError **error);
 void vlp_window_close(vlp_window *window);
 
 /* In the units of the mouse. */
 vlp_rect vlp_window_area(const vlp_window *window);
 /* Pixels to one of those units. */
 float vlp_window_density(const vlp_window *window);
+vlp_pixels vlp_window_pixels(const vlp_window *window, vlp_rect area);
 /* What has been drawn and not yet shown, as RGB bytes. */
-bool vlp_window_capture(const vlp_window *window, vlp_array *picture, GError **error);
+bool vlp_window_capture(const vlp_window *window, vlp_rect area, vlp_array *picture,
+                        GError **error);
 
 #endif

@@ -108,9 +108,9 @@ const char *vlp_type_name(vlp_type type) {
 }
 
 const char *vlp_kind_name(vlp_kind kind) {
-    static const char *const names[] = {"image", "mask",  "disparity", "depth",       "labels",
-                                        "field", "views", "scene",     "calibration", "points",
-                                        "mesh",  "table", "distance",  "sites"};
+    static const char *const names[] = {
+        "image",       "mask",   "disparity", "depth", "labels",   "field", "views",      "scene",
+        "calibration", "points", "mesh",      "table", "distance", "sites", "probability"};
     return name_of_bit(kind, names, G_N_ELEMENTS(names));
 }
 

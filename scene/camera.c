@@ -1,5 +1,7 @@
 #include "scene/camera.h"
 
+#include "scene/matrix.h"
+
 #include <math.h>
 
 vlp_camera vlp_camera_look_at(const double centre[3], const double target[3], double focal,
@@ -19,4 +21,11 @@ vlp_camera vlp_camera_look_at(const double centre[3], const double target[3], do
                      rise},
         .centre = {centre[0], centre[1], centre[2]},
     };
+}
+
+void vlp_camera_from_world(const vlp_camera *camera, const double point[3], double seen[3]) {
+    double offset[3];
+    for (int axis = 0; axis < 3; axis++)
+        offset[axis] = point[axis] - camera->centre[axis];
+    vlp_matrix_apply(camera->rotation, offset, seen);
 }

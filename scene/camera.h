@@ -7,5 +7,7 @@
  * lie on one vertical. `focal` is in pixels. */
 vlp_camera vlp_camera_look_at(const double centre[3], const double target[3], double focal,
                               int width, int height);
+/* The point in the camera's frame. */
+void vlp_camera_from_world(const vlp_camera *camera, const double point[3], double seen[3]);
 
 #endif

@@ -8,6 +8,10 @@ static inline double vlp_dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+static inline double vlp_distance(const double a[3], const double b[3]) {
+    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+}
+
 static inline void vlp_cross(const double a[3], const double b[3], double product[3]) {
     for (int axis = 0; axis < 3; axis++)
         product[axis] =

@@ -85,6 +85,11 @@ void vlp_scene_add_part(vlp_scene *scene, const char *part) {
         g_ptr_array_add(scene->parts, g_strdup(part));
 }
 
+bool vlp_scene_check_part_count(size_t count, GError **error) {
+    return count <= VLP_MAX_PARTS ||
+           VLP_REFUSE(error, "the scene is over the limit of %d parts", VLP_MAX_PARTS);
+}
+
 bool vlp_scene_has_appearance(const vlp_scene *scene) {
     for (guint index = 0; index < scene->parts->len; index++)
         if (vlp_part_appearance(scene->parts->pdata[index]) != VLP_NO_APPEARANCE)

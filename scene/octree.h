@@ -61,6 +61,7 @@ bool vlp_scene_add_block(vlp_scene *scene, const vlp_scene_block *block, GError 
 /* NULL if no block has the id. */
 const vlp_scene_block *vlp_scene_find_block(const vlp_scene *scene, const int32_t id[3]);
 void vlp_scene_add_part(vlp_scene *scene, const char *part);
+bool vlp_scene_check_part_count(size_t count, GError **error);
 bool vlp_scene_has_appearance(const vlp_scene *scene);
 /* All zero for a scene with no blocks. */
 void vlp_scene_bounds(const vlp_scene *scene, double least[3], double most[3]);

@@ -3,6 +3,7 @@
 #include "scene/matrix.h"
 
 static const double ROUNDING = 1e-2; /* the most by which R Rᵀ may differ from I */
+static const double LARGEST = 1e15;  /* whose square still fits the floats of a kernel */
 
 static double determinant(const double matrix[9]) {
     double normal[3];
@@ -124,4 +125,16 @@ bool vlp_camera_from_projection(vlp_camera *camera, const double matrix[12], GEr
     camera->fy = vlp_dot(left + 3, down);
     camera->cy = vlp_dot(left + 3, forward);
     return true;
+}
+
+bool vlp_camera_check(const vlp_camera *camera, GError **error) {
+    double sum = camera->fx + camera->fy + fabs(camera->cx) + fabs(camera->cy) + fabs(camera->skew);
+    for (size_t index = 0; index < G_N_ELEMENTS(camera->distortion); index++)
+        sum += fabs(camera->distortion[index]) + fabs(camera->centre[index % 3]);
+    if (!(sum < LARGEST && camera->fx > 1 / LARGEST && camera->fy > 1 / LARGEST))
+        return VLP_REFUSE(error, "needs finite numbers below %g and focal lengths above 0",
+                          LARGEST);
+    double rotation[9];
+    memcpy(rotation, camera->rotation, sizeof rotation);
+    return orthonormalise(rotation) || VLP_REFUSE(error, "has a matrix that is no rotation");
 }

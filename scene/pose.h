@@ -21,6 +21,9 @@ bool vlp_camera_from_krt(vlp_camera *camera, const double numbers[21], GError **
 /* A 3×4 matrix of any scale and sign, in a right-handed world. */
 bool vlp_camera_from_projection(vlp_camera *camera, const double matrix[12], GError **error);
 
+/* Whether it is safe to compute with. The message follows the camera's name, as its verb. */
+bool vlp_camera_check(const vlp_camera *camera, GError **error);
+
 /* For a camera from a file that puts the first pixel's centre at (0, 0). */
 static inline void vlp_camera_shift_half_pixel(vlp_camera *camera) {
     camera->cx += 0.5;

@@ -6,6 +6,26 @@
 /* KITTI's colour cameras are rectified, yet lie 0.5% off each other's x axis. */
 static const double STATED_SLANT = 0.05;
 
+/* Rectification multiplies these numbers together, which must neither overflow nor vanish. */
+static const double LEAST_LENGTH = 1e-12, GREATEST_LENGTH = 1e12;
+
+static bool check_length(const char *name, double length, double least, GError **error) {
+    return (length >= least && length <= GREATEST_LENGTH) ||
+           VLP_REFUSE(error, "its %s is %.4g, and must be from %g to %g", name, length, least,
+                      GREATEST_LENGTH);
+}
+
+static bool check_intrinsics(const vlp_camera cameras[2], GError **error) {
+    for (const vlp_camera *camera = cameras; camera < cameras + 2; camera++)
+        if (!check_length("focal length", camera->fx, LEAST_LENGTH, error) ||
+            !check_length("focal length", camera->fy, LEAST_LENGTH, error) ||
+            !check_length("principal point", camera->cx, -GREATEST_LENGTH, error) ||
+            !check_length("principal point", camera->cy, -GREATEST_LENGTH, error) ||
+            !check_length("skew", camera->skew, -GREATEST_LENGTH, error))
+            return false;
+    return true;
+}
+
 bool vlp_rigs_add(vlp_rigs *rigs, vlp_rig rig, GError **error) {
     const double *right = rig.cameras[1].centre;
     if (!(right[0] > hypot(right[1], right[2])) || !isfinite(right[0]))
@@ -13,6 +33,10 @@ bool vlp_rigs_add(vlp_rigs *rigs, vlp_rig rig, GError **error) {
                           "the second camera is at (%.4g, %.4g, %.4g), not to the right of the "
                           "first; calibrate with the left camera first",
                           right[0], right[1], right[2]);
+    if (!check_length("baseline", right[0], LEAST_LENGTH, error) ||
+        !check_intrinsics(rig.cameras, error) ||
+        (rig.rectified->size && !check_intrinsics(rig.rectified, error)))
+        return false;
     if (!(rig.cameras[1].rotation[8] > 0))
         return VLP_REFUSE(error, "its cameras are turned 90° or more from each other");
     if (rig.rectified->size && !vlp_cameras_are_rectified(rig.rectified, STATED_SLANT))

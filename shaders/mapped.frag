@@ -1,11 +1,10 @@
 #version 430 core
 // Numbers through a colour map, with contour lines. The output is premultiplied.
 #include "texels.glsl"
-const int STOPS = 9;
+#include "ramp.glsl"
 
-uniform bool mask, hatches_infinity;
+uniform bool mask, hatches_unknown, hatches_infinity;
 uniform vec3 range; // the numbers at the map's start, middle and end
-uniform vec3 stops[STOPS];
 uniform float opacity;    // of the colours; lines keep their strength
 uniform float interval;   // between contours, or 0 for none
 uniform float line_width; // in pixels
@@ -14,11 +13,7 @@ out vec4 colour;
 
 vec3 mapped(float number) {
     float side = number < range.y ? range.y - range.x : range.z - range.y;
-    float along = clamp(0.5 + 0.5 * (number - range.y) / side, 0, 1) * (STOPS - 1);
-    if (mask)
-        along = 0.8 * (STOPS - 1);
-    int stop = min(int(along), STOPS - 2);
-    return mix(stops[stop], stops[stop + 1], along - stop);
+    return ramp(mask ? 0.8 : 0.5 + 0.5 * (number - range.y) / side);
 }
 
 // The bilinear value within a cell, and its change over one line's width.
@@ -75,17 +70,12 @@ vec3 contours(vec2 at, vec2 texels_a_line) {
     return vec3(ordinary, coverage(field.x, field.y, 2.2), level);
 }
 
-// Grey stripes, which no colour map has. They lean the other way for minus infinity.
-vec3 hatching(float infinity) {
-    float along = (gl_FragCoord.x - sign(infinity) * gl_FragCoord.y) / (12 * line_width);
-    return fract(along) < 0.2 ? vec3(0.42, 0.44, 0.48) : vec3(0.24, 0.26, 0.3);
-}
-
 void main() {
     vec2 at = place * texture_size(), texels_a_line = fwidth(at) * line_width;
     float number = numbers_at(clamped(ivec2(at))).r;
-    if (hatches_infinity && !mask && isinf(number)) {
-        colour = vec4(hatching(number), 1) * opacity;
+    bool infinite = hatches_infinity && isinf(number);
+    if (!mask && (infinite || hatches_unknown && !is_known(number))) {
+        colour = vec4(hatching(infinite ? sign(number) : 1.0, line_width), 1) * opacity;
         return;
     }
     if (mask ? isnan(number) || number == 0 : !is_known(number))

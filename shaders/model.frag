@@ -1,6 +1,8 @@
 #version 430 core
 // Either side of a surface, under a lamp just above and left of the eye.
 uniform bool clay, lit;
+uniform vec3 least, most; // of the box that is kept
+in vec3 local;
 centroid in vec3 point, facing, paint;
 out vec4 colour;
 
@@ -18,4 +20,6 @@ float brightness() {
 
 void main() {
     colour = vec4((clay ? CLAY : paint) * (lit ? brightness() : 1), 1);
+    if (any(lessThan(local, least)) || any(greaterThan(local, most)))
+        discard;
 }

@@ -1,9 +1,10 @@
 #version 430 core
-// A rectangle from four vertices and no buffers.
-uniform vec4 corners; // left, top, right and bottom, in clip space
-out vec2 place;       // from 0 to 1, top first
+// A parallelogram from four vertices and no buffers.
+uniform mat3x4 quad; // in clip space: its first corner, and its sides across and down
+uniform vec4 trim;   // the shares to leave out at the left, top, right and bottom
+out vec2 place;      // from 0 to 1, top first
 
 void main() {
-    place = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    gl_Position = vec4(mix(corners.xy, corners.zw, place), 0, 1);
+    place = mix(trim.xy, 1 - trim.zw, vec2(gl_VertexID & 1, gl_VertexID >> 1));
+    gl_Position = quad * vec3(1, place);
 }

@@ -1,6 +1,5 @@
 #version 430 core
-// A model's picture over the backdrop. Relief darkens what lies behind its neighbours.
-#include "backdrop.glsl"
+// The models' picture, at their depth. Relief darkens what lies behind its neighbours.
 layout(binding = 0) uniform sampler2D picture;
 layout(binding = 1) uniform sampler2D depth;
 uniform float relief; // from 0 to 1
@@ -29,5 +28,6 @@ void main() {
     vec4 seen = texelFetch(picture, pixel, 0);
     if (relief > 0)
         seen.rgb *= shade(pixel);
-    colour = vec4(seen.rgb + (1 - seen.a) * backdrop(place.y), 1);
+    colour = seen;
+    gl_FragDepth = 1 - nearness(pixel);
 }

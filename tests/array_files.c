@@ -116,6 +116,20 @@ TEST(pfm_starts_at_the_bottom_and_only_its_scales_sign_counts) {
     HOLDS("big.pfm", 2, 1);
 }
 
+TEST(an_unknown_probability_in_pfm_passes_no_threshold) {
+    const vlp_array unknown = {&(float){NAN}, vlp_image_shape(1, 1, 1, VLP_F32)};
+    const vlp_kind kinds[] = {VLP_PROBABILITY, VLP_DISPARITY};
+    for (int index = 0; index < 2; index++) {
+        write_array("a.pfm", &unknown, kinds[index]);
+        HOLDS("a.pfm", NAN);
+        size_t size;
+        g_autofree char *bytes = read_bytes("a.pfm", &size);
+        float stored;
+        memcpy(&stored, bytes + size - sizeof stored, sizeof stored);
+        assert_int_equal(stored > 0.5F, kinds[index] == VLP_DISPARITY);
+    }
+}
+
 TEST(npy_takes_fortran_order_and_either_byte_order) {
     WRITE_LITERAL("a.npy",
                   "\x93NUMPY\1\0\x3B\0{'descr': '>u2', 'fortran_order': True, 'shape': (2, 3), }\n"
@@ -231,6 +245,7 @@ int main(void) {
         IN_WORKSPACE(tiff_keeps_its_stored_numbers_and_the_axes_of_a_hyperstack),
         IN_WORKSPACE(pnm_takes_comments_text_and_bits),
         IN_WORKSPACE(pfm_starts_at_the_bottom_and_only_its_scales_sign_counts),
+        IN_WORKSPACE(an_unknown_probability_in_pfm_passes_no_threshold),
         IN_WORKSPACE(npy_takes_fortran_order_and_either_byte_order),
         IN_WORKSPACE(npy_halves_become_floats),
         IN_WORKSPACE(unknown_disparity_has_each_formats_own_mark),

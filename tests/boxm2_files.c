@@ -116,7 +116,7 @@ TEST(xml_that_is_no_boxm2_scene_is_refused_with_the_cause) {
         {"<scene><block", "bad.xml"},
         {"<scene><version number=\"3\"/></scene>", "from 1 to 2"},
         {"<scene><appearance apm=\"../x\"/></scene>", "file name"},
-        {"<scene><block id_i=\"0\" origin_x=\"0,5\"/></scene>", "decimal point"},
+        {"<scene><block id_i=\"0\" origin_x=\"1.000,5\"/></scene>", "decimal point"},
         {"<scene><block id_i=\"0\" origin_x=\"0\" num_x=\"9999999\"/></scene>", "num_x"}};
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
         write_text("bad.xml", cases[index][0]);

@@ -159,6 +159,7 @@ TEST(faults_are_refused_with_the_file_and_the_place) {
         {"a.yml", LENSES "R: [1, 0, 0, 0, 1, 0, 0, 0, -1]\nT: [-1, 0, 0]", "R is no rotation"},
         {"a.yml", LENSES "R: [0, 0, 0]\nT: [1, 0, 0]", "not to the right"},
         {"a.yml", LENSES "R: [0, 0, 0]\nT: [0, -1, 0]", "not to the right"},
+        {"a.yml", LENSES "R: [0, 0, 0]\nT: [-1e-200, 0, 0]", "its baseline is 1e-200"},
         {"a.yml", LENSES "R: [2, 0, 0]\nT: [-1, 0, 0]", "90°"},
         {"a.yml", LENSES "R: [0, 0, 0]\nT: [-2, 0, 0]\n" TURNS PROJECTIONS, "share their rows"}};
     vlp_rigs rigs;

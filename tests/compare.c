@@ -1,20 +1,5 @@
-/* The operation `compare`, against values worked out by hand. */
-#include "tests/support/program.h"
-
-#define WRITE_MAP(path, height, ...)                                                               \
-    write_map(path, height, (float[]){__VA_ARGS__}, sizeof((float[]){__VA_ARGS__}) / sizeof(float))
-
-static void write_map(const char *path, int height, void *values, size_t count) {
-    const vlp_shape shape = vlp_image_shape((int64_t)count / height, height, 1, VLP_F32);
-    write_array(path, &(vlp_array){values, shape}, VLP_DISPARITY);
-}
-
-static void assert_metric(const char *arguments, const char *key, double expected) {
-    json_auto_t *report = program_report("compare %s", arguments);
-    const double found = json_number_at(json_object_get(report, "metrics"), key);
-    REQUIRE(fabs(found - expected) < 1e-9, "%s: %s is %.12g, not %.12g", arguments, key, found,
-            expected);
-}
+/* The operation `compare` on disparities, against values worked out by hand. */
+#include "tests/support/compare_case.h"
 
 /* The errors are 0.5, 1, 2, 4, 4.5, 6, a hole and 0; the last two have no truth. */
 static void write_graded_pair(void) {
@@ -39,10 +24,7 @@ TEST(the_picture_has_a_colour_for_each_band) {
                                        0xE0301E, 0xFFFFFF, 0x24408E, 0,        0};
     write_graded_pair();
     program_run("compare r.pfm t.npy -o e.png");
-    g_auto(vlp_array) picture = read_array("e.png");
-    assert_int_equal(picture.shape.extent[1], 5);
-    for (size_t index = 0; index < 3 * G_N_ELEMENTS(colours); index++)
-        NEAR(vlp_array_get(&picture, index), colours[index / 3] >> (16 - 8 * (index % 3)) & 255, 0);
+    assert_colours("e.png", 5, colours, G_N_ELEMENTS(colours));
 }
 
 TEST(holes_are_filled_from_the_background_of_their_own_row) {

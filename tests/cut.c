@@ -1,6 +1,7 @@
 /* The operation `cut`. Most runs stay in this process, since starting one takes far longer. */
 #include "app/host/job.h"
 #include "app/host/registry.h"
+#include "tests/support/backend.h"
 #include "tests/support/network.h"
 #include "tests/support/program.h"
 
@@ -359,12 +360,10 @@ int main(int count, char **arguments) {
         cmocka_unit_test(progress_rises_and_each_stage_can_be_cancelled),
         IN_WORKSPACE(the_command_gives_the_bits_of_one_cpu_thread_and_keeps_to_the_memory_limit),
         IN_WORKSPACE(a_short_last_axis_is_not_taken_for_channels)};
-    backend = count > 1 && strcmp(arguments[1], "cuda") == 0 ? VLP_CUDA : VLP_CPU;
+    backend = backend_named(count, arguments);
     if (!backend_works("cut", vlp_backend_name(backend)))
         return STATUS_SKIPPED;
-    g_setenv("VOXLOUPE_PLUGIN_PATH", BUILD_FOLDER "/lib/voxloupe", TRUE);
-    g_autoptr(vlp_registry) registry = vlp_registry_load();
-    g_unsetenv("VOXLOUPE_PLUGIN_PATH");
+    g_autoptr(vlp_registry) registry = vlp_registry_load(NULL);
     G_GNUC_UNUSED g_autoptr(vlp_runtime) devices = runtime = vlp_runtime_new(0, NULL);
     operation = vlp_registry_find(registry, "cut");
     return cmocka_run_group_tests(tests, NULL, NULL);

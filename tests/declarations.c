@@ -14,7 +14,7 @@ static GArray *read_declared(vlp_port output, vlp_parameter parameter, const cha
         {name, "Summary", NULL, outputs, parameters, .run_cpu = run_nothing}, {0}};
     const vlp_plugin plugin = {abi,           sizeof plugin,    sizeof *operations,
                                sizeof output, sizeof parameter, "test",
-                               "1",           operations};
+                               "1",           operations,       sizeof(vlp_column)};
     return vlp_declarations_read(&plugin, error);
 }
 
@@ -41,23 +41,46 @@ TEST(faulty_tables_are_refused_with_the_cause) {
     }
 }
 
+TEST(faulty_columns_are_refused_with_the_cause) {
+    static const struct {
+        vlp_column columns[3];
+        const char *cause;
+    } cases[] = {{{{0}}, "needs 1 to 32 columns"},
+                 {{{"a", .help = "Help"}, {"a", .help = "Help"}}, "declared twice"},
+                 {{{"a", "Help", .type = VLP_COLUMN_CHOICE}}, "its choices"},
+                 {{{"a", "Help", .type = VLP_COLUMN_VIEWS}}, "no input is views"}};
+    for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
+        const vlp_port output = {"result", "Help", .kinds = VLP_TABLE,
+                                 .columns = cases[index].columns};
+        FAILS_WITH(read_declared(output, (vlp_parameter){0}, "list", 1, &error),
+                   cases[index].cause);
+    }
+}
+
 TEST(tables_from_a_later_sdk_are_read_by_their_own_size) {
+    const struct {
+        vlp_column known;
+        double later;
+    } columns[] = {
+        {{"a", .help = "Help"}, 1}, {{"b", "Help", .type = VLP_COLUMN_BOX}, 2}, {.later = 3}};
     const struct {
         vlp_port known;
         double later[3];
-    } ports[] = {{{"one", "Help", .kinds = VLP_MASK}, {1, 2, 3}},
+    } ports[] = {{{"one", "Help", .kinds = VLP_TABLE, .columns = &columns->known}, {1, 2, 3}},
                  {{"two", "Help", .kinds = VLP_DEPTH}, {4, 5, 6}},
                  {.later = {7}}};
     const vlp_operation operations[] = {
         {"grown", "Summary", .outputs = &ports->known, .run_cpu = run_nothing}, {0}};
     const vlp_plugin plugin = {
-        VLP_ABI_VERSION, sizeof plugin, sizeof *operations, sizeof *ports, sizeof(vlp_parameter),
-        "test",          "1",           operations};
+        VLP_ABI_VERSION, sizeof plugin, sizeof *operations, sizeof *ports,  sizeof(vlp_parameter),
+        "test",          "1",           operations,         sizeof *columns};
     g_autoptr(GArray) read = NULL;
     SUCCEEDS(read = vlp_declarations_read(&plugin, &error));
     const vlp_declaration *operation = &g_array_index(read, vlp_declaration, 0);
     assert_int_equal(operation->output_count, 2);
     assert_int_equal(operation->outputs[1].kinds, VLP_DEPTH);
+    assert_int_equal(operation->columns[0].count, 2);
+    assert_int_equal(operation->columns[0].of[1].type, VLP_COLUMN_BOX);
 }
 
 /* Built plugins hold these numbers. A struct may grow at its end, but none of them may move. */
@@ -78,7 +101,10 @@ TEST(the_abi_keeps_its_layout) {
                                  {offsetof(vlp_camera, distortion), 152},
                                  {offsetof(vlp_calibration, raw), 4},
                                  {offsetof(vlp_calibration, cameras), 8},
-                                 {offsetof(vlp_calibration, rectified), 24}};
+                                 {offsetof(vlp_calibration, rectified), 24},
+                                 {offsetof(vlp_plugin, column_size), 48},
+                                 {offsetof(vlp_port, columns), 40},
+                                 {offsetof(vlp_column, type), 24}};
     for (size_t index = 0; index < G_N_ELEMENTS(offsets); index++)
         assert_int_equal(offsets[index][0], offsets[index][1]);
 }
@@ -112,6 +138,7 @@ TEST(settings_read_back_from_their_own_text) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faulty_tables_are_refused_with_the_cause),
+        cmocka_unit_test(faulty_columns_are_refused_with_the_cause),
         cmocka_unit_test(tables_from_a_later_sdk_are_read_by_their_own_size),
         cmocka_unit_test(the_abi_keeps_its_layout),
         cmocka_unit_test(settings_read_back_from_their_own_text)};

@@ -1,5 +1,8 @@
 /* The operations against the demo town's exact truth. The tests share one small town. */
+#include "scene/io/views_file.h"
 #include "tests/support/screenshot.h"
+
+#include <voxloupe/lens.h>
 
 #define TOWN "town --scale 0.35 --no-view"
 
@@ -55,8 +58,47 @@ TEST(the_change_mask_marks_where_the_second_visits_depth_differs) {
             fabs(vlp_array_get(&before, pixel) - vlp_array_get(&after, pixel)) > 0.4;
     }
     AT_LEAST(pixels[true], 300);
-    AT_LEAST(differing[true] / pixels[true], 0.85);
+    AT_LEAST(differing[true] / pixels[true], 0.7); /* the resprayed car has not moved */
     AT_MOST(differing[false] / pixels[false], 0.05);
+}
+
+static bool marks_point(const vlp_view *view, const json_t *point) {
+    const vlp_camera *camera = &view->camera;
+    double seen[3] = {0}, pixel[2];
+    for (size_t index = 0; index < 9; index++)
+        seen[index / 3] +=
+            camera->rotation[index] *
+            (json_number_value(json_array_get(point, index % 3)) - camera->centre[index % 3]);
+    vlp_lens_project(camera, seen[0] / seen[2], seen[1] / seen[2], pixel);
+    g_autofree char *path = g_build_filename("town/visit2/change", view->name, NULL);
+    g_auto(vlp_array) mask = read_array(path);
+    return vlp_array_get(&mask, (size_t)pixel[1] * (size_t)camera->width + (size_t)pixel[0]) != 0;
+}
+
+TEST(each_listed_change_is_marked_in_at_least_three_views) {
+    json_auto_t *changes = json_load_file("town/visit2/changes.json", 0, NULL);
+    g_autoptr(vlp_views) views = vlp_views_read("town/visit2/views", (vlp_view_filter){0}, NULL);
+    assert_int_equal(views->list->len, 6);
+    g_autoptr(GString) kinds = g_string_new(NULL);
+    size_t index;
+    const json_t *change;
+    json_array_foreach(changes, index, change) {
+        int marked = 0;
+        for (guint view = 0; view < views->list->len; view++)
+            marked += marks_point(vlp_views_at(views, view), json_object_get(change, "centre"));
+        AT_LEAST(marked, 3);
+        g_string_append_printf(kinds, "%s ", json_text_at(change, "kind"));
+    }
+    assert_string_equal(kinds->str, "removed added recoloured removed added ");
+    /* The resprayed car is 3.9 m long and 1.8 m wide, and stands at (-1.6, 11) along y. */
+    static const double box[] = {-2.5, 9.05, 0, -0.7, 12.95, 1.5}, size[] = {1.8, 3.9, 1.5};
+    change = json_array_get(changes, 2);
+    for (index = 0; index < G_N_ELEMENTS(box); index++) {
+        NEAR(json_number_value(json_array_get(json_object_get(change, "box"), index)), box[index],
+             1e-3);
+        NEAR(json_number_value(json_array_get(json_object_get(change, "size"), index % 3)),
+             size[index % 3], 1e-3);
+    }
 }
 
 TEST(the_plan_and_the_scene_agree_on_where_things_stand) {
@@ -103,9 +145,18 @@ TEST(the_demo_never_writes_over_other_files) {
     assert_string_equal(kept, "edited");
 }
 
+static int count_on_canvas(const char *path, uint32_t colour) {
+    g_auto(vlp_array) shot = read_array(path);
+    int count = 0;
+    for (int y = CANVAS_TOP; y < CANVAS_TOP + CANVAS_HEIGHT; y++)
+        for (int x = CANVAS_LEFT; x < CANVAS_LEFT + CANVAS_WIDTH; x++)
+            count += screenshot_colour(&shot, (spot){x, y}) == colour;
+    return count;
+}
+
 TEST(with_no_display_the_demo_saves_pictures) {
     program_says(0, "town/pictures/pair.png", "demo town --scale 0.35");
-    assert_int_equal(count_files("town/pictures"), 6);
+    assert_int_equal(count_files("town/pictures"), 8);
     /* The mesh fills the middle of its picture with the town's colours. */
     g_auto(vlp_array) mesh = read_array("town/pictures/pair-mesh.png");
     int coloured = 0;
@@ -121,6 +172,9 @@ TEST(with_no_display_the_demo_saves_pictures) {
         for (int x = 0; x < 20; x++)
             inside += is_inside(screenshot_colour(&shot, spot_on_page(20, 20, x + 0.5, y + 0.5)));
     assert_in_range(inside, 40, 200);
+    /* The tag of something that was added. */
+    AT_LEAST(count_on_canvas("town/pictures/change-heat.png", 0x35C46A), 100);
+    AT_LEAST(count_on_canvas("town/pictures/change-boxes.png", 0x35C46A), 100);
 }
 
 int main(void) {
@@ -128,6 +182,7 @@ int main(void) {
         cmocka_unit_test(stereo_finds_the_true_disparity),
         cmocka_unit_test(the_scene_renders_as_the_photographs_and_their_depth),
         cmocka_unit_test(the_change_mask_marks_where_the_second_visits_depth_differs),
+        cmocka_unit_test(each_listed_change_is_marked_in_at_least_three_views),
         cmocka_unit_test(the_plan_and_the_scene_agree_on_where_things_stand),
         cmocka_unit_test(the_scenes_distances_stand_upright),
         cmocka_unit_test(several_views_need_a_name_in_the_output),

@@ -1,5 +1,6 @@
 /* `gaze-cut`, on the backend that the first argument names. */
 #include "scene/io/ply.h"
+#include "tests/support/backend.h"
 #include "tests/support/gaze_case.h"
 #include "tests/support/gaze_oracle.h"
 #include "tests/support/program.h"
@@ -338,7 +339,7 @@ int main(int count, char **words) {
         cmocka_unit_test(any_backend_and_thread_count_gives_the_same_bits),
         cmocka_unit_test(what_does_not_fit_is_refused_with_its_size_and_a_cure_that_works),
         cmocka_unit_test(progress_rises_and_every_stage_can_be_cancelled)};
-    bench = gaze_bench_open(count > 1 && strcmp(words[1], "cuda") == 0 ? VLP_CUDA : VLP_CPU, 0);
+    bench = gaze_bench_open(backend_named(count, words), 0);
     const int status = vlp_runtime_device(bench.runtime, bench.backend, NULL)
                            ? cmocka_run_group_tests(tests, NULL, NULL)
                            : STATUS_SKIPPED;

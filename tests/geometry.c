@@ -1,5 +1,6 @@
-/* Rectifying, depth and points of `stereo`, on the backend that the first argument names. The tests
- * photograph a painted wall, and put the first pixel's centre at 0 as the files do. */
+/* Rectifying, depth and points of `stereo` and `unproject`, on the backend that the first argument
+ * names. The tests photograph a painted wall, and put the first pixel's centre at 0 as the files
+ * do. */
 #include "tests/support/program.h"
 
 enum { WIDTH = 161, HEIGHT = 121, PIXELS = WIDTH * HEIGHT, KNOTS = 256, VERTEX_BYTES = 15 };
@@ -93,6 +94,14 @@ static void run_raw(const char *folder, const char *on) {
                 on, folder, folder, folder, folder);
 }
 
+static void assert_files_equal(const char *path, const char *reference) {
+    size_t size, expected_size;
+    g_autofree char *found = read_bytes(path, &size);
+    g_autofree char *expected = read_bytes(reference, &expected_size);
+    assert_int_equal(size, expected_size);
+    REQUIRE(memcmp(found, expected, size) == 0, "%s differs from %s", path, reference);
+}
+
 /* The share of the points that lie on the wall and have its colour there. */
 static double share_on_wall(const char *path, int channels, size_t *count) {
     size_t size;
@@ -168,11 +177,7 @@ TEST(a_raw_pair_gives_the_wall_in_the_left_frame_and_the_same_as_the_cpu) {
         for (size_t file = 0; file < G_N_ELEMENTS(files); file++) {
             g_autofree char *path = g_build_filename("found", files[file], NULL);
             g_autofree char *reference = g_build_filename("cpu", files[file], NULL);
-            size_t size, expected_size;
-            g_autofree char *found = read_bytes(path, &size);
-            g_autofree char *expected = read_bytes(reference, &expected_size);
-            assert_int_equal(size, expected_size);
-            REQUIRE(memcmp(found, expected, size) == 0, "%s is not the CPU's", path);
+            assert_files_equal(path, reference);
         }
     }
 }
@@ -221,13 +226,106 @@ TEST(a_calibration_that_is_missing_or_for_another_size_is_not_passed_over) {
                  backend);
 }
 
+static void check_unproject_against_stereo(const char *calibration) {
+    program_run("stereo l.tif r.tif -o d.pfm --depth z.npy --points p.ply --min-disparity 0 "
+                "--max-disparity 31 --backend %s %s",
+                backend, calibration);
+    program_run("unproject d.pfm --image l.tif -o q.ply --depth y.npy --backend %s %s", backend,
+                calibration);
+    assert_files_equal("q.ply", "p.ply");
+    assert_files_equal("y.npy", "z.npy");
+}
+
+TEST(unproject_repeats_stereo_for_rectified_and_raw_rigs) {
+    photograph(RECTIFIED, VLP_U8, 3);
+    write_text("calib.txt", CALIB "height=121");
+    check_unproject_against_stereo("");
+    photograph(RAW, VLP_U16, 3);
+    write_yaml(RAW);
+    check_unproject_against_stereo("--calibration inner.yml --calibration outer.yml");
+
+    program_run("unproject d.pfm --calibration inner.yml --calibration outer.yml -o q.ply "
+                "--backend %s",
+                backend);
+    size_t size, coloured_size;
+    g_autofree char *plain = read_bytes("q.ply", &size);
+    g_autofree char *coloured = read_bytes("p.ply", &coloured_size);
+    assert_null(strstr(plain, "property uchar red"));
+    assert_memory_equal(plain + size - 3 * sizeof(float), coloured + coloured_size - VERTEX_BYTES,
+                        3 * sizeof(float));
+}
+
+static void write_noise(const char *path, int width, int height, int channels) {
+    g_auto(vlp_array) image = random_array(1, vlp_image_shape(width, height, channels, VLP_U8));
+    write_array(path, &image, VLP_IMAGE);
+}
+
+/* Of 10 pixels, but unknown at the second and third. */
+static void write_disparity(const char *path, int width, int height) {
+    g_auto(vlp_array) disparity = random_array(1, vlp_image_shape(width, height, 1, VLP_F32));
+    for (int pixel = 0; pixel < width * height; pixel++)
+        ((float *)disparity.data)[pixel] = pixel == 1 ? NAN : pixel == 2 ? INFINITY : 10;
+    write_array(path, &disparity, VLP_FIELD);
+}
+
+static void check_depth(const char *arguments, double expected) {
+    program_run("unproject %s --calibration kitti.txt -o p.ply --depth z.npy --backend %s",
+                arguments, backend);
+    g_auto(vlp_array) depth = read_array("z.npy");
+    NEAR(vlp_array_get(&depth, 0), expected, 1e-5);
+    assert_true(isnan(vlp_array_get(&depth, 1)) && isnan(vlp_array_get(&depth, 2)));
+}
+
+TEST(the_left_image_chooses_among_kittis_rigs) {
+    write_text("kitti.txt",
+               "P_rect_00: 80 0 30 0 0 80 20 0 0 0 1 0\nP_rect_01: 80 0 30 -40 0 80 20 0 0 0 1 0\n"
+               "P_rect_02: 80 0 30 0 0 80 20 0 0 0 1 0\nP_rect_03: 80 0 30 -60 0 80 20 0 0 0 1 0\n"
+               "S_rect_00: 60 40\nS_rect_01: 60 40\nS_rect_02: 60 40\nS_rect_03: 60 40\n");
+    write_disparity("d.npy", 60, 40);
+    write_noise("colour.png", 60, 40, 3);
+    write_noise("image_2/grey.png", 60, 40, 1);
+    write_noise("image_0/colour.png", 60, 40, 3);
+    check_depth("d.npy", 4);
+    check_depth("d.npy --image colour.png", 6);
+    check_depth("d.npy --image image_2/grey.png", 6);
+    check_depth("d.npy --image image_0/colour.png", 4);
+}
+
+TEST(a_disparity_has_the_size_to_which_a_raw_rig_rectifies) {
+    write_text("kitti.txt",
+               "S_02: 70 48\nK_02: 90 0 35 0 90 23 0 0 1\nD_02: -0.3 0 0 0 0\n"
+               "R_02: 1 0 0 0 1 0 0 0 1\nT_02: 0 0 0\nR_rect_02: 1 0 0 0 1 0 0 0 1\n"
+               "S_rect_02: 60 40\nP_rect_02: 80 0 30 0 0 80 20 0 0 0 1 0\n"
+               "S_03: 70 48\nK_03: 90 0 35 0 90 23 0 0 1\nD_03: -0.3 0 0 0 0\n"
+               "R_03: 1 0 0 0 1 0 0 0 1\nT_03: -0.75 0 0\nR_rect_03: 1 0 0 0 1 0 0 0 1\n"
+               "S_rect_03: 60 40\nP_rect_03: 80 0 30 -60 0 80 20 0 0 0 1 0\n");
+    write_disparity("d.npy", 60, 40);
+    write_disparity("raw.npy", 70, 48);
+    write_noise("raw.png", 70, 48, 3);
+    write_noise("rectified.png", 60, 40, 3);
+    check_depth("d.npy", 6);
+    check_depth("d.npy --image raw.png", 6);
+    program_says(1, "raw.npy: it is 70×48, but kitti.txt rectifies images to 60×40",
+                 "unproject raw.npy --calibration kitti.txt -o p.ply --backend %s", backend);
+    program_says(1, "raw.npy: it is 70×48, but rectified.png is 60×40",
+                 "unproject raw.npy --calibration kitti.txt --image rectified.png -o p.ply "
+                 "--backend %s",
+                 backend);
+    program_says(1, "raw.png", "unproject raw.png --calibration kitti.txt -o p.ply --backend %s",
+                 backend);
+    program_says(2, "--calibration", "unproject d.npy -o p.ply --backend %s", backend);
+}
+
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(depth_and_points_follow_the_calib_txt_beside_the_images),
         IN_WORKSPACE(what_lies_behind_the_cameras_is_unknown),
         IN_WORKSPACE(a_raw_pair_gives_the_wall_in_the_left_frame_and_the_same_as_the_cpu),
         IN_WORKSPACE(a_stated_rectification_shows_the_wall_and_is_black_where_nothing_was_seen),
-        IN_WORKSPACE(a_calibration_that_is_missing_or_for_another_size_is_not_passed_over)};
+        IN_WORKSPACE(a_calibration_that_is_missing_or_for_another_size_is_not_passed_over),
+        IN_WORKSPACE(unproject_repeats_stereo_for_rectified_and_raw_rigs),
+        IN_WORKSPACE(the_left_image_chooses_among_kittis_rigs),
+        IN_WORKSPACE(a_disparity_has_the_size_to_which_a_raw_rig_rectifies)};
     backend = count > 1 ? words[1] : "cpu";
     return backend_works("stereo", backend) ? cmocka_run_group_tests(tests, NULL, NULL)
                                             : STATUS_SKIPPED;

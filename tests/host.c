@@ -1,5 +1,6 @@
 /* The host's memory and its checks, on the backend that the first argument names. */
 #include "app/host/job.h"
+#include "tests/support/backend.h"
 #include "tests/support/workspace.h"
 
 enum { LIMIT = 1 << 20, KEPT_BYTES = 64 };
@@ -166,8 +167,7 @@ int main(int count, char **words) {
         IN_TRIAL(what_is_kept_lasts_as_long_as_the_value),
         IN_TRIAL(a_plugins_mistakes_become_errors_and_leave_no_output),
         IN_TRIAL(progress_is_told_and_can_stop_the_run)};
-    while (count > 1 && backend < VLP_OPENCL && strcmp(words[1], vlp_backend_name(backend)) != 0)
-        backend++;
+    backend = backend_named(count, words);
     g_autoptr(vlp_runtime) runtime = vlp_runtime_new(0, NULL);
     return vlp_runtime_device(runtime, backend, NULL) ? cmocka_run_group_tests(tests, NULL, NULL)
                                                       : STATUS_SKIPPED;

@@ -2,7 +2,7 @@
 #include "tests/support/screenshot.h"
 
 enum { RED = 0xFF0000, GREEN = 0x00FF00, CYAN = 0x00FFFF, GREY = 0xFFFFFF, BACKDROP = 0 };
-static const spot MIDDLE = {720, 435};
+static const spot MIDDLE = {CANVAS_X, CANVAS_Y};
 
 static uint32_t colour_by_middle(const vlp_array *picture, int right, int down) {
     return screenshot_colour(picture, (spot){MIDDLE.x + right, MIDDLE.y + down});
@@ -105,7 +105,7 @@ TEST(clay_is_shaded_alike_from_either_side_at_any_place_and_despite_outliers) {
     assert_int_equal(colour_hue(colour_by_middle(&plain, 0, -300)), GREY);
     assert_int_equal(colour_hue(colour_by_middle(&plain, -150, -300)), BACKDROP);
     const int lit = (int)colour_by_middle(&plain, -100, 150) & 255;
-    const int turned_away = (int)colour_by_middle(&plain, 270, 150) & 255;
+    const int turned_away = (int)colour_by_middle(&plain, 255, 142) & 255;
     AT_LEAST(turned_away, 50);
     AT_LEAST(lit, turned_away + 50);
     /* Flat facets would meet in steps. */

@@ -201,7 +201,7 @@ TEST(a_file_of_reals_serves_as_a_picture) {
     g_auto(vlp_array) shot = shoot_result("reals.tif --run superpixels --count 2");
     const spot edge = spot_on_page(40, 20, 17, 9), before = {edge.x - 2, edge.y};
     const uint32_t left = screenshot_colour(&plain, spot_on_page(40, 20, 9, 9));
-    AT_MOST(count_along(&shot, before, 2, left, 10), count_along(&plain, before, 2, left, 10) - 1);
+    AT_MOST(count_along(&shot, before, 3, left, 10), count_along(&plain, before, 3, left, 10) - 1);
 }
 
 TEST(a_slice_or_an_output_that_does_not_exist_is_refused) {

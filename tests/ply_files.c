@@ -126,7 +126,7 @@ TEST(a_bad_file_is_refused_with_the_place_and_the_cause) {
          "no list vertex_indices"},
         {ASCII "element tristrips 1\nproperty list int int vertex_indices\nend_header\n0\n",
          "triangle strips"},
-        {TRIANGLE "0 1,5 0\n3 0 1 2\n", "line 12: vertex 3 of 3: '1,5' is not a number"},
+        {TRIANGLE "0.5 1,5 0\n3 0 1 2\n", "line 12: vertex 3 of 3: '1,5' is not a number"},
         {TRIANGLE "0 1\n3 0 1 2\n", "line 12: vertex 3 of 3: the line has fewer numbers"},
         {TRIANGLE "0 1 0 1\n3 0 1 2\n", "line 12: vertex 3 of 3: the line has more numbers"},
         {TRIANGLE "0 1 0\n3 1 2 3\n", "line 13: face 1 of 1: it uses vertex 3, but there are 3"},

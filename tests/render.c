@@ -17,6 +17,12 @@ typedef struct appearance {
     int channels;
 } appearance;
 
+/* What the parameters ask for; NULL leaves one at its default. */
+typedef struct look {
+    const char *mode;
+    const double *box;
+} look;
+
 typedef struct marched {
     double colour[3], depth, visibility;
 } marched;
@@ -37,8 +43,30 @@ static double mean_of(const appearance *kind, const uint8_t *record, int channel
     return field[0] * field[2] + field[3] * field[5] + field[6] * (1 - field[2] - field[5]);
 }
 
-static marched march(const random_scene *scene, const appearance *kind, const vlp_camera *camera,
-                     int x, int y) {
+static double value_of(const random_block *block, random_leaf leaf, const appearance *kind,
+                       const char *mode, int channel) {
+    if (!mode)
+        return mean_of(kind, block->records[leaf.cell], channel);
+    if (strcmp(mode, "level") == 0)
+        return leaf.depth / 3.0;
+    return 1 - exp(-block->alpha[leaf.cell] * block->edge / (1 << leaf.depth));
+}
+
+static bool box_holds(const double *box, const double point[3]) {
+    for (int axis = 0; box && axis < 3; axis++)
+        if (point[axis] < box[axis] || point[axis] > box[3 + axis])
+            return false;
+    return true;
+}
+
+/* No block is nearer than this. */
+static double distance_to_blocks(const random_scene *scene, const double point[3]) {
+    const double x = fabs(point[0] - scene->centre[0]), y = fabs(point[1] - scene->centre[1] - 0.5);
+    return fmax(fmax(fmax(x, y), fabs(point[2])) - 1.5, 0);
+}
+
+static marched march(const random_scene *scene, const appearance *kind, look asked,
+                     const vlp_camera *camera, int x, int y) {
     double across = 0, down = 0, pixel[2];
     for (int step = 0; step < 200; step++) {
         vlp_lens_project(camera, across, down, pixel);
@@ -55,11 +83,13 @@ static marched march(const random_scene *scene, const appearance *kind, const vl
                           depth * (across * axes[axis] + down * axes[3 + axis] + axes[6 + axis]);
         const random_leaf leaf = random_scene_leaf(scene, point);
         if (leaf.block < 0)
+            step += (int)(distance_to_blocks(scene, point) / length);
+        if (leaf.block < 0 || !box_holds(asked.box, point))
             continue;
         const random_block *block = &scene->blocks[leaf.block];
         const double stopped = -sums.visibility * expm1(-block->alpha[leaf.cell] * length);
         for (int channel = 0; channel < kind->channels; channel++)
-            sums.colour[channel] += stopped * mean_of(kind, block->records[leaf.cell], channel);
+            sums.colour[channel] += stopped * value_of(block, leaf, kind, asked.mode, channel);
         sums.depth += stopped * depth;
         sums.visibility -= stopped;
     }
@@ -74,23 +104,35 @@ static void write_view(const vlp_camera *camera) {
              vlp_staging_commit(staging, &error));
 }
 
-static void compare_views_with_march(const random_scene *scene, appearance kind,
+static char *flags_of(look asked) {
+    GString *flags = g_string_new(NULL);
+    if (asked.mode)
+        g_string_append_printf(flags, " --mode %s", asked.mode);
+    for (int index = 0; asked.box && index < 6; index++)
+        g_string_append_printf(flags, "%s%.17g", index ? "," : " --box=", asked.box[index]);
+    return g_string_free(flags, FALSE);
+}
+
+static void compare_views_with_march(const random_scene *scene, appearance kind, look asked,
                                      vlp_camera camera) {
     random_scene_write(scene, "scene", kind.part, kind.bytes);
-    program_run(
-        "render scene views -o i.npy --depth d.npy --visibility v.npy --background %g --backend %s",
-        BACKGROUND, backend);
+    g_autofree char *flags = flags_of(asked);
+    program_run("render scene views -o i.npy --depth d.npy --visibility v.npy --background %g "
+                "--backend %s%s",
+                BACKGROUND, backend, flags);
     g_auto(vlp_array) image = read_array("i.npy");
     g_auto(vlp_array) depth = read_array("d.npy");
     g_auto(vlp_array) visibility = read_array("v.npy");
     assert_int_equal(image.shape.channels, kind.channels);
+    /* The march errs more where the values span all of 0 to 1. */
+    const double tolerance = asked.mode ? 0.004 : 0.002;
     int solid = 0;
     for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
-        const marched truth = march(scene, &kind, &camera, pixel % WIDTH, pixel / WIDTH);
+        const marched truth = march(scene, &kind, asked, &camera, pixel % WIDTH, pixel / WIDTH);
         NEAR(vlp_array_get(&visibility, pixel), truth.visibility, 0.004);
         for (int channel = 0; channel < kind.channels; channel++)
             NEAR(vlp_array_get(&image, pixel * kind.channels + channel),
-                 truth.colour[channel] + BACKGROUND * truth.visibility, 0.002);
+                 truth.colour[channel] + BACKGROUND * truth.visibility, tolerance);
         if (truth.visibility < 0.49)
             NEAR(vlp_array_get(&depth, pixel), truth.depth / (1 - truth.visibility), 0.005);
         if (truth.visibility > 0.51)
@@ -102,7 +144,7 @@ static void compare_views_with_march(const random_scene *scene, appearance kind,
 
 static void compare_with_march(const random_scene *scene, appearance kind, vlp_camera camera) {
     write_view(&camera);
-    compare_views_with_march(scene, kind, camera);
+    compare_views_with_march(scene, kind, (look){0}, camera);
 }
 
 static vlp_camera looking_in(const random_scene *scene, double x, double y, double z) {
@@ -138,6 +180,52 @@ TEST(a_labelled_gaussian_is_seen_along_an_axis) {
     compare_with_march(scene, (appearance){"boxm2_gauss_grey_noon", 2, 1}, camera);
 }
 
+TEST(a_box_cuts_through_leaves_far_from_the_worlds_origin) {
+    const double far = 6e6;
+    const double box[6] = {far - 1.13, far - 0.83, -1e300, far + 1.21, far + 1.37, 0.71};
+    g_autofree random_scene *scene = random_scene_new(9, far);
+    const vlp_camera camera = looking_in(scene, 2, -2, 2);
+    write_view(&camera);
+    compare_views_with_march(scene, (appearance){"boxm2_gauss_rgb", 8, 3}, (look){NULL, box},
+                             camera);
+    program_says(2, "least corner", "render scene views -o i.npy --box=0,0,0,1,1");
+    program_says(2, "least corner", "render scene views -o i.npy --box=0,0,0,1,-1,1");
+    program_run("render scene views -o i.npy --box=0,0,0,1,1,1 --backend %s", backend);
+    g_auto(vlp_array) image = read_array("i.npy");
+    for (size_t index = 0; index < vlp_shape_count(&image.shape); index++)
+        NEAR(vlp_array_get(&image, index), 0.5, 0);
+}
+
+TEST(occupancy_and_level_are_one_channel_with_no_score) {
+    g_autofree random_scene *scene = random_scene_new(10, 0);
+    const appearance one_channel = {"boxm2_gauss_rgb", 8, 1};
+    const double around_camera[6] = {-1.2, -3, -0.9, 3, 1.6, 3};
+    const vlp_camera camera = looking_in(scene, 2, -2, 2);
+    write_view(&camera);
+    compare_views_with_march(scene, one_channel, (look){"occupancy", NULL}, camera);
+    compare_views_with_march(scene, one_channel, (look){"level", around_camera}, camera);
+    json_auto_t *report =
+        program_report("render scene views -o i.npy --mode level --backend %s", backend);
+    assert_int_equal(json_object_size(json_object_get(report, "metrics")), 0);
+}
+
+TEST(what_lies_beyond_empty_trees_is_seen) {
+    g_autofree random_scene *scene = random_scene_new(11, 0);
+    for (random_block *block = scene->blocks; block < scene->blocks + RANDOM_BLOCKS; block++)
+        for (int tree = 0; tree < RANDOM_TREES - 1; tree++) {
+            uint32_t root;
+            memcpy(&root, block->trees[tree] + 10, sizeof root);
+            memset(block->trees[tree], 0, 10);
+            block->alpha[root] = tree % 7 == 3 ? 5 : 0;
+        }
+    const appearance kind = {"boxm2_gauss_grey", 2, 1};
+    const double box[6] = {-1.4, -0.9, -1.4, 1.3, 1.7, 1.2};
+    compare_with_march(scene, kind, looking_in(scene, -0.2, -2.5, 0.3));
+    const vlp_camera opposite = looking_in(scene, 0.3, 2.6, -0.2);
+    write_view(&opposite);
+    compare_views_with_march(scene, kind, (look){NULL, box}, opposite);
+}
+
 /* A COLMAP model of one camera that looks up the z axis. */
 static void see_through_lens(const char *model, vlp_lens_model lens, const double k[4]) {
     const vlp_camera camera = {.width = WIDTH,
@@ -158,7 +246,7 @@ static void see_through_lens(const char *model, vlp_lens_model lens, const doubl
     g_auto(vlp_array) image = random_array(1, vlp_image_shape(WIDTH, HEIGHT, 1, VLP_U8));
     write_array("views/images/a.png", &image, VLP_IMAGE);
     g_autofree random_scene *scene = random_scene_new(6, 0);
-    compare_views_with_march(scene, (appearance){"boxm2_gauss_grey", 2, 1}, camera);
+    compare_views_with_march(scene, (appearance){"boxm2_gauss_grey", 2, 1}, (look){0}, camera);
 }
 
 TEST(lenses_bend_the_rays) {
@@ -212,6 +300,18 @@ TEST(images_are_scored_against_photographs) {
     assert_int_equal(json_object_size(json_object_get(report, "metrics")), 0);
 }
 
+static void check_streaming(const char *flags, size_t limit) {
+    program_run("render scene views -o a.npy --depth c.npy --backend %s %s", backend, flags);
+    program_run("render scene views -o b.npy --depth d.npy --backend %s --max-memory %zu %s",
+                backend, limit, flags);
+    g_auto(vlp_array) whole = read_array("a.npy");
+    g_auto(vlp_array) in_blocks = read_array("b.npy");
+    g_auto(vlp_array) whole_depth = read_array("c.npy");
+    g_auto(vlp_array) depth_in_blocks = read_array("d.npy");
+    AT_MOST(mean_difference(&in_blocks, &whole), 1e-6);
+    AT_MOST(mean_difference(&depth_in_blocks, &whole_depth), 1e-5);
+}
+
 TEST(a_scene_over_the_memory_limit_looks_the_same) {
     g_autofree random_scene *scene = random_scene_new(8, 0);
     random_scene_write(scene, "scene", "boxm2_gauss_rgb", 8);
@@ -225,15 +325,8 @@ TEST(a_scene_over_the_memory_limit_looks_the_same) {
     AT_LEAST(8 * all + 12 * most, limit);
     const vlp_camera camera = looking_in(scene, 3, 2, 1);
     write_view(&camera);
-    program_run("render scene views -o a.npy --depth c.npy --backend %s", backend);
-    program_run("render scene views -o b.npy --depth d.npy --backend %s --max-memory %zu", backend,
-                limit);
-    g_auto(vlp_array) whole = read_array("a.npy");
-    g_auto(vlp_array) in_blocks = read_array("b.npy");
-    g_auto(vlp_array) whole_depth = read_array("c.npy");
-    g_auto(vlp_array) depth_in_blocks = read_array("d.npy");
-    AT_MOST(mean_difference(&in_blocks, &whole), 1e-6);
-    AT_MOST(mean_difference(&depth_in_blocks, &whole_depth), 1e-5);
+    check_streaming("", limit);
+    check_streaming("--mode occupancy --box=-1.13,-0.83,-0.9,1.21,1.37,0.71", limit);
     program_says(1, "--max-memory", "render scene views -o b.npy --backend %s --max-memory %zu",
                  backend, limit / 2);
 }
@@ -266,6 +359,9 @@ int main(int count, char **words) {
         IN_WORKSPACE(colour_is_seen_far_from_the_worlds_origin),
         IN_WORKSPACE(a_deep_mixture_under_its_older_name_is_seen_from_inside),
         IN_WORKSPACE(a_labelled_gaussian_is_seen_along_an_axis),
+        IN_WORKSPACE(a_box_cuts_through_leaves_far_from_the_worlds_origin),
+        IN_WORKSPACE(occupancy_and_level_are_one_channel_with_no_score),
+        IN_WORKSPACE(what_lies_beyond_empty_trees_is_seen),
         IN_WORKSPACE(lenses_bend_the_rays),
         IN_WORKSPACE(images_are_scored_against_photographs),
         IN_WORKSPACE(a_scene_over_the_memory_limit_looks_the_same),

@@ -1,6 +1,7 @@
 /* Scenes that an operation makes, and the views that they remember. */
 #include "app/host/job.h"
 #include "scene/camera.h"
+#include "tests/support/backend.h"
 #include "tests/support/random_scene.h"
 #include "tests/support/scene_case.h"
 
@@ -178,8 +179,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(a_scene_copied_twice_is_saved_as_the_original_is),
         IN_WORKSPACE(a_plugins_mistakes_in_a_scene_are_named),
         IN_WORKSPACE(a_scene_remembers_each_photograph_once)};
-    while (count > 1 && backend < VLP_OPENCL && strcmp(words[1], vlp_backend_name(backend)) != 0)
-        backend++;
+    backend = backend_named(count, words);
     g_autoptr(vlp_runtime) owner = runtime = vlp_runtime_new(0, NULL);
     return vlp_runtime_device(owner, backend, NULL) ? cmocka_run_group_tests(tests, NULL, NULL)
                                                     : STATUS_SKIPPED;

@@ -2,7 +2,7 @@
 #include "tests/support/random_scene.h"
 #include "tests/support/screenshot.h"
 
-static const double CANVAS_MIDDLE = 435.0 / 900; /* of the way down the window */
+static const double CANVAS_MIDDLE = CANVAS_Y / 900.0; /* of the way down the window */
 
 static const char *backend;
 
@@ -32,7 +32,7 @@ TEST(a_picture_is_drawn_upright_in_its_own_colours_at_any_scale) {
     }
 }
 
-TEST(numbers_lie_on_their_picture_through_the_colour_map_but_not_where_unknown) {
+TEST(numbers_lie_on_their_picture_through_the_colour_map_and_unknown_ones_are_hatched) {
     write_text("a.pgm", "P2 2 2 255 100 100 100 100");
     write_array("d.pfm", &(vlp_array){(float[]){3, 8, NAN, 3}, vlp_image_shape(2, 2, 1, VLP_F32)},
                 VLP_FIELD);
@@ -40,7 +40,16 @@ TEST(numbers_lie_on_their_picture_through_the_colour_map_but_not_where_unknown) 
     /* Three quarters of each end of the map, over the grey. */
     assert_colour("s.png", 0.3, 0.2, 0x47205A);
     assert_colour("s.png", 0.7, 0.2, 0xD5C637);
-    assert_colour("s.png", 0.3, 0.8, 0x646464);
+    g_auto(vlp_array) shot = read_array("s.png");
+    const spot unknown = spot_on_page(2, 2, 0.5, 1.5);
+    int on_stripe = 0;
+    for (int step = 0; step < 12; step++) {
+        const uint32_t colour = screenshot_colour(&shot, (spot){unknown.x + step, unknown.y});
+        on_stripe += colour_difference(colour, 0x696D75) <= 2;
+        assert_true(colour_difference(colour, 0x696D75) <= 2 ||
+                    colour_difference(colour, 0x474B52) <= 2);
+    }
+    assert_in_range(on_stripe, 2, 3);
 }
 
 TEST(a_picture_without_red_or_nearly_all_black_keeps_its_levels) {
@@ -82,7 +91,7 @@ TEST(a_scene_is_drawn_in_its_colours) {
     json_auto_t *report = program_report("view scene --screenshot s.png --backend %s", backend);
     assert_transfer(report, backend);
     assert_colour("s.png", 0.5, 0.5, 0xB4B4B4);
-    assert_colour("s.png", 0.22, 0.001, 0x2B3340);
+    assert_colour("s.png", 0.22, (CANVAS_TOP + 1) / 900.0, 0x2B3340);
 }
 
 TEST(a_result_is_drawn_over_its_input) {
@@ -111,7 +120,8 @@ int main(int count, char **words) {
                                                  IN_WORKSPACE(a_result_is_drawn_over_its_input)};
     const struct CMUnitTest naming_no_backend[] = {
         IN_WORKSPACE(a_picture_is_drawn_upright_in_its_own_colours_at_any_scale),
-        IN_WORKSPACE(numbers_lie_on_their_picture_through_the_colour_map_but_not_where_unknown),
+        IN_WORKSPACE(
+            numbers_lie_on_their_picture_through_the_colour_map_and_unknown_ones_are_hatched),
         IN_WORKSPACE(a_picture_without_red_or_nearly_all_black_keeps_its_levels),
         IN_WORKSPACE(a_few_numbers_in_a_flat_field_span_the_colour_map),
         IN_WORKSPACE(a_long_row_and_a_stack_of_colour_pictures_can_be_seen),

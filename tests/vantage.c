@@ -1,5 +1,5 @@
 /* How the viewer first shows a scene: upright by its cameras, and readable with no colours. */
-#include "app/viewer/vantage.h"
+#include "app/viewer/space/vantage.h"
 #include "scene/camera.h"
 #include "scene/matrix.h"
 #include "tests/support/scene_case.h"

@@ -195,7 +195,7 @@ TEST(bad_text_is_refused_with_the_place) {
     static const char image[] = "1 1 0 0 0 0 0 0 7 a.png\n";
     static const char *const cases[][3] = {
         {"\n7 PINHOLE 32 24 40 42 15", image, "cameras.txt: line 2: PINHOLE needs"},
-        {"7 PINHOLE 32 24 40,5 42 15 13", image, "'40,5' is not a number"},
+        {"7 PINHOLE 32 24 40.5 1,042 15 13", image, "'1,042' is not a number"},
         {"7 PINHOLE 32 1e12 40 42 15 13", image, "each side"},
         {"7 PINHOLE 32 24 0 42 15 13", image, "focal lengths above 0"},
         {"7 PINHOLE 9 9 1 1 1 1\n7 PINHOLE 9 9 1 1 1 1", image, "two cameras"},

@@ -152,7 +152,7 @@ TEST(bad_cameras_are_refused_with_the_cause) {
         {"9 0 0 1  0 9 0 1  0 0 0 1", "affine"},
         {"9 0 0 1  9 0 0 1  0 0 1 1", "no camera centre"},
         {"0 1 0 5  0 0 1 5  1 0 0 5", "multiply it by K"},
-        {"100,5 0 8", "100,5"},
+        {"100,5 0 8.5", "'8.5' is not a number"},
         {"nan 0 8", "nan"},
         {"", "v/a.txt"}};
     write_photograph("v/a.png", 16, 12);

@@ -155,7 +155,7 @@ TEST(damaged_files_are_refused_and_an_empty_one_is_not) {
     static const char *const cases[][3] = {
         {START, "size 2\nres 0.1\ndata\n\3", "cut short"},
         {START, "size 9\nres 0.1\ndata\n\1\1", "declares 9 nodes, and it holds 3"},
-        {START, "size 3\nres 0,1\ndata\n\1\1", "decimal comma"},
+        {START, "size 3\nres 0.1m\ndata\n\1\1", "needs 1 number"},
         {START, "size 3\nres -1\ndata\n\1\1", "not above 0"},
         {START, "size 3\ndata\n\1\1", "no line \"res\""},
         {START, "size 3\nres 1\n", "does not end with the line \"data\""},

@@ -161,3 +161,40 @@ void vlp_common_help(uint32_t allowed) {
         if (allowed & rows[index].flag)
             vlp_print_row(rows[index].label, rows[index].help);
 }
+
+bool vlp_isolation_extract(char **words, vlp_isolation *isolation, GError **error) {
+    static const vlp_parameter in_process = {"in-process", .type = VLP_SWITCH, .initial = "off"};
+    static const vlp_parameter patience = {"hang-after", .type = VLP_REAL, .initial = "0",
+                                           .maximum = 1e6};
+    *isolation = VLP_USUAL_ISOLATION;
+    vlp_arguments arguments = {.rest = words};
+    for (char **first = words; vlp_arguments_next(&arguments); first = arguments.rest) {
+        const bool is_switch = vlp_arguments_names(&arguments, &in_process);
+        vlp_setting setting;
+        if (!is_switch && !vlp_arguments_names(&arguments, &patience))
+            continue;
+        if (!vlp_arguments_setting(&arguments, is_switch ? &in_process : &patience, &setting,
+                                   error))
+            return false;
+        if (is_switch)
+            isolation->in_process = setting.numbers[0] != 0;
+        else
+            isolation->patience_s = setting.numbers[0];
+        memmove((void *)first, (void *)arguments.rest,
+                (g_strv_length(arguments.rest) + 1) * sizeof *first);
+        arguments.rest = first;
+    }
+    return true;
+}
+
+void vlp_patience_help(void) {
+    g_autofree char *help = g_strdup_printf(
+        "End a plugin of yours that is silent for so long; 0 for never [default: %g]",
+        VLP_USUAL_ISOLATION.patience_s);
+    vlp_print_row("--hang-after SECONDS", help);
+}
+
+void vlp_isolation_help(void) {
+    vlp_print_row("--in-process", "Run your plugins in this process, as for a debugger");
+    vlp_patience_help();
+}

@@ -50,4 +50,10 @@ bool vlp_parameter_or_common_read(vlp_arguments *arguments, const vlp_declaratio
                                   vlp_settings *settings, vlp_common *common, GError **error);
 void vlp_common_help(uint32_t allowed);
 
+/* Takes --in-process and --hang-after out of any command's words, since plugins are loaded before
+ * the rest can be understood. */
+bool vlp_isolation_extract(char **words, vlp_isolation *isolation, GError **error);
+void vlp_isolation_help(void);
+void vlp_patience_help(void);
+
 #endif

@@ -2,10 +2,12 @@
  * last few. Each item belongs to one thread at a time. */
 #include "app/cli/batch.h"
 
-#include "app/cli/claims.h"
 #include "app/cli/pairing.h"
+#include "app/cli/pooling.h"
 #include "app/cli/report.h"
 #include "app/cli/timing.h"
+#include "app/host/claims.h"
+#include "app/host/pattern.h"
 
 enum { MAX_OVERLAP = 8 };
 
@@ -29,6 +31,7 @@ typedef struct batch {
     GAsyncQueue *returned; /* of item */
     vlp_meter meter;
     json_t *reports; /* of the items that are done with */
+    vlp_pooling pooling;
     size_t failures;
 } batch;
 
@@ -60,7 +63,7 @@ static bool prepare(batch *all, const GArray *sets, GError **error) {
         g_autofree char *name = g_path_get_basename(one->files->first);
         for (int port = 0; port < VLP_MAX_PORTS; port++)
             if (request->outputs[port])
-                one->paths[port] = vlp_output_path(request->outputs[port], name);
+                one->paths[port] = vlp_pattern_fill(request->outputs[port], name);
     }
     g_auto(vlp_claims) claims = vlp_claims_new();
     if (!claim(&claims, all, error))
@@ -143,7 +146,9 @@ static void retire(batch *all, item *one) {
     if (one->error)
         say_of(one, "", one->error->message);
     if (prints)
-        vlp_report_print_metrics(one->job, one->files->first);
+        vlp_report_print_metrics(one->job->metrics, one->files->first);
+    if (!one->error)
+        vlp_pooling_add(&all->pooling, one->job);
     all->failures += one->error != NULL;
     json_array_append_new(all->reports, report_on(one));
     release(one);
@@ -189,7 +194,7 @@ static bool run_items(batch *all, GError **error) {
 }
 
 /* The keys of a single run's report sum up the items. */
-static void print_report(const batch *all, const GPtrArray *warnings) {
+static void print_report(const batch *all, const GArray *metrics, const GPtrArray *warnings) {
     json_t *outputs = json_object();
     for (int port = 0; port < VLP_MAX_PORTS; port++)
         if (all->request->outputs[port])
@@ -205,13 +210,27 @@ static void print_report(const batch *all, const GPtrArray *warnings) {
     }
     json_auto_t *report = vlp_report_new(all->common);
     json_object_update_new(report,
-                           json_pack("{sf s{} so so sI sO}", "compute_ms", compute_ms, "metrics",
-                                     "outputs", outputs, "warnings", vlp_report_list(warnings),
-                                     "failed", (json_int_t)all->failures, "runs", all->reports));
+                           json_pack("{sf so so so sI sO}", "compute_ms", compute_ms, "metrics",
+                                     vlp_report_metrics(metrics), "outputs", outputs, "warnings",
+                                     vlp_report_list(warnings), "failed", (json_int_t)all->failures,
+                                     "runs", all->reports));
+    if (!all->request->common.json)
+        vlp_report_print_metrics(metrics, "pooled");
     g_autofree char *what =
         g_strdup_printf("%s, %zu of %zu runs", all->request->operation->name,
                         json_array_size(all->reports) - all->failures, all->count);
     vlp_report_print(report, what, all->request->common.json);
+}
+
+static bool sum_up(const batch *all, GPtrArray *warnings, GError **error) {
+    g_autoptr(vlp_job) whole = vlp_request_job(all->request, all->common->runtime);
+    const bool pooled = vlp_pooling_finish(&all->pooling, whole, error);
+    vlp_say_warnings(whole->warnings);
+    for (guint index = 0; index < whole->warnings->len; index++)
+        g_ptr_array_add(warnings, g_strdup(whole->warnings->pdata[index]));
+    if (json_array_size(all->reports))
+        print_report(all, whole->metrics, warnings);
+    return pooled;
 }
 
 /* An operation may plan for all the memory that a limit leaves, so nothing else may take any. */
@@ -230,6 +249,7 @@ static void batch_clear(batch *all) {
     g_free(all->items);
     vlp_job_free(all->common);
     json_decref(all->reports);
+    vlp_pooling_clear(&all->pooling);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(batch, batch_clear)
 
@@ -250,8 +270,6 @@ bool vlp_batch_run(const vlp_request *request, vlp_runtime *runtime, GError **er
         return false;
     vlp_interrupts_catch();
     const bool finished = run_items(&all, error);
-    if (json_array_size(all.reports))
-        print_report(&all, warnings);
-    return finished &&
+    return sum_up(&all, warnings, finished ? error : NULL) && finished &&
            (!all.failures || VLP_REFUSE(error, "%zu of %zu runs failed", all.failures, all.count));
 }

@@ -19,7 +19,13 @@ bool vlp_info_command(const vlp_registry *registry, char **words, GError **error
 void vlp_info_help(void);
 bool vlp_convert_command(const vlp_registry *registry, char **words, GError **error);
 void vlp_convert_help(void);
+bool vlp_run_command(const vlp_registry *registry, char **words, GError **error);
+void vlp_run_help(void);
 bool vlp_plugins_command(const vlp_registry *registry, char **words, GError **error);
 void vlp_plugins_help(void);
+bool vlp_new_plugin_command(const vlp_registry *registry, char **words, GError **error);
+void vlp_new_plugin_help(void);
+bool vlp_check_plugin_command(const vlp_registry *registry, char **words, GError **error);
+void vlp_check_plugin_help(void);
 
 #endif

@@ -1,7 +1,8 @@
 /* Rewrites a file in another format. */
-#include "app/cli/claims.h"
 #include "app/cli/commands.h"
+#include "app/host/claims.h"
 #include "app/host/value_file.h"
+#include "scene/io/scene_file.h"
 
 /* In the order of the kinds' bits. */
 static const vlp_parameter KIND = {.key = "kind",
@@ -17,6 +18,23 @@ void vlp_convert_help(void) {
                   "What the array means: image, mask, disparity, depth, labels or "
                   "field. A disparity in a 16-bit file is KITTI's, in 1/256 pixels.");
     vlp_common_help(VLP_FLAG_MEMORY);
+}
+
+static bool read_unless_interrupted(const vlp_scene *watched, size_t block, const char *part,
+                                    size_t max_bytes, vlp_array *array, GError **error) {
+    const vlp_scene *scene = watched->source;
+    return vlp_interrupts_check(error) &&
+           scene->read_part(scene, block, part, max_bytes, array, error);
+}
+
+/* A scene may be far larger than memory, so Ctrl-C is heeded between its blocks. */
+static bool save(vlp_staging *staging, const char *path, vlp_value *value, GError **error) {
+    if (!value->scene)
+        return vlp_value_save(staging, path, value, 0, error);
+    vlp_scene watched = *value->scene;
+    watched.source = value->scene;
+    watched.read_part = read_unless_interrupted;
+    return vlp_scene_write(staging, path, &watched, error);
 }
 
 bool vlp_convert_command(G_GNUC_UNUSED const vlp_registry *registry, char **words, GError **error) {
@@ -47,6 +65,6 @@ bool vlp_convert_command(G_GNUC_UNUSED const vlp_registry *registry, char **word
     vlp_say_warnings(vlp_value_warnings(value));
     g_autoptr(vlp_staging) staging = vlp_staging_new();
     vlp_interrupts_catch();
-    return vlp_value_save(staging, paths[1], value, 0, error) && vlp_interrupts_check(error) &&
+    return save(staging, paths[1], value, error) && vlp_interrupts_check(error) &&
            vlp_staging_commit(staging, error);
 }

@@ -20,38 +20,45 @@ void vlp_demo_help(void) {
     vlp_common_help(FLAGS);
 }
 
-enum { MOST_FILES = 5 };
+enum { MOST_FILES = 6 };
 
 /* Some of the demo's files in the viewer, after the first operation whose result is of a kind. */
 typedef struct picture {
     const char *name;
     const char *files[MOST_FILES + 1];
     vlp_kind result;           /* 0 for no operation */
-    bool mesh;                 /* the operation also makes a mesh, which is shown */
+    vlp_kind shown;            /* of a later output that is shown instead, or 0 */
+    int view;                  /* of a set, from 1; or 0 */
     const char *quicker[2][2]; /* parameters and their values, for an operation that has them */
 } picture;
 
 /* The first is also what a display shows. */
 static const picture PICTURES[] = {
-    {"scene.png",
-     .files = {"scene", "visit1/views", "stereo/left.png", "stereo/right.png", "plan.png"}},
+    {"scene.png", .files = {VLP_DEMO_FILES}},
     {"pair.png", {"stereo/left.png", "stereo/right.png"}, .result = VLP_DISPARITY},
     {"pair-mesh.png",
      {"stereo/left.png", "stereo/right.png"},
      .result = VLP_DISPARITY,
-     .mesh = true,
+     .shown = VLP_MESH,
      .quicker = {{"step", "2"}, {"band", "4"}}},
     {"regions.png", {"stereo/left.png"}, .result = VLP_LABELS},
     {"plan-distance.png", {"plan.png"}, .result = VLP_DISTANCE},
-    {"scene-distance.png", {"scene"}, .result = VLP_DISTANCE}};
+    {"scene-distance.png", {"scene"}, .result = VLP_DISTANCE},
+    {"change-heat.png", {"scene", "visit2/views"}, .result = VLP_PROBABILITY, .view = 2},
+    {"change-boxes.png", {"scene", "visit2/views"}, .result = VLP_PROBABILITY, .shown = VLP_TABLE}};
+
+/* One that makes a mesh is slow, and so is taken only for that. */
+static bool makes(const vlp_declaration *operation, const picture *subject) {
+    return operation->output_count && operation->outputs[0].kinds == subject->result &&
+           (subject->shown ? vlp_output_of_kind(operation, subject->shown) >= 0
+                           : vlp_output_of_kind(operation, VLP_MESH) < 0);
+}
 
 static const vlp_declaration *find_maker(const vlp_registry *registry, const picture *subject,
                                          int backend) {
     for (size_t index = 0; index < registry->operations->len; index++) {
         const vlp_declaration *operation = vlp_registry_at(registry, index);
-        if (operation->output_count && operation->outputs[0].kinds == subject->result &&
-            (vlp_output_of_kind(operation, VLP_MESH) >= 0) == subject->mesh &&
-            operation->run[MAX(backend, VLP_CPU)])
+        if (makes(operation, subject) && operation->run[MAX(backend, VLP_CPU)])
             return operation;
     }
     return NULL;
@@ -84,7 +91,9 @@ static bool open_viewer(const vlp_registry *registry, const char *folder, const 
         .paths = (const char *const *)paths->pdata,
         .run = run,
         .settings = run ? &settings : NULL,
-        .show = run && subject->mesh ? run->outputs[vlp_output_of_kind(run, VLP_MESH)].key : NULL,
+        .show = run && subject->shown ? run->outputs[vlp_output_of_kind(run, subject->shown)].key
+                                      : NULL,
+        .view = subject->view,
         .screenshot = screenshot,
         .backend = common->backend,
         .threads = common->threads};

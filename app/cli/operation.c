@@ -15,10 +15,8 @@ uint32_t vlp_operation_flags(const vlp_declaration *operation) {
 
 static bool run_once(const vlp_request *request, vlp_runtime *runtime, GError **error) {
     g_autoptr(vlp_job) job = vlp_request_job(request, runtime);
-    for (int port = 0; port < job->operation->input_count; port++)
-        if (request->inputs[port][0] &&
-            !vlp_request_open(request, job, port, request->inputs[port], error))
-            return false;
+    if (!vlp_request_open_all(request, job, error))
+        return false;
     g_autoptr(vlp_outputs) outputs = vlp_outputs_plan(job, request->outputs, error);
     vlp_interrupts_catch();
     vlp_meter meter = vlp_meter_start();
@@ -31,7 +29,7 @@ static bool run_once(const vlp_request *request, vlp_runtime *runtime, GError **
     json_auto_t *report = vlp_report_new(job);
     vlp_report_add_results(report, job, outputs);
     if (!request->common.json)
-        vlp_report_print_metrics(job, NULL);
+        vlp_report_print_metrics(job->metrics, NULL);
     vlp_report_print(report, job->operation->name, request->common.json);
     return true;
 }

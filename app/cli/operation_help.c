@@ -45,6 +45,16 @@ static void print_parameters(const vlp_declaration *operation, const char *title
     }
 }
 
+static void print_columns(const vlp_columns *columns) {
+    for (const vlp_column *column = columns->of; column < columns->of + columns->count; column++) {
+        g_autofree char *label = g_strdup_printf("    \"%s\"", column->key);
+        g_autofree char *text = column->type == VLP_COLUMN_CHOICE
+                                    ? g_strdup_printf("%s [%s]", column->help, column->choices)
+                                    : g_strdup(column->help);
+        vlp_print_row(label, text);
+    }
+}
+
 void vlp_operation_help(const vlp_declaration *operation) {
     printf("%s\n\nUsage: voxloupe %s", operation->summary, operation->name);
     for (int port = 0; port < operation->input_count; port++) {
@@ -67,9 +77,12 @@ void vlp_operation_help(const vlp_declaration *operation) {
         g_autofree char *label =
             g_strdup_printf("%s--%s FILE", port ? "" : "-o, ", operation->outputs[port].key);
         print_port(&operation->outputs[port], label);
+        print_columns(&operation->columns[port]);
     }
     print_parameters(operation, "Parameters", 0);
     print_parameters(operation, "Advanced parameters", VLP_ADVANCED);
     printf("\nGeneral:\n");
     vlp_common_help(vlp_operation_flags(operation));
+    if (operation->isolated)
+        vlp_isolation_help();
 }

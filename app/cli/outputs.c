@@ -1,8 +1,8 @@
 #include "app/cli/outputs.h"
 
-#include "app/cli/claims.h"
+#include "app/host/claims.h"
+#include "app/host/pattern.h"
 #include "app/host/value_file.h"
-#include "scene/io/text.h"
 
 struct vlp_outputs {
     const vlp_job *job;
@@ -14,64 +14,45 @@ static bool is_per_view(const vlp_job *job, int port) {
     return job->operation->outputs[port].flags & VLP_PER_VIEW;
 }
 
-char *vlp_output_path(const char *pattern, const char *image_name) {
-    g_autofree char *name = vlp_path_stem(image_name);
-    GString *path = g_string_new(pattern);
-    g_string_replace(path, "{name}", name, 0);
-    return g_string_free(path, FALSE);
-}
-
-static bool expand(const vlp_job *job, int port, const char *pattern, GPtrArray *paths,
-                   GError **error) {
-    if (!is_per_view(job, port)) {
-        const vlp_value *first = job->inputs[0];
-        g_autofree char *name = first && first->is_file ? g_path_get_basename(first->name) : NULL;
-        g_ptr_array_add(paths, name ? vlp_output_path(pattern, name) : g_strdup(pattern));
-        return true;
-    }
-    const vlp_value *views = job->inputs[vlp_views_input_find(job->operation)];
-    if (views->count > 1 && !strstr(pattern, "{name}"))
-        return VLP_MISUSE(error, "%s: there are %lld views, so the path needs {name} in it",
-                          pattern, (long long)views->count);
-    for (size_t item = 0; item < (size_t)views->count; item++)
-        g_ptr_array_add(paths, vlp_output_path(pattern, vlp_views_at(views->views, item)->name));
-    return true;
-}
-
 static bool check_distinct(const vlp_outputs *outputs, GError **error) {
-    g_auto(vlp_claims) claims = vlp_claims_new();
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
     for (int port = 0; port < VLP_MAX_PORTS; port++) {
         const vlp_value *value = outputs->job->inputs[port];
-        if (value)
-            vlp_claims_add_input(&claims, value->name);
-        const vlp_views *views = !value ? NULL : value->scene ? value->scene->views : value->views;
-        for (size_t item = 0; views && item < views->list->len; item++) {
-            vlp_claims_add_input(&claims, vlp_views_at(views, item)->path);
-            vlp_claims_add_input(&claims, vlp_views_at(views, item)->depth_path);
-        }
+        if (!value)
+            continue;
+        g_ptr_array_add(inputs, g_strdup(value->name));
+        vlp_value_list_files(value, inputs);
     }
+    g_auto(vlp_claims) claims = vlp_claims_new();
+    vlp_claims_add_inputs(&claims, inputs);
     for (int port = 0; port < VLP_MAX_PORTS; port++)
-        for (guint item = 0; outputs->paths[port] && item < outputs->paths[port]->len; item++)
-            if (!vlp_claims_add_output(&claims, outputs->paths[port]->pdata[item], error))
-                return false;
+        if (outputs->paths[port] && !vlp_claims_add_outputs(&claims, outputs->paths[port], error))
+            return false;
     return true;
+}
+
+vlp_outputs *vlp_outputs_new(const vlp_job *job, GPtrArray *const paths[VLP_MAX_PORTS]) {
+    vlp_outputs *outputs = g_new0(vlp_outputs, 1);
+    outputs->job = job;
+    outputs->staging = vlp_staging_new();
+    for (int port = 0; port < VLP_MAX_PORTS; port++)
+        outputs->paths[port] = paths[port] ? g_ptr_array_ref(paths[port]) : NULL;
+    return outputs;
 }
 
 vlp_outputs *vlp_outputs_plan(const vlp_job *job, const char *const patterns[VLP_MAX_PORTS],
                               GError **error) {
-    vlp_outputs *outputs = g_new0(vlp_outputs, 1);
-    outputs->job = job;
-    outputs->staging = vlp_staging_new();
-    bool sound = true;
-    for (int port = 0; sound && port < job->operation->output_count; port++)
-        if (patterns[port]) {
-            outputs->paths[port] = g_ptr_array_new_with_free_func(g_free);
-            sound = expand(job, port, patterns[port], outputs->paths[port], error);
-        }
-    if (sound && check_distinct(outputs, error))
-        return outputs;
-    vlp_outputs_free(outputs);
-    return NULL;
+    g_autoptr(vlp_outputs) outputs = vlp_outputs_new(job, (GPtrArray *[VLP_MAX_PORTS]){0});
+    for (int port = 0; port < job->operation->output_count; port++) {
+        if (!patterns[port])
+            continue;
+        const vlp_value *namesake = job->inputs[vlp_pattern_input(job->operation, port)];
+        outputs->paths[port] =
+            vlp_pattern_expand(patterns[port], 0, namesake, is_per_view(job, port), error);
+        if (!outputs->paths[port])
+            return NULL;
+    }
+    return check_distinct(outputs, error) ? g_steal_pointer(&outputs) : NULL;
 }
 
 void vlp_outputs_free(vlp_outputs *outputs) {

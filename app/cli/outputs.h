@@ -6,9 +6,8 @@
 
 typedef struct vlp_outputs vlp_outputs;
 
-/* The pattern, with the image's name less its extension in place of {name}. */
-char *vlp_output_path(const char *pattern, const char *image_name);
-
+/* Each port's paths are by item and already checked, or NULL for an output that is not saved. */
+vlp_outputs *vlp_outputs_new(const vlp_job *job, GPtrArray *const paths[VLP_MAX_PORTS]);
 /* Expands {name} in each port's pattern, which is NULL for an output that is not saved. Refuses
  * names that collide, or that would replace one of the job's inputs. */
 vlp_outputs *vlp_outputs_plan(const vlp_job *job, const char *const patterns[VLP_MAX_PORTS],

@@ -15,26 +15,30 @@ json_t *vlp_report_list(const GPtrArray *texts) {
     return list;
 }
 
-void vlp_report_add_results(json_t *report, const vlp_job *job, const vlp_outputs *outputs) {
-    json_t *metrics = json_object();
-    for (guint index = 0; index < job->metrics->len; index++) {
-        const vlp_metric *metric = &g_array_index(job->metrics, vlp_metric, index);
-        json_object_set_new(metrics, metric->key, vlp_json_number(metric->value));
+json_t *vlp_report_metrics(const GArray *metrics) {
+    json_t *object = json_object();
+    for (guint index = 0; index < metrics->len; index++) {
+        const vlp_metric *metric = &g_array_index(metrics, vlp_metric, index);
+        json_object_set_new(object, metric->key, vlp_json_number(metric->value));
     }
-    json_object_update_new(report,
-                           json_pack("{sf so so so}", "compute_ms", job->compute_ms, "metrics",
-                                     metrics, "outputs", vlp_outputs_json(outputs), "warnings",
-                                     vlp_report_list(job->warnings)));
+    return object;
 }
 
-void vlp_report_print_metrics(const vlp_job *job, const char *label) {
-    for (guint index = 0; index < job->metrics->len; index++) {
-        const vlp_metric *metric = &g_array_index(job->metrics, vlp_metric, index);
+void vlp_report_add_results(json_t *report, const vlp_job *job, const vlp_outputs *outputs) {
+    json_object_update_new(report, json_pack("{sf so so so}", "compute_ms", job->compute_ms,
+                                             "metrics", vlp_report_metrics(job->metrics), "outputs",
+                                             vlp_outputs_json(outputs), "warnings",
+                                             vlp_report_list(job->warnings)));
+}
+
+void vlp_report_print_metrics(const GArray *metrics, const char *label) {
+    for (guint index = 0; index < metrics->len; index++) {
+        const vlp_metric *metric = &g_array_index(metrics, vlp_metric, index);
         /* Sixteen digits hold every exact whole number, but show the noise in others. */
         const int digits = metric->value == floor(metric->value) ? 16 : 15;
         if (label)
             printf("%s%s %s %.*g%s", index ? "" : label, index ? "," : ":", metric->key, digits,
-                   metric->value, index + 1 < job->metrics->len ? "" : "\n");
+                   metric->value, index + 1 < metrics->len ? "" : "\n");
         else
             printf("%s: %.*g\n", metric->key, digits, metric->value);
     }

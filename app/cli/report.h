@@ -10,8 +10,10 @@ json_t *vlp_report_new(const vlp_job *job);
 void vlp_report_add_results(json_t *report, const vlp_job *job, const vlp_outputs *outputs);
 /* `texts` holds text. */
 json_t *vlp_report_list(const GPtrArray *texts);
+/* `metrics` holds vlp_metric. */
+json_t *vlp_report_metrics(const GArray *metrics);
 /* A line for each, or all on one line after `label` if that is not NULL. */
-void vlp_report_print_metrics(const vlp_job *job, const char *label);
+void vlp_report_print_metrics(const GArray *metrics, const char *label);
 /* As JSON, or else its time as a message, after `what` was done. */
 void vlp_report_print(json_t *report, const char *what, bool json);
 

@@ -38,8 +38,8 @@ static bool read_word(vlp_request *request, vlp_arguments *arguments, GError **e
                                         error);
 }
 
-bool vlp_request_read(vlp_request *request, const vlp_declaration *operation, char **words,
-                      GError **error) {
+bool vlp_request_read_inputs(vlp_request *request, const vlp_declaration *operation, char **words,
+                             GError **error) {
     *request = (vlp_request){.operation = operation,
                              .common = vlp_common_defaults(vlp_operation_flags(operation))};
     vlp_settings_reset(&request->settings, operation);
@@ -47,8 +47,14 @@ bool vlp_request_read(vlp_request *request, const vlp_declaration *operation, ch
         if (!read_word(request, &arguments, error))
             return false;
     const int missing = next_required_input(request);
-    if (missing >= 0)
-        return VLP_MISUSE(error, "the input '%s' is missing", operation->inputs[missing].key);
+    return missing < 0 ||
+           VLP_MISUSE(error, "the input '%s' is missing", operation->inputs[missing].key);
+}
+
+bool vlp_request_read(vlp_request *request, const vlp_declaration *operation, char **words,
+                      GError **error) {
+    if (!vlp_request_read_inputs(request, operation, words, error))
+        return false;
     bool any = operation->output_count == 0 || operation->outputs[0].flags & VLP_OPTIONAL;
     for (int port = 0; port < operation->output_count; port++) {
         const char *path = request->outputs[port];
@@ -71,8 +77,7 @@ vlp_job *vlp_request_job(const vlp_request *request, vlp_runtime *runtime) {
 
 bool vlp_request_open(const vlp_request *request, vlp_job *job, int port, const char *const *paths,
                       GError **error) {
-    const vlp_port *input = &job->operation->inputs[port];
-    const uint32_t kinds = input->kinds & ~(input->flags & VLP_VOLUME ? VLP_IMAGE : 0);
+    const uint32_t kinds = vlp_port_file_kinds(&job->operation->inputs[port]);
     job->inputs[port] =
         kinds == VLP_CALIBRATION
             ? vlp_value_open_calibration(job->runtime, paths, error)
@@ -80,4 +85,12 @@ bool vlp_request_open(const vlp_request *request, vlp_job *job, int port, const 
     if (job->inputs[port])
         vlp_say_warnings(vlp_value_warnings(job->inputs[port]));
     return job->inputs[port] != NULL;
+}
+
+bool vlp_request_open_all(const vlp_request *request, vlp_job *job, GError **error) {
+    for (int port = 0; port < job->operation->input_count; port++)
+        if (request->inputs[port][0] &&
+            !vlp_request_open(request, job, port, request->inputs[port], error))
+            return false;
+    return true;
 }

@@ -3,6 +3,7 @@
 #define VLP_APP_CLI_SUMMARY_H
 
 #include "app/cli/terminal.h"
+#include "app/host/value_file.h"
 
 static inline void set_number(json_t *summary, const char *key, double number) {
     json_object_set_new(summary, key, vlp_json_number(number));
@@ -16,8 +17,13 @@ static inline void set_numbers(json_t *summary, const char *key, const double *n
     json_object_set_new(summary, key, list);
 }
 
-void vlp_views_summarise(const vlp_views *views, json_t *summary);
+bool vlp_summarise(vlp_value *value, json_t *summary, GError **error);
+bool vlp_summarise_scene(const vlp_value *value, json_t *summary, GError **error);
+/* The scene's cell at a world point, as stored. */
+bool vlp_summarise_cell(const vlp_value *value, const vlp_setting *point, json_t *summary,
+                        GError **error);
+void vlp_summarise_views(const vlp_views *views, json_t *summary);
 /* Adds each view with its camera, which is too much for plain lines. */
-void vlp_views_enumerate(const vlp_views *views, json_t *summary);
+void vlp_summarise_each_view(const vlp_views *views, json_t *summary);
 
 #endif

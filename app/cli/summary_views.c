@@ -28,7 +28,7 @@ static void count(json_t *counts, const char *key) {
     set_number(counts, key, json_number_value(json_object_get(counts, key)) + 1);
 }
 
-void vlp_views_summarise(const vlp_views *views, json_t *summary) {
+void vlp_summarise_views(const vlp_views *views, json_t *summary) {
     double least[3] = {NAN, NAN, NAN}, most[3] = {NAN, NAN, NAN}, focal[2] = {NAN, NAN};
     json_t *sizes = json_object(), *lenses = json_object();
     g_autoptr(GHashTable) cameras =
@@ -80,7 +80,7 @@ static json_t *describe(const vlp_view *view) {
     return entry;
 }
 
-void vlp_views_enumerate(const vlp_views *views, json_t *summary) {
+void vlp_summarise_each_view(const vlp_views *views, json_t *summary) {
     json_t *list = json_array();
     for (size_t index = 0; index < views->list->len; index++)
         json_array_append_new(list, describe(vlp_views_at(views, index)));

@@ -47,18 +47,6 @@ void vlp_print_json(json_t *document) {
     json_decref(document);
 }
 
-json_t *vlp_json_text(const char *text) {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_string(valid) : json_null();
-}
-
-json_t *vlp_json_number(double number) {
-    if (!isfinite(number))
-        return json_null();
-    const bool whole = number == floor(number) && fabs(number) <= 0x1p53;
-    return whole ? json_integer((json_int_t)number) : json_real(number);
-}
-
 static void note_interrupt(G_GNUC_UNUSED int number) {
     interrupted = true;
 }

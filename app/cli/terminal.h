@@ -3,8 +3,7 @@
 #define VLP_APP_CLI_TERMINAL_H
 
 #include "app/host/job.h"
-
-#include <jansson.h>
+#include "scene/io/json.h"
 
 void vlp_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* `warnings` holds text, or is NULL. */
@@ -13,9 +12,6 @@ void vlp_say_warnings(const GPtrArray *warnings);
 void vlp_print_row(const char *label, const char *text);
 /* Prints the document and drops the reference to it. */
 void vlp_print_json(json_t *document);
-/* Never NULL: bytes that are not UTF-8 are replaced. */
-json_t *vlp_json_text(const char *text);
-json_t *vlp_json_number(double number);
 
 /* From here on, a first Ctrl-C or SIGTERM asks the work to stop and a second ends the process. */
 void vlp_interrupts_catch(void);

@@ -26,7 +26,7 @@ static bool show_progress(vlp_job *job, const vlp_progress *progress) {
 bool vlp_run_timed(vlp_job *job, vlp_outputs *outputs, int repeat, vlp_turn turn, GError **error) {
     listener told = {.turn = turn};
     job->user = &told;
-    job->on_item = save_view;
+    job->on_item = outputs ? save_view : NULL;
     job->on_progress = show_progress;
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
     /* An operation on a GPU may never report progress of its own. */

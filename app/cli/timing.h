@@ -11,7 +11,7 @@ typedef struct vlp_turn {
 } vlp_turn;
 
 /* Runs it once, or `repeat` times after a warm-up, and leaves the median in its `compute_ms`. Only
- * the last run's views go to `outputs`. */
+ * the last run's views go to `outputs`; if that is NULL they stay in the job. */
 bool vlp_run_timed(vlp_job *job, vlp_outputs *outputs, int repeat, vlp_turn turn, GError **error);
 
 #endif

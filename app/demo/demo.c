@@ -1,5 +1,6 @@
 #include "app/demo/demo.h"
 
+#include "app/demo/changes.h"
 #include "app/demo/photograph.h"
 #include "app/demo/plan.h"
 #include "app/demo/voxelise.h"
@@ -8,7 +9,7 @@
 #include "scene/io/boxm2.h"
 #include "scene/io/text.h"
 
-enum { FIRST_VIEWS = 12, SECOND_VIEWS = 4, PAIR_STEPS = 2, SCENE_STEPS = 3 };
+enum { FIRST_VIEWS = 12, SECOND_VIEWS = 6, PAIR_STEPS = 2, SCENE_STEPS = 3 };
 enum { PLAN_SIDE = 960 };
 enum { STEPS = FIRST_VIEWS + SECOND_VIEWS + 2 * PAIR_STEPS + SCENE_STEPS };
 
@@ -21,13 +22,19 @@ static const char CONTENTS[] =
     "plan.png         a mask of its 48 m square from above: black where something stands\n"
     "visit1/views/    photographs, each with its camera\n"
     "visit1/depth/    their true depth\n"
-    "visit2/          the same after a car and a tree have gone, and a car and a stall have come\n"
-    "visit2/change/   masks of those four\n"
-    "pictures/        the viewer at work, if the demo found no display\n\n"
+    "visit2/          the same under another sun, exposure and white balance: a car and a tree\n"
+    "                 have gone, a car and a stall have come, and a car has been resprayed\n"
+    "visit2/change/   masks of those five, without their shadows\n"
+    "visit2/changes.json  their kinds, names and boxes\n"
+    "pictures/        the viewer at work, if the demo found no display; change-heat.png and\n"
+    "                 change-boxes.png show what 'change' finds in the second visit\n\n"
     "To try, from this folder:\n\n"
     "voxloupe visit1/views --run reconstruct\n"
     "voxloupe visit1/views --run depth --show points\n"
     "voxloupe scene --run surface\n"
+    "voxloupe scene visit2/views --run change\n"
+    "voxloupe scene visit2/views --run change --show objects\n"
+    "voxloupe scene visit2/changes.json\n"
     "voxloupe stereo/left.png stereo/right.png --run stereo\n"
     "voxloupe stereo/left.png stereo/right.png --run gaze-cut --step 2 --band 4 --show mesh\n"
     "voxloupe stereo/left.png --run superpixels\n"
@@ -86,12 +93,12 @@ static bool write_pair(demo_writer *demo, const vlp_world *world, GError **error
     g_auto(vlp_photograph) left = {0};
     g_auto(vlp_photograph) right = {0};
     if (!vlp_photograph_take(demo->team, next_stage(demo, "Taking the pair", PAIR_STEPS), world,
-                             NULL, &camera, &left))
+                             NULL, &camera, GLMS_VEC3_ONE, &left))
         return cancelled(error);
     for (int axis = 0; axis < 3; axis++)
         camera.centre[axis] += BASELINE * camera.rotation[axis];
     if (!vlp_photograph_take(demo->team, next_stage(demo, "Taking the pair", PAIR_STEPS), world,
-                             NULL, &camera, &right))
+                             NULL, &camera, GLMS_VEC3_ONE, &right))
         return cancelled(error);
     vlp_array *disparity = &left.depth;
     for (size_t pixel = 0; pixel < vlp_shape_count(&disparity->shape); pixel++)
@@ -105,11 +112,20 @@ static bool write_pair(demo_writer *demo, const vlp_world *world, GError **error
 
 /* The views ring the town at two heights. The second visit stands between the first one's. */
 static vlp_camera view_camera(const demo_writer *demo, bool second, int view) {
-    const double degrees = second ? -100 + 32.0 * view : -40 + 360.0 * view / FIRST_VIEWS;
+    const double degrees =
+        second ? -115 + 360.0 * view / SECOND_VIEWS : -40 + 360.0 * view / FIRST_VIEWS;
     const double angle = degrees * G_PI / 180, radius = view % 2 ? 40 : 50,
                  height = view % 2 ? 44 : 33;
     const double centre[3] = {radius * cos(angle), radius * sin(angle), height};
     return scaled_camera(demo, centre, (double[]){0, 0, 0}, 720, 640, 480);
+}
+
+/* The second visit's camera is darker and warmer, and sets itself anew for each view. */
+static vec3s view_gain(bool second, int view) {
+    static const vec3s gains[SECOND_VIEWS] = {{{0.94F, 0.88F, 0.8F}},  {{0.88F, 0.84F, 0.78F}},
+                                              {{0.99F, 0.91F, 0.81F}}, {{0.9F, 0.87F, 0.82F}},
+                                              {{0.86F, 0.8F, 0.72F}},  {{0.97F, 0.92F, 0.86F}}};
+    return second ? gains[view] : GLMS_VEC3_ONE;
 }
 
 static bool write_view(demo_writer *demo, const vlp_world *world, const vlp_world *earlier,
@@ -117,7 +133,7 @@ static bool write_view(demo_writer *demo, const vlp_world *world, const vlp_worl
     const vlp_camera camera = view_camera(demo, earlier != NULL, view);
     g_auto(vlp_photograph) taken = {0};
     if (!vlp_photograph_take(demo->team, next_stage(demo, "Taking photographs", 1), world, earlier,
-                             &camera, &taken))
+                             &camera, view_gain(earlier != NULL, view), &taken))
         return cancelled(error);
     const char *visit = earlier ? "visit2" : "visit1";
     g_autofree char *image = g_strdup_printf("%s/views/%02d.png", visit, view);
@@ -151,7 +167,8 @@ static bool write_town(demo_writer *demo, GError **error) {
         written = write_view(demo, first, NULL, view, error);
     for (int view = 0; written && view < SECOND_VIEWS; view++)
         written = write_view(demo, second, first, view, error);
-    return written;
+    g_autofree char *changes = vlp_changes_describe(first, second);
+    return written && save_text(demo, "visit2/changes.json", changes, error);
 }
 
 bool vlp_demo_write(const char *folder, double scale, const vlp_team *team, GError **error) {

@@ -4,7 +4,7 @@ typedef struct exposure {
     const vlp_world *world, *earlier;
     const vlp_camera *camera;
     vlp_photograph *photograph;
-    vec3s centre, axes[3];
+    vec3s gain, centre, axes[3];
 } exposure;
 
 /* Its depth is 1. */
@@ -25,8 +25,8 @@ static vec3s colour_seen(const exposure *shot, double x, double y) {
                             vlp_advance(shot->centre, direction, hit.distance));
 }
 
-static bool is_passing(vlp_hit hit) {
-    return hit.solid && hit.solid->visits != VLP_BOTH_VISITS;
+static bool has_changed(vlp_hit hit) {
+    return hit.solid && hit.solid->change;
 }
 
 static void record_truth(const exposure *shot, int x, int y, size_t pixel) {
@@ -37,7 +37,7 @@ static void record_truth(const exposure *shot, int x, int y, size_t pixel) {
         hit.solid ? hit.distance / glms_vec3_norm(sight) : NAN;
     ((uint8_t *)shot->photograph->change.data)[pixel] =
         shot->earlier &&
-        (is_passing(hit) || is_passing(vlp_world_trace(shot->earlier, shot->centre, direction)));
+        (has_changed(hit) || has_changed(vlp_world_trace(shot->earlier, shot->centre, direction)));
 }
 
 static void expose_row(const void *context, int y, G_GNUC_UNUSED int worker) {
@@ -52,7 +52,7 @@ static void expose_row(const void *context, int y, G_GNUC_UNUSED int worker) {
                 glms_vec3_add(sum, colour_seen(shot, x + samples[index][0], y + samples[index][1]));
         for (size_t channel = 0; channel < 3; channel++)
             ((uint8_t *)shot->photograph->image.data)[3 * pixel + channel] =
-                (uint8_t)lrintf(sum.raw[channel] * 255 / 3);
+                (uint8_t)lrintf(glm_min(shot->gain.raw[channel] * sum.raw[channel] * 255 / 3, 255));
         record_truth(shot, x, y, pixel);
     }
 }
@@ -67,7 +67,7 @@ static vec3s narrow(const double vector[3]) {
 }
 
 bool vlp_photograph_take(const vlp_team *team, vlp_stage stage, const vlp_world *world,
-                         const vlp_world *earlier, const vlp_camera *camera,
+                         const vlp_world *earlier, const vlp_camera *camera, vec3s gain,
                          vlp_photograph *photograph) {
     *photograph = (vlp_photograph){blank(camera, 3, VLP_U8), blank(camera, 1, VLP_F32),
                                    blank(camera, 1, VLP_U8)};
@@ -76,6 +76,7 @@ bool vlp_photograph_take(const vlp_team *team, vlp_stage stage, const vlp_world 
                            earlier,
                            camera,
                            photograph,
+                           gain,
                            narrow(camera->centre),
                            {narrow(rotation), narrow(rotation + 3), narrow(rotation + 6)}};
     return vlp_parallel_for(team, stage, camera->height, expose_row, &shot);

@@ -20,13 +20,6 @@ typedef enum vlp_material {
     VLP_CANVAS
 } vlp_material;
 
-/* Which visits find a solid there. */
-typedef enum vlp_visits {
-    VLP_FIRST_VISIT = 1,
-    VLP_SECOND_VISIT = 2,
-    VLP_BOTH_VISITS = 3
-} vlp_visits;
-
 typedef struct vlp_finish {
     vlp_material material;
     uint32_t colour; /* 0xRRGGBB */
@@ -40,7 +33,7 @@ typedef struct vlp_solid {
     vec4s faces[VLP_MAX_FACES]; /* outward normal and offset; a ball has none */
     int face_count;
     vlp_finish finish;
-    vlp_visits visits;
+    const char *change; /* the name of the thing that it is part of, if the visits differ in it */
 } vlp_solid;
 
 /* A block whose top is `taper` times the size of its base: (1, 1) makes a box, (1, 0) a gable

@@ -3,7 +3,7 @@
 /* Where the next thing goes. Its parts are placed in its own axes. */
 typedef struct site {
     GArray *solids;
-    vlp_visits visit, visits;
+    const char *change;
     vec3s origin, along;
 } site;
 
@@ -28,9 +28,8 @@ static vec3s site_point(const site *at, vec3s local) {
 
 static void add(const site *at, vlp_solid solid, vlp_finish finish) {
     solid.finish = finish;
-    solid.visits = at->visits;
-    if (at->visits & at->visit)
-        g_array_append_val(at->solids, solid);
+    solid.change = at->change;
+    g_array_append_val(at->solids, solid);
 }
 
 static void add_block(const site *at, vec3s base, vec3s size, vec2s taper, vlp_finish finish) {
@@ -168,9 +167,15 @@ static void add_stall(site town, spot where, uint32_t colour) {
               (vlp_finish){VLP_CANVAS, colour});
 }
 
-GArray *vlp_town_build(vlp_visits visit) {
-    site town = {g_array_new(FALSE, FALSE, sizeof(vlp_solid)), visit, VLP_BOTH_VISITS,
-                 GLMS_VEC3_ZERO, vlp_vector(1, 0, 0)};
+static site changing(site town, const char *name) {
+    town.change = name;
+    return town;
+}
+
+GArray *vlp_town_build(vlp_visit visit) {
+    const bool first = visit == VLP_FIRST_VISIT;
+    const site town = {g_array_new(FALSE, FALSE, sizeof(vlp_solid)), NULL, GLMS_VEC3_ZERO,
+                       vlp_vector(1, 0, 0)};
     add_block(&town, vlp_vector(0, 0, -VLP_TOWN_SOIL),
               vlp_vector(2 * VLP_TOWN_REACH, 2 * VLP_TOWN_REACH, VLP_TOWN_SOIL), BOX,
               (vlp_finish){VLP_GROUND, 0x7A5C42});
@@ -179,15 +184,14 @@ GArray *vlp_town_build(vlp_visits visit) {
     add_greenery(town);
     add_lamps(town);
     add_car(town, (spot){-12, -1.6F, 0}, 0xE9E6DF);
-    add_car(town, (spot){-1.6F, 11, 270}, 0x2F6FB3);
+    add_car(changing(town, "resprayed car"), (spot){-1.6F, 11, 270}, first ? 0x2F6FB3 : 0xE2702A);
     add_stall(town, (spot){14.3F, 11.6F, 0}, 0x3E8F63);
-
-    town.visits = VLP_FIRST_VISIT;
-    add_car(town, (spot){9.5F, 1.6F, 180}, 0xC8372D);
-    add_tree(town, (spot){7, -13.8F, 3}, 4.2F);
-
-    town.visits = VLP_SECOND_VISIT;
-    add_car(town, (spot){1.6F, -10, 90}, 0xF0B429);
-    add_stall(town, (spot){14, 6.6F, 15}, 0xC8372D);
+    if (first) {
+        add_car(changing(town, "red car"), (spot){9.5F, 1.6F, 180}, 0xC8372D);
+        add_tree(changing(town, "tree"), (spot){7, -13.8F, 3}, 4.2F);
+    } else {
+        add_car(changing(town, "yellow car"), (spot){1.6F, -10, 90}, 0xF0B429);
+        add_stall(changing(town, "red stall"), (spot){14, 6.6F, 15}, 0xC8372D);
+    }
     return town.solids;
 }

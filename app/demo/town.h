@@ -10,7 +10,9 @@
 #define VLP_TOWN_TOP 18.0F   /* nothing is higher */
 #define VLP_TOWN_SOIL 1.2F   /* the thickness of the land */
 
+typedef enum vlp_visit { VLP_FIRST_VISIT = 1, VLP_SECOND_VISIT = 2 } vlp_visit;
+
 /* The solids, as vlp_solid, that a visit finds. */
-GArray *vlp_town_build(vlp_visits visit);
+GArray *vlp_town_build(vlp_visit visit);
 
 #endif

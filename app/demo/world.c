@@ -16,7 +16,6 @@ struct vlp_world {
     node *nodes;
     int node_count;
     vec3s sun;
-    float exposure;
     /* Blurred heights. What lies below them sees less of the sky. */
     float skyline[SKYLINE_SIDE][SKYLINE_SIDE];
 };
@@ -136,13 +135,12 @@ static float open_sky(const vlp_world *world, vec3s point) {
     return 1 - 0.6F * glm_clamp_zo((height - point.z) / 3.5F);
 }
 
-vlp_world *vlp_world_new(vlp_visits visit) {
+vlp_world *vlp_world_new(vlp_visit visit) {
     vlp_world *world = g_new0(vlp_world, 1);
     const bool first = visit == VLP_FIRST_VISIT;
     world->solids = vlp_town_build(visit);
     world->sun = glms_vec3_normalize(first ? vlp_vector(-0.35F, -0.7F, 0.72F)
-                                           : vlp_vector(0.1F, -0.7F, 0.85F));
-    world->exposure = first ? 1 : 0.85F;
+                                           : vlp_vector(0.23F, -0.7F, 0.46F));
     build_hierarchy(world);
     build_skyline(world);
     return world;
@@ -172,7 +170,7 @@ vec3s vlp_world_colour(const vlp_world *world, const vlp_solid *solid, vec3s poi
     for (int channel = 0; channel < 3; channel++) {
         const float light =
             (lit ? facing * sunlight.raw[channel] : 0) + sky * skylight.raw[channel];
-        colour.raw[channel] = glm_clamp_zo(colour.raw[channel] * sqrtf(world->exposure * light));
+        colour.raw[channel] = glm_clamp_zo(colour.raw[channel] * sqrtf(light));
     }
     return colour;
 }

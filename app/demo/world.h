@@ -11,8 +11,8 @@ typedef struct vlp_hit {
     float distance;
 } vlp_hit;
 
-/* The second visit also has another sun and exposure. */
-vlp_world *vlp_world_new(vlp_visits visit);
+/* The second visit has its sun 45° further round, and 11° lower. */
+vlp_world *vlp_world_new(vlp_visit visit);
 void vlp_world_free(vlp_world *world);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_world, vlp_world_free)
 

@@ -35,11 +35,20 @@ vlp_calibration *vlp_calibration_fit(const vlp_value *calibration, vlp_value *im
     return &made->calibration;
 }
 
+static char *default_path(const char *folder) {
+    return g_build_filename(folder, "calib.txt", NULL);
+}
+
+bool vlp_folder_has_calibration(const char *folder) {
+    g_autofree char *path = default_path(folder);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 static vlp_value *open_beside(vlp_value *image, GPtrArray *warnings) {
     g_autofree char *folder = g_path_get_dirname(image->name);
-    g_autofree char *path = g_build_filename(folder, "calib.txt", NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+    if (!vlp_folder_has_calibration(folder))
         return NULL;
+    g_autofree char *path = default_path(folder);
     g_autoptr(GError) error = NULL;
     g_autoptr(vlp_value) found =
         vlp_value_open_calibration(image->runtime, (const char *[]){path, NULL}, &error);

@@ -8,9 +8,9 @@ enum { MAX_OPERATIONS = 256 };
 /* The commands and common flags of the command line, present and planned. */
 static const char *const RESERVED_NAMES[] = {"view",    "demo", "info",       "convert",      "run",
                                              "plugins", "help", "new-plugin", "check-plugin", NULL};
-static const char *const RESERVED_KEYS[] = {"backend", "threads",    "max-memory",  "json",
-                                            "repeat",  "only",       "except",      "help",
-                                            "output",  "in-process", "depth-scale", NULL};
+static const char *const RESERVED_KEYS[] = {
+    "backend", "threads", "max-memory", "json",        "repeat",     "only", "except",
+    "help",    "output",  "in-process", "depth-scale", "hang-after", NULL};
 
 static bool is_key(const char *text) {
     return text && g_ascii_islower(text[0]) && !g_str_has_prefix(text, "no-") &&
@@ -38,6 +38,41 @@ static bool check_key(GHashTable *seen, const char *key, const char *help, GErro
     return help || VLP_REFUSE(error, "'%s' has no help", key);
 }
 
+static bool check_column(const vlp_declaration *operation, const vlp_columns *columns, int index,
+                         GError **error) {
+    const vlp_column *column = &columns->of[index];
+    if (!is_key(column->key) || vlp_column_find(columns, column->key) != index)
+        return VLP_REFUSE(error, "the column '%s' is declared twice, or is not a lower-case word",
+                          column->key);
+    if (!column->help || column->type > VLP_COLUMN_BOX ||
+        (column->type == VLP_COLUMN_CHOICE && !column->choices))
+        return VLP_REFUSE(error, "the column '%s' lacks help, a known type or its choices",
+                          column->key);
+    return column->type != VLP_COLUMN_VIEWS || vlp_views_input_find(operation) >= 0 ||
+           VLP_REFUSE(error, "the column '%s' lists views, but no input is views", column->key);
+}
+
+static bool read_columns(const vlp_plugin *plugin, vlp_declaration *operation, GError **error) {
+    const bool has_columns = plugin->size > offsetof(vlp_plugin, column_size) &&
+                             plugin->column_size > offsetof(vlp_column, type);
+    for (int port = 0; port < operation->output_count; port++) {
+        const vlp_port *output = &operation->outputs[port];
+        vlp_columns *columns = &operation->columns[port];
+        if (output->kinds != VLP_TABLE)
+            continue;
+        if (has_columns)
+            columns->count = copy_table(output->columns, plugin->column_size, columns->of,
+                                        sizeof(vlp_column), VLP_MAX_COLUMNS);
+        if (columns->count <= 0)
+            return VLP_REFUSE(error, "the table '%s' needs 1 to %d columns", output->key,
+                              VLP_MAX_COLUMNS);
+        for (int index = 0; index < columns->count; index++)
+            if (!check_column(operation, columns, index, error))
+                return false;
+    }
+    return true;
+}
+
 static bool check_ports(const vlp_declaration *operation, GHashTable *seen, GError **error) {
     for (int index = 0; index < operation->input_count; index++) {
         const vlp_port *port = &operation->inputs[index];
@@ -45,6 +80,9 @@ static bool check_ports(const vlp_declaration *operation, GHashTable *seen, GErr
             return false;
         if (!port->kinds)
             return VLP_REFUSE(error, "the input '%s' has no kind", port->key);
+        if (port->kinds & VLP_TABLE)
+            return VLP_REFUSE(error, "the input '%s' is a table, which only an output can be",
+                              port->key);
     }
     for (int index = 0; index < operation->output_count; index++) {
         const vlp_port *port = &operation->outputs[index];
@@ -52,9 +90,9 @@ static bool check_ports(const vlp_declaration *operation, GHashTable *seen, GErr
             return false;
         if (!vlp_kind_name(port->kinds))
             return VLP_REFUSE(error, "the output '%s' needs exactly one kind", port->key);
-        if (port->flags & VLP_PER_VIEW && port->kinds == VLP_SCENE)
-            return VLP_REFUSE(error, "the output '%s' is a scene, which cannot be per view",
-                              port->key);
+        if (port->flags & VLP_PER_VIEW && port->kinds & (VLP_SCENE | VLP_TABLE))
+            return VLP_REFUSE(error, "the output '%s' is a %s, which cannot be per view", port->key,
+                              vlp_kind_name(port->kinds));
         if (port->flags & VLP_PER_VIEW && vlp_views_input_find(operation) < 0)
             return VLP_REFUSE(error, "the output '%s' is per view, but no input is views",
                               port->key);
@@ -85,7 +123,8 @@ static bool read_operation(const vlp_plugin *plugin, const vlp_operation *declar
                           .summary = declared->summary,
                           .plugin_name = plugin->name,
                           .plugin_version = plugin->version,
-                          .run = {declared->run_cpu, declared->run_cuda, declared->run_opencl}};
+                          .run = {declared->run_cpu, declared->run_cuda, declared->run_opencl},
+                          .pool = declared->pool};
     operation->input_count = copy_table(declared->inputs, plugin->port_size, operation->inputs,
                                         sizeof(vlp_port), VLP_MAX_PORTS);
     operation->output_count = copy_table(declared->outputs, plugin->port_size, operation->outputs,
@@ -101,7 +140,8 @@ static bool read_operation(const vlp_plugin *plugin, const vlp_operation *declar
         return VLP_REFUSE(error, "the limits are %d inputs, %d outputs and %d parameters",
                           VLP_MAX_PORTS, VLP_MAX_PORTS, VLP_MAX_PARAMETERS);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    return check_ports(operation, seen, error) && check_parameters(operation, seen, error);
+    return check_ports(operation, seen, error) && read_columns(plugin, operation, error) &&
+           check_parameters(operation, seen, error);
 }
 
 /* The sizes are those of the first ABI, which later fields will not change. */
@@ -158,6 +198,13 @@ int vlp_output_find(const vlp_declaration *operation, const char *key) {
 int vlp_parameter_find(const vlp_declaration *operation, const char *key) {
     for (int index = 0; index < operation->parameter_count; index++)
         if (g_strcmp0(operation->parameters[index].key, key) == 0)
+            return index;
+    return -1;
+}
+
+int vlp_column_find(const vlp_columns *columns, const char *key) {
+    for (int index = 0; index < columns->count; index++)
+        if (g_strcmp0(columns->of[index].key, key) == 0)
             return index;
     return -1;
 }

@@ -15,6 +15,7 @@ vlp_job *vlp_job_new(vlp_runtime *runtime, const vlp_declaration *operation) {
     job->requested_backend = VLP_AUTO_BACKEND;
     job->metrics = g_array_new(FALSE, FALSE, sizeof(vlp_metric));
     g_array_set_clear_func(job->metrics, metric_clear);
+    job->tally = g_array_new(FALSE, FALSE, sizeof(double));
     job->warnings = g_ptr_array_new_with_free_func(g_free);
     vlp_settings_reset(&job->settings, operation);
     g_mutex_init(&job->lock);
@@ -31,6 +32,7 @@ void vlp_job_free(vlp_job *job) {
     drop_values(job->inputs);
     drop_values(job->outputs);
     g_array_unref(job->metrics);
+    g_array_unref(job->tally);
     g_ptr_array_unref(job->warnings);
     g_mutex_clear(&job->lock);
     g_free(job);
@@ -97,16 +99,23 @@ static void create_outputs(vlp_job *job) {
 bool vlp_job_run(vlp_job *job, GError **error) {
     drop_values(job->outputs);
     g_array_set_size(job->metrics, 0);
+    g_array_set_size(job->tally, 0);
     g_ptr_array_set_size(job->warnings, 0);
-    job->rectified = false;
+    job->rectified = job->was_ended = false;
     if (!check_inputs(job, error) || !vlp_job_choose_backend(job, error))
         return false;
     vlp_calibration_find(job);
     create_outputs(job);
-    const bool done = vlp_run_operation(job, error);
+    const bool done = vlp_run_operation(job, NULL, error);
     if (!done)
         drop_values(job->outputs);
     return done;
+}
+
+bool vlp_job_pool(vlp_job *job, const GArray *sums, GError **error) {
+    job->backend = VLP_CPU;
+    job->sum_count = sums->len;
+    return vlp_run_operation(job, &g_array_index(sums, double, 0), error);
 }
 
 void vlp_job_cancel(vlp_job *job) {

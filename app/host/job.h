@@ -18,6 +18,14 @@ typedef struct vlp_progress {
     char stage[VLP_STAGE_BYTES];
 } vlp_progress;
 
+/* How a worker puts a run to the test, and what that showed. */
+typedef struct vlp_trial {
+    uint8_t filler; /* what memory starts out as; 0 for a usual run */
+    int stop_at;    /* the report of progress, from 1, that is told to stop; 0 for none */
+    int reports;    /* how many there were */
+    bool declined;  /* the run's error is one that the plugin gave */
+} vlp_trial;
+
 typedef struct vlp_job vlp_job;
 
 struct vlp_job {
@@ -35,13 +43,17 @@ struct vlp_job {
     /* If set, called on the operation's threads, one at a time. False cancels the job. */
     bool (*on_progress)(vlp_job *job, const vlp_progress *progress);
     void *user;
+    vlp_trial trial;
+    size_t sum_count; /* when pooling */
 
     /* Results. */
     vlp_value *outputs[VLP_MAX_PORTS];
     vlp_backend backend;
     bool rectified;      /* the outputs lie on a resampled image, not on the input */
+    bool was_ended;      /* its worker would not stop when it was cancelled */
     double compute_ms;   /* without reading, saving, transfers and program builds */
     GArray *metrics;     /* of vlp_metric */
+    GArray *tally;       /* of double */
     GPtrArray *warnings; /* of text */
 
     GMutex lock;
@@ -58,6 +70,8 @@ bool vlp_port_accepts(const vlp_port *port, const vlp_value *value);
 bool vlp_job_choose_backend(vlp_job *job, GError **error);
 /* Replaces any earlier results. After a failure there are no outputs. */
 bool vlp_job_run(vlp_job *job, GError **error);
+/* Runs a new job's vlp_operation.pool instead, which leaves only metrics and warnings. */
+bool vlp_job_pool(vlp_job *job, const GArray *sums, GError **error);
 
 /* These two may be called from any thread while the job runs. */
 void vlp_job_cancel(vlp_job *job);

@@ -53,11 +53,19 @@ vlp_device *vlp_pool_device(const vlp_pool *pool) {
     return pool->device;
 }
 
+static const char *owner(const vlp_pool *pool) {
+    return pool->device->accelerated ? pool->device->name : "the system";
+}
+
 static bool count_in(vlp_pool *pool, size_t bytes, GError **error) {
     if (bytes > pool->limit - pool->used) {
         const size_t total = bytes > SIZE_MAX - pool->used ? SIZE_MAX : bytes + pool->used;
         g_autofree char *needed = g_format_size_full(total, G_FORMAT_SIZE_IEC_UNITS);
         g_autofree char *limit = g_format_size_full(pool->limit, G_FORMAT_SIZE_IEC_UNITS);
+        if (pool->limit == pool->device->capacity)
+            return VLP_REFUSE(error, "out of memory: needs at least %s, and %s has %s%s", needed,
+                              owner(pool), limit,
+                              pool->device->accelerated ? "; try --backend cpu" : "");
         return VLP_REFUSE(error, "needs at least %s, but the memory limit (--max-memory) is %s",
                           needed, limit);
     }
@@ -85,8 +93,10 @@ void *vlp_pool_take(vlp_pool *pool, size_t bytes, GError **error) {
     if (count_in(pool, bytes, error) && !(data = reuse_or_allocate(pool, bytes))) {
         pool->used -= bytes;
         g_autofree char *needed = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
-        VLP_REFUSE(error, "out of memory: %s cannot provide another %s",
-                   pool->device->accelerated ? pool->device->name : "the system", needed);
+        VLP_REFUSE(error,
+                   "out of memory: %s cannot provide another %s; close other programs, or set a "
+                   "lower --max-memory%s",
+                   owner(pool), needed, pool->device->accelerated ? " or --backend cpu" : "");
     }
     g_mutex_unlock(&pool->lock);
     return data;

@@ -2,6 +2,7 @@
 #include "app/host/run.h"
 
 #include "app/host/scene_output.h"
+#include "app/host/table_output.h"
 
 GError **vlp_run_error(vlp_run_state *state) {
     return state->error ? NULL : &state->error;
@@ -21,9 +22,24 @@ void vlp_run_resume(vlp_run_state *state) {
     state->paused_us += g_get_monotonic_time();
 }
 
+void vlp_run_refuse_memory(vlp_run_state *state) {
+    VLP_REFUSE(vlp_run_error(state), "%s passed memory that the host did not give it",
+               state->job->operation->name);
+}
+
 static int64_t view_count(const vlp_job *job) {
     const int port = vlp_views_input_find(job->operation);
-    return port < 0 ? 0 : job->inputs[port]->count;
+    return port >= 0 && job->inputs[port] ? job->inputs[port]->count : 0;
+}
+
+/* Whatever takes a mesh or a scene next will follow its indices. */
+static bool finish_item(const vlp_job *job, int port, int64_t item, GError **error) {
+    vlp_value *value = job->outputs[port];
+    if (value->scene)
+        return vlp_scene_output_finish(job, value, error);
+    if (value->kind == VLP_TABLE)
+        return vlp_table_output_finish(job, port, error);
+    return value->kind != VLP_MESH || vlp_value_mesh(value, item, &(vlp_mesh){0}, error);
 }
 
 static bool check_item(const vlp_job *job, int port, int64_t item, GError **error) {
@@ -31,10 +47,7 @@ static bool check_item(const vlp_job *job, int port, int64_t item, GError **erro
     vlp_value *value = job->outputs[port];
     if (!vlp_value_has_item(value, item) && !(value->scene && value->count))
         return VLP_REFUSE(error, "%s did not write its output '%s'", operation, key);
-    /* Whatever takes a mesh or a scene next will follow its indices. */
-    vlp_mesh mesh;
-    if (value->scene ? vlp_scene_output_finish(job, value, error)
-                     : value->kind != VLP_MESH || vlp_value_mesh(value, item, &mesh, error))
+    if (finish_item(job, port, item, error))
         return true;
     g_prefix_error(error, "%s, output '%s': ", operation, key);
     return false;
@@ -98,7 +111,7 @@ static vlp_input describe(const vlp_value *value) {
                        vlp_value_part_names(value)};
 }
 
-bool vlp_run_operation(vlp_job *job, GError **error) {
+bool vlp_run_operation(vlp_job *job, const double *sums, GError **error) {
     const int threads = job->threads ? job->threads : (int)g_get_num_processors();
     vlp_run_state state = {.run = {sizeof(vlp_run), &VLP_HOST_CALLS, job->backend, threads},
                            .job = job,
@@ -115,7 +128,8 @@ bool vlp_run_operation(vlp_job *job, GError **error) {
     }
 
     const gint64 start = g_get_monotonic_time();
-    const vlp_status status = job->operation->run[job->backend](&state.run);
+    const vlp_status status = sums ? job->operation->pool(&state.run, sums)
+                                   : job->operation->run[job->backend](&state.run);
     wait_for_device(&state);
     job->compute_ms = (double)(g_get_monotonic_time() - start - state.paused_us) / 1000;
     judge(&state, status);

@@ -1,4 +1,4 @@
-/* The host's side of a running operation. Private to app/host. */
+/* The host's side of a running operation. Private to app/host and app/worker. */
 #ifndef VLP_APP_HOST_RUN_H
 #define VLP_APP_HOST_RUN_H
 
@@ -27,8 +27,9 @@ typedef struct vlp_run_state {
 
 extern const vlp_host VLP_HOST_CALLS;
 
-/* Calls the job's run function for its backend, and checks what it made. */
-bool vlp_run_operation(vlp_job *job, GError **error);
+/* Calls the job's run function for its backend, or with `sums` its pool function, and checks what
+ * it made. */
+bool vlp_run_operation(vlp_job *job, const double *sums, GError **error);
 
 /* Where to put an error so that the run keeps its first. */
 GError **vlp_run_error(vlp_run_state *state);
@@ -36,7 +37,15 @@ GError **vlp_run_error(vlp_run_state *state);
 void vlp_run_pause(vlp_run_state *state);
 void vlp_run_resume(vlp_run_state *state);
 bool vlp_run_hand_over(vlp_run_state *state, int64_t item);
+/* The error of releasing or keeping what is neither scratch nor was read. */
+void vlp_run_refuse_memory(vlp_run_state *state);
 
+static inline vlp_shape vlp_scratch_shape(size_t bytes) {
+    return (vlp_shape){{(int64_t)CLAMP(bytes, 1, (size_t)INT64_MAX)}, 1, 1, VLP_U8};
+}
+
+/* vlp_host.kept, with its size. */
+const vlp_array *vlp_run_kept(vlp_run *run, const char *port, const char *key, vlp_backend where);
 /* vlp_host.extension */
 const void *vlp_run_extension(vlp_run *run, const char *name);
 

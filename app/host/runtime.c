@@ -10,18 +10,21 @@ struct vlp_runtime {
     size_t memory_limit;
     const intptr_t *gl_properties;
     backend_slot slots[VLP_BACKEND_COUNT];
+    vlp_standby *standby;
 };
 
 vlp_runtime *vlp_runtime_new(size_t memory_limit, const intptr_t *gl_properties) {
     vlp_runtime *runtime = g_new0(vlp_runtime, 1);
     runtime->memory_limit = memory_limit;
     runtime->gl_properties = gl_properties;
+    runtime->standby = vlp_standby_new(memory_limit);
     for (int backend = 0; backend < VLP_BACKEND_COUNT; backend++)
         g_mutex_init(&runtime->slots[backend].lock);
     return runtime;
 }
 
 void vlp_runtime_free(vlp_runtime *runtime) {
+    vlp_standby_free(runtime->standby);
     for (int backend = 0; backend < VLP_BACKEND_COUNT; backend++) {
         backend_slot *slot = &runtime->slots[backend];
         if (slot->pool)
@@ -49,6 +52,10 @@ vlp_pool *vlp_runtime_pool(vlp_runtime *runtime, vlp_backend backend, GError **e
 vlp_device *vlp_runtime_device(vlp_runtime *runtime, vlp_backend backend, GError **error) {
     const vlp_pool *pool = vlp_runtime_pool(runtime, backend, error);
     return pool ? vlp_pool_device(pool) : NULL;
+}
+
+vlp_standby *vlp_runtime_standby(const vlp_runtime *runtime) {
+    return runtime->standby;
 }
 
 size_t vlp_runtime_read_limit(vlp_runtime *runtime) {

@@ -1,9 +1,10 @@
-/* The devices of a process, each opened when first needed. Thread-safe.
+/* The devices and workers of a process, each started when first needed. Thread-safe.
  * It must outlive every buffer, value and job made with it. */
 #ifndef VLP_APP_HOST_RUNTIME_H
 #define VLP_APP_HOST_RUNTIME_H
 
 #include "app/host/pool.h"
+#include "app/host/worker/standby.h"
 
 typedef struct vlp_runtime vlp_runtime;
 
@@ -16,6 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_runtime, vlp_runtime_free)
 /* NULL if the backend does not work here. The CPU always does. */
 vlp_pool *vlp_runtime_pool(vlp_runtime *runtime, vlp_backend backend, GError **error);
 vlp_device *vlp_runtime_device(vlp_runtime *runtime, vlp_backend backend, GError **error);
+vlp_standby *vlp_runtime_standby(const vlp_runtime *runtime);
 /* How many bytes of CPU memory a reader may allocate; never 0. */
 size_t vlp_runtime_read_limit(vlp_runtime *runtime);
 

@@ -54,6 +54,7 @@ static void value_clear(void *memory) {
     if (value->scene)
         vlp_scene_free(value->scene);
     g_clear_pointer(&value->remembered, vlp_value_unref);
+    g_clear_pointer(&value->table, vlp_table_free);
     g_free(value->rigs);
     g_hash_table_unref(value->buffers);
     g_hash_table_unref(value->kept);
@@ -134,7 +135,7 @@ bool vlp_value_has_part(vlp_value *value, int64_t item, const char *part) {
     if (item < 0 || item >= value->count)
         return false;
     const vlp_view *view = value->views ? vlp_views_at(value->views, (size_t)item) : NULL;
-    if (view && !part)
+    if (view && view->path && !part)
         return picture_fits(view->path, &view->camera);
     /* Only a part of unknown layout can be missing from a block. */
     if (value->scene && part && (strcmp(part, "trees") == 0 || vlp_part_shape(part, 1).channels))
@@ -201,4 +202,17 @@ void vlp_value_keep(vlp_value *value, const char *key, vlp_buffer *buffer) {
 
 vlp_buffer *vlp_value_kept(vlp_value *value, const char *key) {
     return look_up(value, value->kept, key);
+}
+
+static gboolean key_has_prefix(void *key, G_GNUC_UNUSED void *buffer, void *prefix) {
+    return g_str_has_prefix(key, prefix);
+}
+
+void vlp_value_forget(vlp_value *value, const char *operation) {
+    g_autofree char *prefix = g_strconcat(operation, "/", NULL);
+    for (; value; value = value->remembered) {
+        g_mutex_lock(&value->lock);
+        g_hash_table_foreach_remove(value->kept, key_has_prefix, prefix);
+        g_mutex_unlock(&value->lock);
+    }
 }

@@ -7,6 +7,7 @@
 #include "scene/mesh.h"
 #include "scene/octree.h"
 #include "scene/rig.h"
+#include "scene/table.h"
 #include "scene/views.h"
 
 typedef struct vlp_value {
@@ -19,10 +20,11 @@ typedef struct vlp_value {
     vlp_scene *scene;             /* for VLP_SCENE */
     struct vlp_value *remembered; /* the views of a scene, if it has any */
     vlp_rigs *rigs;               /* for VLP_CALIBRATION */
+    vlp_table *table;             /* for VLP_TABLE */
 
     GMutex lock;
     GHashTable *buffers; /* the parts held in memory, by "item/part" */
-    GHashTable *kept;    /* what operations derived from the value, by "operation/key" */
+    GHashTable *kept;    /* what operations derived from the value, by "operation/…" */
     GPtrArray *parts;    /* the names of the parts held in memory, ending with NULL */
 } vlp_value;
 
@@ -53,5 +55,7 @@ void vlp_value_drop_item(vlp_value *value, int64_t item);
 void vlp_value_keep(vlp_value *value, const char *key, vlp_buffer *buffer);
 /* A new reference, or NULL. */
 vlp_buffer *vlp_value_kept(vlp_value *value, const char *key);
+/* Drops all that the operation has kept. */
+void vlp_value_forget(vlp_value *value, const char *operation);
 
 #endif

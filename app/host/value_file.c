@@ -6,6 +6,7 @@
 #include "scene/io/obj.h"
 #include "scene/io/ply.h"
 #include "scene/io/scene_file.h"
+#include "scene/io/table_file.h"
 #include "scene/io/text.h"
 #include "scene/io/views_file.h"
 
@@ -60,6 +61,15 @@ static vlp_value *open_geometry(vlp_runtime *runtime, const char *path, uint32_t
     return held ? g_steal_pointer(&value) : NULL;
 }
 
+static vlp_value *open_table(vlp_runtime *runtime, const char *path, GError **error) {
+    vlp_table *table = vlp_table_read(path, error);
+    if (!table)
+        return NULL;
+    vlp_value *value = vlp_value_new(runtime, VLP_TABLE, path, 1);
+    value->table = table;
+    return value;
+}
+
 vlp_value *vlp_value_open_calibration(vlp_runtime *runtime, const char *const *paths,
                                       GError **error) {
     vlp_rigs rigs;
@@ -73,6 +83,8 @@ vlp_value *vlp_value_open_calibration(vlp_runtime *runtime, const char *const *p
 
 vlp_value *vlp_value_open(vlp_runtime *runtime, const char *path, uint32_t kinds,
                           vlp_view_filter filter, GError **error) {
+    if (kinds & VLP_TABLE && vlp_table_is_likely(path))
+        return open_table(runtime, path, error);
     if (kinds == VLP_SCENE || (kinds & VLP_SCENE && vlp_scene_is_likely(path))) {
         vlp_scene *scene = vlp_scene_read(path, vlp_runtime_read_limit(runtime), error);
         return scene ? vlp_value_of_scene(runtime, path, scene) : NULL;
@@ -97,6 +109,8 @@ vlp_value *vlp_value_open(vlp_runtime *runtime, const char *path, uint32_t kinds
 const GPtrArray *vlp_value_warnings(const vlp_value *value) {
     if (value->scene)
         return value->scene->warnings;
+    if (value->table)
+        return value->table->warnings;
     return value->views ? value->views->warnings : NULL;
 }
 
@@ -106,6 +120,9 @@ bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error) {
     if (kind & VLP_GEOMETRY_KINDS)
         return vlp_path_has_extension(path, ".ply") || vlp_path_has_extension(path, ".obj") ||
                VLP_MISUSE(error, "%s: points and meshes are saved as .ply or .obj", path);
+    if (kind == VLP_TABLE)
+        return vlp_path_has_extension(path, ".json") ||
+               VLP_MISUSE(error, "%s: tables are saved as .json", path);
     if (kind != VLP_SCENE)
         return VLP_MISUSE(error, "%s: this version writes no file format for %s", path,
                           vlp_kind_name(kind));
@@ -127,6 +144,8 @@ bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, in
         return false;
     if (value->scene)
         return vlp_scene_write(staging, path, value->scene, error);
+    if (value->table)
+        return vlp_table_write(staging, path, value->table, error);
     if (value->kind & VLP_GEOMETRY_KINDS)
         return save_geometry(staging, path, value, item, error);
     g_autoptr(vlp_buffer) buffer = vlp_value_part(value, item, NULL, error);

@@ -5,9 +5,17 @@
 #include "app/host/value.h"
 #include "scene/io/staging.h"
 
+#include <voxloupe/plugin.h>
+
 enum {
-    VLP_ANY_KIND = VLP_ARRAY_KINDS | VLP_GEOMETRY_KINDS | VLP_VIEWS | VLP_SCENE | VLP_CALIBRATION
+    VLP_ANY_KIND =
+        VLP_ARRAY_KINDS | VLP_GEOMETRY_KINDS | VLP_VIEWS | VLP_SCENE | VLP_CALIBRATION | VLP_TABLE
 };
+
+/* The kinds to open an input's file as. A volume's short last axis must not become channels. */
+static inline uint32_t vlp_port_file_kinds(const vlp_port *input) {
+    return input->kinds & ~(input->flags & VLP_VOLUME ? VLP_IMAGE : 0);
+}
 
 /* Opens a file or folder as whichever of `kinds` it is. */
 vlp_value *vlp_value_open(vlp_runtime *runtime, const char *path, uint32_t kinds,
@@ -20,7 +28,7 @@ const GPtrArray *vlp_value_warnings(const vlp_value *value);
 
 /* Whether a value of this kind can be saved under this name. */
 bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error);
-/* Saves one item of an array, points or a mesh, or a whole scene. */
+/* Saves one item of an array, points or a mesh, or a whole scene or table. */
 bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,
                     GError **error);
 

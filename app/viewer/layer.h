@@ -2,14 +2,14 @@
 #ifndef VLP_APP_VIEWER_LAYER_H
 #define VLP_APP_VIEWER_LAYER_H
 
-#include "app/host/declaration.h"
-#include "app/host/value.h"
-#include "app/viewer/framing.h"
+#include "app/host/graph.h"
 #include "app/viewer/grid.h"
+#include "app/viewer/space/framing.h"
 #include "render/model.h"
 #include "render/paint.h"
+#include "render/scenery.h"
 
-enum { VLP_NO_PAGE = -1 };
+enum { VLP_NO_PAGE = -1, VLP_NO_ROW = -1 };
 
 typedef struct vlp_layer vlp_layer;
 
@@ -17,23 +17,28 @@ typedef struct vlp_layer vlp_layer;
 typedef struct vlp_survey {
     bool done;
     vlp_range usual, extremes; /* without and with the outliers */
+    GArray *sample;            /* of floats, or NULL */
+    vlp_range span;            /* of its histogram */
+    bool holds_high;           /* which end of the range was last taken there */
 } vlp_survey;
 
-/* A mesh or points, as they are drawn. A scene uses only `up` and `clay`. */
+/* A mesh or points, as they are drawn. */
 typedef struct vlp_figure {
     bool is_asked;       /* the model is that of the layer's value, or is about to be */
     vlp_model model;     /* in the framing's local frame */
     vlp_framing framing; /* zeroed until there has been a model */
-    vlp_up up;
-    bool clay;
 } vlp_figure;
 
 struct vlp_layer {
-    int id; /* above 0, and never used again */
+    int id;   /* above 0, and never used again */
+    int rank; /* its place among the bases, or among the overlays of its own */
     char *name;
+    char *folder; /* absolute: of its file, or of the file that it goes back to */
+    vlp_link link;
     vlp_value *value;
     vlp_layer *base;        /* NULL for a base layer */
     const vlp_port *origin; /* the output that it came from; NULL for a file */
+    int revision;           /* counts its values, since running again replaces a result */
     int source;             /* the id of the layer that it was made from; 0 for a file */
     bool visible;
     bool two_levels; /* a file that is probably a mask */
@@ -46,15 +51,28 @@ struct vlp_layer {
     /* A page is a picture, a slice of a volume or a view of a set. Views lie along z, and the rest
      * of their grid is the first one's. What has no pages has a grid of zeros. */
     vlp_grid grid;
+    bool was_turned;            /* to another page, by the user */
     int axis;                   /* that the page lies across; overlays follow their base's */
     int64_t position[VLP_AXES]; /* of the page across each axis; likewise */
-    bool was_turned;            /* to another page, by the user */
     vlp_slice asked;            /* what `page` holds or is about to; its index may be VLP_NO_PAGE */
     vlp_page page;
 
-    vlp_figure figure;
-    vlp_orbit orbit;    /* for a scene or a figure */
+    /* For what can be drawn in 3D. */
+    vlp_box bounds;
+    vlp_orbit orbit;
+    bool is_framed;   /* it has bounds and an orbit */
+    bool keeps_orbit; /* which a session gave it before it was framed */
+    vlp_up up;
+    vlp_look look;
+    bool in_space;      /* a volume that shows its slice there */
     bool hides_cameras; /* those that its scene remembers */
+    vlp_figure figure;
+    vlp_scene_picture picture;
+    int picture_serial; /* of the frame that it belongs to */
+    vlp_look picture_look;
+
+    int row;          /* the current one of a table, or VLP_NO_ROW */
+    int views_source; /* the id of the set of views that a result was made with, or 0 */
 };
 
 typedef struct vlp_layers {
@@ -64,21 +82,33 @@ typedef struct vlp_layers {
 
 void vlp_layers_init(vlp_layers *layers);
 void vlp_layers_clear(vlp_layers *layers);
-/* It lies on the first picture of its size, unless it is a picture too. */
-vlp_layer *vlp_layers_add_file(vlp_layers *layers, vlp_value *value);
-/* It lies on `base` if that is given and has its size. It takes the place of the same output's
- * earlier result on that base or, with no base, from that source. */
-vlp_layer *vlp_layers_add_result(vlp_layers *layers, vlp_value *value, const vlp_port *origin,
-                                 int source, vlp_layer *base);
-/* Its overlays go with it. */
+/* It lies on the nearest picture of its size, unless it is a picture too. A table of boxes lies on
+ * the scene that it was made from, or else on the first, whenever that is opened. `part` joins its
+ * name, or is NULL. */
+vlp_layer *vlp_layers_add_file(vlp_layers *layers, vlp_link link, vlp_value *value,
+                               const char *path, const char *part);
+/* It lies on `base` if that is given and has its size. The layer of that link is used again. */
+vlp_layer *vlp_layers_put_result(vlp_layers *layers, vlp_link link, vlp_value *value,
+                                 const vlp_port *origin, int source, vlp_layer *base);
+/* Swaps it with the sibling before or after it, by a step of -1 or 1. */
+void vlp_layers_move(vlp_layers *layers, vlp_layer *layer, int step);
+/* After a change of rank. */
+void vlp_layers_sort(vlp_layers *layers);
+/* Its overlays become base layers. */
 void vlp_layers_remove(vlp_layers *layers, vlp_layer *layer);
 /* NULL if it has gone. */
 vlp_layer *vlp_layers_find(const vlp_layers *layers, int id);
+vlp_layer *vlp_layers_of_link(const vlp_layers *layers, vlp_link link);
 
+void vlp_layer_free(void *memory);
+/* Gives it a value, and says whether that has the size of its last. */
+bool vlp_layer_fill(vlp_layer *layer, vlp_value *value);
+/* Grows with how much of their folders' paths they share. */
+int vlp_layer_kinship(const vlp_layer *a, const vlp_layer *b);
 bool vlp_layer_is_made_by(const vlp_layer *layer, const vlp_declaration *operation);
 /* Whether the value has the size to lie on the layer. */
 bool vlp_layer_fits(const vlp_layer *base, vlp_value *value);
-/* Shows the whole of a scene, or the bulk of a figure. */
+/* Shows the whole of a scene or a volume, or the bulk of a figure. */
 void vlp_layer_reset_orbit(vlp_layer *layer);
 /* Goes to the page of that index across the current axis, or to the nearest. */
 void vlp_layer_turn_to(vlp_layer *layer, int64_t index);
@@ -97,6 +127,10 @@ static inline bool vlp_layer_has_pages(const vlp_layer *layer) {
 
 static inline bool vlp_layer_is_figure(const vlp_layer *layer) {
     return layer->value->kind & VLP_GEOMETRY_KINDS;
+}
+
+static inline bool vlp_layer_is_spatial(const vlp_layer *layer) {
+    return layer->value->scene || vlp_layer_is_figure(layer) || layer->in_space;
 }
 
 static inline bool vlp_layer_is_volume(const vlp_layer *layer) {

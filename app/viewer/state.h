@@ -3,73 +3,11 @@
 #ifndef VLP_APP_VIEWER_STATE_H
 #define VLP_APP_VIEWER_STATE_H
 
-#include "app/ui/ui.h"
-#include "app/viewer/layer.h"
-#include "app/viewer/tasks.h"
-#include "app/viewer/viewer.h"
+#include "app/viewer/panels/panels.h"
+#include "app/viewer/picture/picture.h"
+#include "app/viewer/space/space.h"
+#include "app/viewer/work/work.h"
 #include "render/sampler.h"
-#include "render/stage.h"
-
-enum { VLP_AUTOMATIC_INPUT = 0, VLP_NO_INPUT = -1, VLP_PATH_BYTES = 4096, VLP_LINE_BYTES = 512 };
-
-/* What the user has filled in for one operation. */
-typedef struct vlp_form {
-    const vlp_declaration *operation;
-    int inputs[VLP_MAX_PORTS]; /* a layer's id, VLP_AUTOMATIC_INPUT or VLP_NO_INPUT */
-    bool wanted[VLP_MAX_PORTS];
-    vlp_settings settings;
-    GArray *metrics; /* of vlp_metric, from its last run; NULL if that failed */
-} vlp_form;
-
-typedef struct vlp_notice {
-    vlp_tone tone;
-    char *text;
-} vlp_notice;
-
-/* Pictures of one size share a pan and zoom, so that the user can flick between them. */
-typedef struct vlp_image_view {
-    int width, height;
-    bool moved; /* else it fits the canvas */
-    float zoom, centre_x, centre_y;
-} vlp_image_view;
-
-typedef struct vlp_scene_frame {
-    int layer; /* its id, or 0 */
-    vlp_orbit orbit;
-    int backend;
-    int width, height; /* of the canvas, in pixels */
-    int coarseness;    /* canvas pixels to one rendered pixel */
-} vlp_scene_frame;
-
-typedef struct vlp_scene_view {
-    vlp_scene_frame shown, asked;
-    vlp_job *job; /* that draws `asked` */
-    bool failed;  /* `asked` could not be drawn */
-    bool starved; /* a frame has failed since the last full one, as for want of memory */
-    gint64 moved_us;
-    double ms_per_pixel;
-    vlp_texture image, depth, visibility;
-} vlp_scene_view;
-
-typedef struct vlp_mesh_frame {
-    int layer; /* its id, or 0 */
-    vlp_orbit orbit;
-    vlp_up up;
-    bool clay;
-    int width, height; /* of the canvas, in pixels */
-} vlp_mesh_frame;
-
-typedef struct vlp_mesh_view {
-    vlp_stage stage;
-    vlp_mesh_frame shown;
-    bool failed; /* `shown` could not be drawn */
-} vlp_mesh_view;
-
-typedef struct vlp_status_line {
-    char activity[VLP_LINE_BYTES]; /* the last computation, or empty */
-    char readout[VLP_LINE_BYTES];  /* what lies under the pointer */
-    vlp_viewer_report report;
-} vlp_status_line;
 
 struct vlp_viewer {
     const vlp_registry *registry;
@@ -80,113 +18,95 @@ struct vlp_viewer {
     vlp_interop *interop;
     vlp_runtime *runtime;
     vlp_tasks *tasks;
+    int backend; /* a vlp_backend or VLP_AUTO_BACKEND */
 
+    vlp_work work;
     vlp_layers layers;
-    int selected; /* a layer's id, or 0; its base fills the canvas */
+    int selected;      /* a layer's id, or 0; its base is the focus */
+    bool place_is_due; /* the requested slice, view or row, once the run is over */
     vlp_image_view image_view;
-    vlp_scene_view scene_view;
-    vlp_mesh_view mesh_view;
+    vlp_comparison comparison;
+    vlp_space space;
 
-    vlp_form *forms; /* as the registry's operations, and then a zeroed one */
-    int form;
-    bool form_is_chosen;           /* by the user */
-    bool slice_is_due;             /* the requested one, once the run is over */
-    int backend;                   /* a vlp_backend or VLP_AUTO_BACKEND */
-    const vlp_declaration *queued; /* to run once the files are open */
-    vlp_job *job;                  /* the user's, while it runs */
-
-    char path[VLP_PATH_BYTES];
-    bool path_wants_keyboard;
-    GArray *notices; /* of vlp_notice */
-    GError *failure; /* the first */
+    vlp_browser browser;
+    char subset[VLP_LINE_BYTES]; /* the pattern that is being typed for a set of views */
+    bool shows_shortcuts;
+    float toolbar_height;
+    char *picture_path; /* where to save the next frame's canvas, or NULL */
+    GArray *notices;    /* of vlp_notice */
+    GError *failure;    /* the first */
     vlp_status_line status;
     bool closing;
 };
 
-/* files.c */
-void vlp_viewer_open(vlp_viewer *viewer, const char *path, bool select);
+/* viewer.c: whether it will draw something new without any input. */
+bool vlp_viewer_is_busy(const vlp_viewer *viewer);
+
+/* frame.c */
+void vlp_frame_draw(vlp_viewer *viewer);
+bool vlp_frame_save(const vlp_viewer *viewer, vlp_rect area, const char *path, GError **error);
+bool vlp_viewer_has_dialog(const vlp_viewer *viewer);
+
+/* events.c: waits for the first, and says whether any came from the user. */
+bool vlp_events_take(vlp_viewer *viewer, int wait_ms);
+
+/* keys.c */
+void vlp_keys_press(vlp_viewer *viewer, SDL_Keysym key);
+
+/* trace.c: describes the last frame in a file; docs/architecture.md has its content. */
+void vlp_trace_write(const vlp_viewer *viewer, const char *path, bool settled);
 
 /* selection.c */
 vlp_layer *vlp_viewer_selected(const vlp_viewer *viewer);
-/* The base layer that fills the canvas, or NULL. */
+/* The base layer that decides what the canvas shows, or NULL. */
 vlp_layer *vlp_viewer_focus(const vlp_viewer *viewer);
-void vlp_viewer_select(vlp_viewer *viewer, const vlp_layer *layer);
+/* The focus if the canvas is in 3D and has something to show, or else NULL. */
+vlp_layer *vlp_viewer_spatial_focus(const vlp_viewer *viewer);
+void vlp_viewer_select(vlp_viewer *viewer, vlp_layer *layer);
 void vlp_viewer_select_next(vlp_viewer *viewer, int step);
 void vlp_viewer_remove(vlp_viewer *viewer, vlp_layer *layer);
 
-/* offers.c */
-/* Turns to the operation that suits the selection best, unless the user's choice takes it. */
-void vlp_viewer_offer(vlp_viewer *viewer);
-/* Whether it could run now, with the base layer that is shown as its first input. */
-bool vlp_form_suits_focus(const vlp_viewer *viewer, const vlp_form *form);
-
-/* inputs.c */
-/* A file does not say what its numbers mean, so it can be read again as the kind that a port wants.
- */
-bool vlp_layer_can_serve(const vlp_layer *layer, const vlp_port *port);
-int vlp_required_input_count(const vlp_declaration *operation);
-/* The layer for each input, or NULL. False if a required one has none. */
-bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,
-                     vlp_layer *inputs[VLP_MAX_PORTS]);
-
 /* upload.c */
-/* Gives the transfer's name, or NULL on failure. `plane` is 0 for all but sites. */
-const char *vlp_viewer_upload(vlp_viewer *viewer, vlp_buffer *buffer, vlp_kind kind,
-                              vlp_slice slice, int plane, vlp_filter filter, vlp_texture *texture,
+typedef struct vlp_upload {
+    vlp_buffer *buffer;
+    vlp_texture *texture;
+    vlp_filter filter;
+    vlp_kind kind;
+    vlp_slice slice;
+    int plane; /* 0 for all but sites */
+} vlp_upload;
+
+/* Of one to three at once. Gives the transfer's name, or NULL on failure. */
+const char *vlp_viewer_upload(vlp_viewer *viewer, const vlp_upload *uploads, size_t count,
                               GError **error);
 
-/* pages.c */
-/* Brings the layer's page up to date, at once or through a task. */
-void vlp_viewer_show_page(vlp_viewer *viewer, vlp_layer *layer);
+/* place.c: it waits for the files and the run, and acts once. */
+void vlp_viewer_go_to_requested_place(vlp_viewer *viewer);
 
-/* levels.c */
-/* It must come before the levels of a volume, and may choose the first slice. */
-void vlp_viewer_survey_volume(vlp_viewer *viewer, vlp_layer *layer);
-/* For a page that has just been loaded. */
-void vlp_viewer_fit_levels(vlp_viewer *viewer, vlp_layer *layer);
+/* rows.c */
+uint32_t vlp_row_colour(const vlp_table *table, size_t row);
+/* As in "2  removed". */
+char *vlp_row_title(const vlp_table *table, size_t row);
+/* The open set whose photographs the table lists, or NULL. */
+vlp_layer *vlp_viewer_witnesses(const vlp_viewer *viewer, const vlp_layer *table);
+/* Makes the nearest row current, and turns its scene's camera to it. */
+void vlp_viewer_go_to_row(vlp_viewer *viewer, vlp_layer *table, int64_t row);
+void vlp_viewer_go_to_photograph(vlp_viewer *viewer, vlp_layer *views, int64_t view);
+/* From the selected table to the best photograph of its row, or from a photograph back. */
+void vlp_viewer_cross_over(vlp_viewer *viewer);
 
-/* readout.c */
-/* Gives how many numbers the layer's page has there: its channels, or a site's indices. */
-int vlp_viewer_probe(const vlp_viewer *viewer, const vlp_layer *layer, int column, int row,
-                     double numbers[4]);
-void vlp_readout_describe(vlp_viewer *viewer, const vlp_layer *base, int column, int row);
-/* For when the pointer is elsewhere. */
-void vlp_readout_hint(vlp_viewer *viewer, const vlp_layer *base);
+/* boxes.c: each draws the boxes of the visible tables that belong there. */
+void vlp_boxes_draw_in_space(const vlp_viewer *viewer, const vlp_layer *focus);
+void vlp_boxes_draw_on_photograph(const vlp_viewer *viewer, const vlp_layer *views, vlp_rect place);
 
-/* operations.c */
-void vlp_viewer_make_forms(vlp_viewer *viewer);
-void vlp_viewer_free_forms(vlp_viewer *viewer);
-void vlp_viewer_start_job(vlp_viewer *viewer);
-void vlp_viewer_start_queued(vlp_viewer *viewer);
-
-/* notices.c */
-void vlp_viewer_make_notices(vlp_viewer *viewer);
-/* A cancellation is no failure, and is passed over. */
-void vlp_viewer_fail(vlp_viewer *viewer, const GError *error);
-/* `warnings` holds text, or is NULL. */
-void vlp_viewer_warn(vlp_viewer *viewer, const GPtrArray *warnings);
-void vlp_notices_draw(vlp_viewer *viewer, vlp_rect canvas);
-
-/* status_bar.c */
-/* A whole number in full, and any other to six digits. */
-char *vlp_number_text(double number);
-void vlp_status_note_job(vlp_viewer *viewer, const vlp_job *job);
-void vlp_status_bar_draw(vlp_viewer *viewer, vlp_rect area);
-
-/* steering.c */
-extern const char VLP_STEERING_HINT[];
-void vlp_steer(vlp_layer *layer, vlp_rect canvas, const vlp_pointer *pointer);
-
-/* Each in the file of its name. */
-void vlp_layer_panel_draw(vlp_viewer *viewer, vlp_rect area);
-void vlp_properties_draw(vlp_layer *layer);
-void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area);
-void vlp_image_view_draw(vlp_viewer *viewer, vlp_layer *base, const vlp_pointer *pointer);
-void vlp_mesh_view_draw(vlp_viewer *viewer, vlp_layer *layer, const vlp_pointer *pointer);
-void vlp_scene_view_draw(vlp_viewer *viewer, vlp_layer *scene, const vlp_pointer *pointer);
-/* Whether a finer frame is still to come. */
-bool vlp_scene_view_is_refining(const vlp_viewer *viewer);
-void vlp_frusta_draw(const vlp_viewer *viewer, const vlp_layer *scene, const vlp_camera *eye);
-void vlp_keys_press(vlp_viewer *viewer, SDL_Keysym key);
+/* captions.c */
+/* Starts the marks that lie on the part of `place` within the canvas, and gives that part. */
+vlp_rect vlp_marks_begin(const vlp_viewer *viewer, vlp_rect place);
+/* In the upper left or right corner of that part. */
+void vlp_caption(const vlp_viewer *viewer, vlp_rect place, bool at_right, const char *text);
+/* Names the photograph that lies at `place`, and the stand-in that hides it. */
+void vlp_caption_photograph(const vlp_viewer *viewer, const vlp_layer *views, vlp_rect place);
+/* Says why the selected table shows no boxes, if it shows none. */
+void vlp_caption_table(const vlp_viewer *viewer);
 
 #endif

@@ -2,13 +2,19 @@
 #ifndef VLP_APP_VIEWER_TASKS_H
 #define VLP_APP_VIEWER_TASKS_H
 
-#include "scene/error.h"
+#include "app/viewer/viewer.h"
 
-typedef struct vlp_viewer vlp_viewer;
 typedef struct vlp_tasks vlp_tasks;
 typedef struct vlp_task vlp_task;
 
-typedef enum vlp_lane { VLP_FILE_LANE, VLP_JOB_LANE, VLP_DRAWING_LANE, VLP_LANE_COUNT } vlp_lane;
+typedef enum vlp_lane {
+    VLP_FILE_LANE,
+    VLP_SAVING_LANE,
+    VLP_JOB_LANE,
+    VLP_DRAWING_LANE,
+    VLP_GLANCE_LANE, /* short reads, which a long file must not keep waiting */
+    VLP_LANE_COUNT
+} vlp_lane;
 
 /* The first member of a struct from g_malloc that holds the task's own data. */
 struct vlp_task {
@@ -25,8 +31,10 @@ void vlp_tasks_free(vlp_tasks *tasks);
 
 /* Takes over the task. An SDL event wakes the interface when its work is done. */
 void vlp_tasks_start(vlp_tasks *tasks, vlp_task *task);
-/* Finishes those whose work is done, or with `wait` all of them. */
-void vlp_tasks_collect(vlp_tasks *tasks, vlp_viewer *viewer, bool wait);
+/* Finishes the lane's next task if its work is done within that time, and says whether it was. */
+bool vlp_tasks_await(vlp_tasks *tasks, vlp_lane lane, vlp_viewer *viewer, double wait_ms);
+/* The same for all tasks. It says whether there was any. */
+bool vlp_tasks_collect(vlp_tasks *tasks, vlp_viewer *viewer, double wait_ms);
 bool vlp_tasks_pending(const vlp_tasks *tasks, vlp_lane lane);
 bool vlp_tasks_idle(const vlp_tasks *tasks);
 

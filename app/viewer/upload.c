@@ -1,15 +1,24 @@
 /* From a value's arrays to textures, by the shortest way that the drivers allow. */
 #include "app/viewer/state.h"
 
-static unsigned fetch_on_device(vlp_viewer *viewer, vlp_buffer *buffer, vlp_runs runs) {
-    const vlp_backend home = vlp_buffer_home(buffer);
+enum { MOST_AT_ONCE = 3 };
+
+/* Gives the pixel buffer, or 0. */
+static unsigned fetch_on_device(vlp_viewer *viewer, const vlp_upload *uploads, size_t count,
+                                vlp_device_span *spans) {
+    const vlp_backend home = vlp_buffer_home(uploads->buffer);
     const vlp_device *device = vlp_runtime_device(viewer->runtime, home, NULL);
-    vlp_array array;
-    if (!(vlp_buffer_shape(buffer)->type & VLP_TEXTURE_TYPES) ||
-        !vlp_buffer_view(buffer, home, &array, NULL))
-        return 0;
-    const vlp_device_span span = {home, device->shares_gl ? device->queue : NULL, array.data, runs};
-    return vlp_interop_fetch(viewer->interop, &span);
+    for (size_t index = 0; index < count; index++) {
+        vlp_buffer *buffer = uploads[index].buffer;
+        vlp_array array;
+        if (!(vlp_buffer_shape(buffer)->type & VLP_TEXTURE_TYPES) ||
+            vlp_buffer_home(buffer) != home || !vlp_buffer_view(buffer, home, &array, NULL))
+            return 0;
+        spans[index].backend = home;
+        spans[index].queue = device->shares_gl ? device->queue : NULL;
+        spans[index].data = array.data;
+    }
+    return vlp_interop_fetch(viewer->interop, spans, count);
 }
 
 static bool load_from_cpu(const vlp_viewer *viewer, vlp_buffer *buffer, vlp_runs runs,
@@ -28,19 +37,29 @@ static bool load_from_cpu(const vlp_viewer *viewer, vlp_buffer *buffer, vlp_runs
     const vlp_array slice = {gathered.data ? gathered.data : first, shape};
     g_auto(vlp_array) reals = {0};
     return (shape.type & VLP_TEXTURE_TYPES || vlp_array_to_f32(&slice, limit, &reals, error)) &&
-           vlp_texture_load(texture, reals.data ? &reals : &slice, 0, filter, error);
+           vlp_texture_load(texture, reals.data ? &reals : &slice, 0, 0, filter, error);
 }
 
-const char *vlp_viewer_upload(vlp_viewer *viewer, vlp_buffer *buffer, vlp_kind kind,
-                              vlp_slice slice, int plane, vlp_filter filter, vlp_texture *texture,
+const char *vlp_viewer_upload(vlp_viewer *viewer, const vlp_upload *uploads, size_t count,
                               GError **error) {
-    const vlp_grid grid = vlp_grid_of(vlp_buffer_shape(buffer), kind);
-    const vlp_shape shape = vlp_grid_slice_shape(&grid, slice.axis);
-    const vlp_runs runs = vlp_grid_slice_runs(&grid, slice, plane);
-    const unsigned shared = fetch_on_device(viewer, buffer, runs);
-    if (!shared)
-        return load_from_cpu(viewer, buffer, runs, shape, filter, texture, error) ? "copy" : NULL;
-    const char *transfer = vlp_buffer_home(buffer) == VLP_CUDA ? "cuda-gl" : "opencl-gl";
-    return vlp_texture_load(texture, &(vlp_array){NULL, shape}, shared, filter, error) ? transfer
-                                                                                       : NULL;
+    vlp_shape shapes[MOST_AT_ONCE];
+    vlp_device_span spans[MOST_AT_ONCE];
+    for (size_t index = 0; index < count; index++) {
+        const vlp_upload *upload = &uploads[index];
+        const vlp_grid grid = vlp_grid_of(vlp_buffer_shape(upload->buffer), upload->kind);
+        shapes[index] = vlp_grid_slice_shape(&grid, upload->slice.axis);
+        spans[index].runs = vlp_grid_slice_runs(&grid, upload->slice, upload->plane);
+    }
+    const unsigned shared = fetch_on_device(viewer, uploads, count, spans);
+    for (size_t index = 0; index < count; index++) {
+        const vlp_upload *upload = &uploads[index];
+        if (shared ? !vlp_texture_load(upload->texture, &(vlp_array){NULL, shapes[index]}, shared,
+                                       spans[index].landing, upload->filter, error)
+                   : !load_from_cpu(viewer, upload->buffer, spans[index].runs, shapes[index],
+                                    upload->filter, upload->texture, error))
+            return NULL;
+    }
+    return !shared                                        ? "copy"
+           : vlp_buffer_home(uploads->buffer) == VLP_CUDA ? "cuda-gl"
+                                                          : "opencl-gl";
 }

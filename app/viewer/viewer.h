@@ -5,6 +5,8 @@
 #include "app/host/job.h"
 #include "app/host/registry.h"
 
+typedef struct vlp_viewer vlp_viewer;
+
 /* Where to cut the volume that is shown once the files are open and the run is over. */
 typedef struct vlp_slice_request {
     char axis;     /* 'x', 'y' or 'z'; 0 for no request */
@@ -17,11 +19,18 @@ typedef struct vlp_viewer_request {
     const vlp_settings *settings; /* for `run`; NULL for its defaults */
     const char *show;             /* an output of `run` to make and select; or NULL */
     vlp_slice_request slice;
+    int64_t view;           /* of the set that is then shown, from 1; or 0 */
+    int64_t row;            /* of the table that is then selected, from 1; or 0 */
     const char *screenshot; /* save the window once it is at rest, and return; or NULL */
     int backend;            /* a vlp_backend or VLP_AUTO_BACKEND */
     int threads;
     size_t max_memory;
     vlp_view_filter filter;
+    int width, height; /* of the window, or 0 */
+    /* For a program that drives the viewer from within, which then needs no display. It is called
+     * after each frame, and says whether it wants another. */
+    bool (*on_frame)(vlp_viewer *viewer, void *listener);
+    void *listener;
 } vlp_viewer_request;
 
 /* What the status bar said last. */

@@ -2,10 +2,11 @@
 #ifndef COMPARE_PICTURE_H
 #define COMPARE_PICTURE_H
 
-#include "score.h"
+#include "overlap.h"
 
 #include <stdint.h>
 
-void compare_paint(const compare_maps *maps, uint8_t *rgb);
+void compare_paint_errors(const compare_maps *maps, uint8_t *rgb);
+void compare_paint_outcomes(const compare_maps *maps, float threshold, uint8_t *rgb);
 
 #endif

@@ -1,7 +1,5 @@
 #include "sparsify.h"
 
-#include <stdlib.h>
-
 typedef struct curve {
     size_t taken, bad;
     double rate_sum;
@@ -16,11 +14,6 @@ static void take_tie(curve *so_far, size_t count, size_t bad) {
     so_far->bad += bad;
 }
 
-static int most_confident_first(const void *a, const void *b) {
-    const compare_ranked *first = a, *second = b;
-    return (first->confidence < second->confidence) - (first->confidence > second->confidence);
-}
-
 double compare_auc(const compare_maps *maps, const float *confidence, compare_ranked *ranking) {
     size_t count = 0;
     for (size_t pixel = 0; pixel < maps->count; pixel++) {
@@ -31,13 +24,11 @@ double compare_auc(const compare_maps *maps, const float *confidence, compare_ra
             (compare_ranked){last ? -INFINITY : confidence[pixel],
                              compare_grade(compare_error(maps, pixel)) > COMPARE_BAD_2};
     }
-    qsort(ranking, count, sizeof *ranking, most_confident_first);
+    compare_rank(ranking, count);
     curve whole = {0};
-    for (size_t start = 0, end = 0; start < count; start = end) {
-        size_t bad = 0;
-        for (; end < count && ranking[end].confidence == ranking[start].confidence; end++)
-            bad += ranking[end].bad;
-        take_tie(&whole, end - start, bad);
+    while (whole.taken < count) {
+        const compare_tie tie = compare_tie_at(ranking + whole.taken, count - whole.taken);
+        take_tie(&whole, tie.count, tie.bad);
     }
     return whole.rate_sum / (double)count;
 }

@@ -3,14 +3,8 @@
 #ifndef COMPARE_SPARSIFY_H
 #define COMPARE_SPARSIFY_H
 
+#include "ranking.h"
 #include "score.h"
-
-#include <stdbool.h>
-
-typedef struct compare_ranked {
-    float confidence;
-    bool bad;
-} compare_ranked;
 
 /* `ranking` is room for each scored pixel. */
 double compare_auc(const compare_maps *maps, const float *confidence, compare_ranked *ranking);

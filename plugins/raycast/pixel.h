@@ -24,12 +24,17 @@ typedef struct raycast_sums {
     float colour[3], distance, visibility;
 } raycast_sums;
 
+/* The probability of stopping within an optical depth. */
+VLP_FUNCTION float raycast_stop(float thickness) {
+    return thickness < RAYCAST_THIN ? thickness * (1 - thickness * (0.5F - thickness * (1.0F / 6)))
+                                    : 1 - vlp_exp(-thickness);
+}
+
 VLP_FUNCTION void raycast_add(raycast_sums *sums, raycast_cell cell, const vlp_segment *segment,
                               bool in_colour, bool with_depth) {
     const float thickness = cell.alpha * segment->length;
     const bool thin = thickness < RAYCAST_THIN;
-    const float stop = thin ? thickness * (1 - thickness * (0.5F - thickness * (1.0F / 6)))
-                            : 1 - vlp_exp(-thickness);
+    const float stop = raycast_stop(thickness);
     const float weight = sums->visibility * stop;
     sums->visibility -= weight;
     if (in_colour) {

@@ -1,5 +1,6 @@
 #include "plugin_scene.h"
 
+#include "clearance.h"
 #include "model.h"
 
 /* The outputs in colour, and a photograph of four floats. */
@@ -14,10 +15,12 @@ raycast_scene raycast_scene_describe(vlp_machine *machine) {
                            .input = machine->run->host->input(machine->run, "scene")};
     scene.part = vlp_appearance_part(scene.input->parts);
     scene.appearance = scene.part ? vlp_part_appearance(scene.part) : VLP_NO_APPEARANCE;
-    for (int64_t item = 0; item < scene.input->count; item++)
+    for (int64_t item = 0; item < scene.input->count; item++) {
+        const vlp_block *block = block_at(&scene, item);
+        scene.tree_count += vlp_block_tree_count(block);
         for (int axis = 0; axis < 3; axis++)
-            scene.local_origin[axis] +=
-                block_at(&scene, item)->origin[axis] / (double)scene.input->count;
+            scene.local_origin[axis] += block->origin[axis] / (double)scene.input->count;
+    }
     return scene;
 }
 
@@ -71,11 +74,10 @@ void raycast_scene_load_block(const raycast_scene *scene, int64_t item, raycast_
 }
 
 /* Leaves the packed arrays with the scene, so that later views and runs start at once. */
-static void pack_whole(raycast_scene *scene, vlp_stage stage, size_t tree_count,
-                       size_t cell_count) {
+static void pack_whole(raycast_scene *scene, vlp_stage stage, size_t cell_count) {
     vlp_machine *machine = scene->machine;
     vlp_run *run = machine->run;
-    vlp_tree *trees = vlp_machine_take(machine, tree_count * sizeof *trees, VLP_CPU);
+    vlp_tree *trees = vlp_machine_take(machine, scene->tree_count * sizeof *trees, VLP_CPU);
     raycast_cell *cells = vlp_machine_take(machine, cell_count * sizeof *cells, VLP_CPU);
     const int blocks = (int)scene->input->count;
     uint32_t first_tree = 0, first_cell = 0;
@@ -106,13 +108,12 @@ static size_t most_view_bytes(vlp_run *run) {
     return most;
 }
 
-static bool fits_whole(const raycast_scene *scene, size_t trees, size_t cells,
-                       size_t most_block_cells) {
+static bool fits_whole(const raycast_scene *scene, size_t cells, size_t most_block_cells) {
     vlp_run *run = scene->machine->run;
     const vlp_shape record = vlp_part_shape(scene->part ? scene->part : "", 1);
     const size_t reading = most_block_cells * (sizeof(float) + vlp_shape_bytes(&record));
     const size_t viewing = most_view_bytes(run);
-    const size_t packed = trees * sizeof(vlp_tree) + cells * sizeof(raycast_cell) +
+    const size_t packed = scene->tree_count * sizeof(vlp_tree) + cells * sizeof(raycast_cell) +
                           (size_t)scene->input->count * sizeof(vlp_grid);
     return cells <= UINT32_MAX &&
            packed + (reading > viewing ? reading : viewing) <=
@@ -125,7 +126,7 @@ void raycast_scene_prepare(raycast_scene *scene, vlp_stage stage) {
     const size_t blocks = (size_t)scene->input->count;
     scene->grids = vlp_machine_take(machine, blocks * sizeof(vlp_grid), VLP_CPU);
     scene->cell_counts = vlp_machine_take(machine, blocks * sizeof(size_t), VLP_CPU);
-    size_t trees = 0, cells = 0, most_cells = 0;
+    size_t cells = 0, most_cells = 0;
     for (int64_t item = 0; item < scene->input->count; item++) {
         const vlp_block *block = block_at(scene, item);
         const vlp_tree *stored = read_part(scene, item, "trees");
@@ -135,17 +136,54 @@ void raycast_scene_prepare(raycast_scene *scene, vlp_stage stage) {
         vlp_machine_release(machine, stored);
         scene->grids[item] = vlp_block_grid(block, scene->local_origin, 0);
         scene->cell_counts[item] = count;
-        trees += vlp_block_tree_count(block);
         cells += count;
         most_cells = count > most_cells ? count : most_cells;
     }
-    if (blocks && !scene->part)
+    if (blocks && !scene->part &&
+        machine->run->host->number(machine->run, "mode") == RAYCAST_COLOUR)
         machine->run->host->report(
             machine->run, VLP_WARNING,
             "the scene has no appearance that render knows, so it is drawn in white");
-    if (blocks < 2 || fits_whole(scene, trees, cells, most_cells))
-        pack_whole(scene, stage, trees, cells);
+    if (blocks < 2 || fits_whole(scene, cells, most_cells))
+        pack_whole(scene, stage, cells);
     else
         scene->packed = (raycast_memory){
             .grids = vlp_machine_copy(machine, scene->grids, blocks * sizeof(vlp_grid))};
+}
+
+typedef struct measuring {
+    const raycast_scene *scene;
+    uint8_t *clearances;
+} measuring;
+
+static void measure_octant(const void *context, int index, int worker) {
+    (void)worker;
+    const measuring *work = context;
+    const raycast_memory *packed = &work->scene->packed;
+    const int octant = index % RAYCAST_OCTANTS;
+    raycast_measure_clearance(&packed->grids[index / RAYCAST_OCTANTS], packed->trees, packed->cells,
+                              octant, work->clearances + (size_t)octant * work->scene->tree_count);
+}
+
+void raycast_scene_add_clearances(raycast_scene *scene, vlp_stage stage) {
+    vlp_machine *machine = scene->machine;
+    vlp_run *run = machine->run;
+    if (!vlp_machine_works(machine) || run->backend != VLP_CPU || !scene->packed.cells)
+        return;
+    scene->packed.clearances = run->host->kept(run, "scene", "clearances", VLP_CPU);
+    const size_t bytes = RAYCAST_OCTANTS * scene->tree_count;
+    if (scene->packed.clearances ||
+        bytes + most_view_bytes(run) > run->host->memory_left(run, VLP_CPU))
+        return;
+    const measuring work = {scene, vlp_machine_take(machine, bytes, VLP_CPU)};
+    if (!work.clearances)
+        return;
+    const vlp_team team = vlp_team_of(run);
+    if (!vlp_parallel_for(&team, stage, RAYCAST_OCTANTS * (int)scene->input->count, measure_octant,
+                          &work)) {
+        machine->status = VLP_CANCELLED;
+        return;
+    }
+    run->host->keep(run, "scene", "clearances", work.clearances);
+    scene->packed.clearances = work.clearances;
 }

@@ -13,16 +13,24 @@ typedef struct raycast_scene {
     const char *part; /* the appearance to draw, or NULL */
     vlp_appearance appearance;
     double local_origin[3];
+    size_t tree_count;
     raycast_memory packed; /* on the backend; only `grids` if the scene does not fit */
     /* On the CPU, after raycast_scene_prepare. */
     vlp_grid *grids;
     size_t *cell_counts;
 } raycast_scene;
 
+/* Whether the frame needs the kernels for a box or a mode. */
+static inline bool raycast_is_general(const raycast_constants *frame) {
+    return frame->boxed || frame->mode != RAYCAST_COLOUR;
+}
+
 raycast_scene raycast_scene_describe(vlp_machine *machine);
 /* Sets `packed` to what an earlier run left with the scene, if one did. */
 bool raycast_scene_find_packed(raycast_scene *scene);
 void raycast_scene_prepare(raycast_scene *scene, vlp_stage stage);
+/* For the CPU, adds clearances to a scene that is packed whole, if there is room for them. */
+void raycast_scene_add_clearances(raycast_scene *scene, vlp_stage stage);
 /* Sets the trees and cells of `memory` to scratch that holds one block. */
 void raycast_scene_load_block(const raycast_scene *scene, int64_t item, raycast_memory *memory);
 

@@ -32,10 +32,12 @@ void raycast_stream(const raycast_scene *scene, vlp_stage stage, raycast_constan
     memory.waiting =
         vlp_machine_take(machine, (size_t)pixels.x * (size_t)pixels.y * sizeof(raycast_waiting),
                          machine->run->backend);
+    const vlp_kernel *advance =
+        raycast_is_general(&frame) ? &raycast_advance_general_kernel : &raycast_advance_kernel;
     frame.loaded_block = RAYCAST_NO_BLOCK;
     for (int round = 0;; round = vlp_min(round + 1, frame.grid_count)) {
-        vlp_machine_launch(machine, vlp_stage_step(stage, round, frame.grid_count + 1),
-                           &raycast_advance_kernel, &frame, &memory, pixels);
+        vlp_machine_launch(machine, vlp_stage_step(stage, round, frame.grid_count + 1), advance,
+                           &frame, &memory, pixels);
         vlp_machine_release(machine, memory.trees);
         vlp_machine_release(machine, memory.cells);
         if (!vlp_machine_download(machine, awaited, memory.awaited, 0, flag_bytes))

@@ -11,6 +11,14 @@
 
 enum { RAYCAST_NO_BLOCK = -1, RAYCAST_STRIP = 32 };
 
+/* In the order of the parameter's choices. */
+enum { RAYCAST_COLOUR, RAYCAST_OCCUPANCY, RAYCAST_LEVEL };
+
+/* Two distances along a ray. */
+typedef struct raycast_span {
+    float from, to;
+} raycast_span;
+
 /* A ray that waits for a block to be loaded. */
 typedef struct raycast_waiting {
     raycast_sums sums;
@@ -33,14 +41,17 @@ typedef struct raycast_errors {
     X(raycast_waiting, waiting)                                                                    \
     X(uint32_t, awaited) /* for each block, whether a ray waits for it */                          \
     X(const uint8_t, photograph)                                                                   \
-    X(raycast_errors, errors)
+    X(raycast_errors, errors)                                                                      \
+    X(const uint8_t, clearances) /* as in clearance.h, octant by octant; or NULL */
 
 #define RAYCAST_KERNELS(X)                                                                         \
     X(raycast_grey)                                                                                \
     X(raycast_grey_depth)                                                                          \
     X(raycast_colour)                                                                              \
     X(raycast_colour_depth)                                                                        \
+    X(raycast_general)                                                                             \
     X(raycast_advance)                                                                             \
+    X(raycast_advance_general)                                                                     \
     X(raycast_compare)
 
 typedef struct raycast_constants {
@@ -49,16 +60,42 @@ typedef struct raycast_constants {
     float background;
     int32_t loaded_block;
     vlp_photograph format;
+    uint32_t tree_count;
+    int32_t mode, boxed;
+    float least[3], most[3]; /* of the box, from the camera's centre */
 } raycast_constants;
 
 typedef struct raycast_memory {
     RAYCAST_BUFFERS(VLP_BUFFER_FIELD)
 } raycast_memory;
 
-VLP_FUNCTION void raycast_cross(vlp_walk *walk, const raycast_memory *memory, raycast_sums *sums,
-                                bool in_colour, bool with_depth) {
+/* The next leaf, but on a CPU the next beyond any empty trees. */
+VLP_FUNCTION bool raycast_next(const raycast_constants *frame, const raycast_memory *memory,
+                               vlp_walk *walk, vlp_segment *segment) {
+#if defined(__CUDACC__) || defined(__OPENCL_VERSION__)
+    (void)frame;
+#else
+    const int octant = walk->mirrored[0] | walk->mirrored[1] << 1 | walk->mirrored[2] << 2;
+    while (memory->clearances && walk->inside) {
+        int cell[3], last[3];
+        const int clearance =
+            memory->clearances[(size_t)octant * frame->tree_count + vlp_walk_tree(walk, cell)];
+        if (!clearance)
+            break;
+        for (int axis = 0; axis < 3; axis++)
+            last[axis] =
+                (walk->position[axis] | (VLP_TREE_SIDE - 1)) + (clearance - 1) * VLP_TREE_SIDE;
+        vlp_walk_leave(walk, last);
+    }
+#endif
+    return vlp_walk_next(walk, memory->trees, segment);
+}
+
+VLP_FUNCTION void raycast_cross(const raycast_constants *frame, vlp_walk *walk,
+                                const raycast_memory *memory, raycast_sums *sums, bool in_colour,
+                                bool with_depth) {
     vlp_segment segment;
-    while (sums->visibility > RAYCAST_OPAQUE && vlp_walk_next(walk, memory->trees, &segment))
+    while (sums->visibility > RAYCAST_OPAQUE && raycast_next(frame, memory, walk, &segment))
         raycast_add(sums, memory->cells[segment.leaf.cell], &segment, in_colour, with_depth);
 }
 
@@ -94,7 +131,7 @@ VLP_FUNCTION void raycast_pixel(const raycast_constants *frame, const raycast_me
     walk.end = 0;
     while (seen && sums.visibility > RAYCAST_OPAQUE &&
            vlp_walk_enter(&walk, &ray, walk.end, memory->grids, frame->grid_count))
-        raycast_cross(&walk, memory, &sums, in_colour, with_depth);
+        raycast_cross(frame, &walk, memory, &sums, in_colour, with_depth);
     raycast_finish(frame, memory, raycast_index(frame, x, y), sums, ray.depth_scale, in_colour,
                    with_depth);
 }
@@ -111,11 +148,60 @@ RAYCAST_VARIANT(raycast_grey_depth, false, true)
 RAYCAST_VARIANT(raycast_colour, true, false)
 RAYCAST_VARIANT(raycast_colour_depth, true, true)
 
-/* Takes the rays that wait for the loaded block through it, and on to their next block or their
- * end. With RAYCAST_NO_BLOCK it starts them all. */
-VLP_FUNCTION void raycast_advance(const raycast_constants *frame, const raycast_memory *memory,
+/* The part of a ray that is drawn. */
+VLP_FUNCTION raycast_span raycast_span_of(const raycast_constants *frame, const vlp_ray *ray) {
+    raycast_span span = {0, 3e38F};
+    for (int axis = 0; frame->boxed && axis < 3; axis++) {
+        const float inverse = 1 / vlp_walk_nonzero(ray->direction[axis]);
+        const float low = frame->least[axis] * inverse, high = frame->most[axis] * inverse;
+        span.from = vlp_maxf(span.from, vlp_minf(low, high));
+        span.to = vlp_minf(span.to, vlp_maxf(low, high));
+    }
+    return span;
+}
+
+/* As raycast_cross, but in any mode and no farther than `to`. */
+VLP_FUNCTION void raycast_cross_general(const raycast_constants *frame, vlp_walk *walk,
+                                        const raycast_memory *memory, float to,
+                                        raycast_sums *sums) {
+    const float finest_side = 1 / memory->grids[walk->grid].cells_per_unit;
+    vlp_segment segment;
+    while (sums->visibility > RAYCAST_OPAQUE && raycast_next(frame, memory, walk, &segment) &&
+           segment.start < to) {
+        raycast_cell cell = memory->cells[segment.leaf.cell];
+        const int depth = segment.leaf.depth;
+        if (frame->mode == RAYCAST_OCCUPANCY)
+            cell.colour = vlp_bits_of(
+                raycast_stop(cell.alpha * finest_side * (float)(VLP_TREE_SIDE >> depth)));
+        else if (frame->mode == RAYCAST_LEVEL)
+            cell.colour = vlp_bits_of((float)depth * (1.0F / VLP_TREE_DEPTH));
+        segment.length = vlp_minf(segment.length, to - segment.start);
+        raycast_add(sums, cell, &segment, frame->channels == 3, memory->depth != 0);
+    }
+}
+
+/* For a box or a mode other than colour, so that the variants above need not test for either. */
+VLP_FUNCTION void raycast_general(const raycast_constants *frame, const raycast_memory *memory,
                                   int x, int y, int z) {
     (void)z;
+    vlp_ray ray;
+    const bool seen = vlp_optics_aim(&frame->optics, (float)x + 0.5F, (float)y + 0.5F, &ray);
+    raycast_sums sums = {{0, 0, 0}, 0, 1};
+    vlp_walk walk;
+    const raycast_span span = raycast_span_of(frame, &ray);
+    walk.end = span.from;
+    while (seen && sums.visibility > RAYCAST_OPAQUE &&
+           vlp_walk_enter(&walk, &ray, walk.end, memory->grids, frame->grid_count) &&
+           walk.at < span.to)
+        raycast_cross_general(frame, &walk, memory, span.to, &sums);
+    raycast_finish(frame, memory, raycast_index(frame, x, y), sums, ray.depth_scale,
+                   frame->channels == 3, memory->depth != 0);
+}
+
+/* Takes the rays that wait for the loaded block through it, and on to their next block or their
+ * end. With RAYCAST_NO_BLOCK it starts them all. */
+VLP_FUNCTION void raycast_resume(const raycast_constants *frame, const raycast_memory *memory,
+                                 int x, int y, bool general) {
     const size_t pixel = raycast_index(frame, x, y);
     raycast_waiting state = {{{0, 0, 0}, 0, 1}, 0, RAYCAST_NO_BLOCK};
     if (frame->loaded_block != RAYCAST_NO_BLOCK) {
@@ -127,19 +213,38 @@ VLP_FUNCTION void raycast_advance(const raycast_constants *frame, const raycast_
     vlp_ray ray;
     const bool seen = vlp_optics_aim(&frame->optics, (float)x + 0.5F, (float)y + 0.5F, &ray);
     vlp_walk walk;
+    const raycast_span span = raycast_span_of(frame, &ray);
+    if (general)
+        state.from = vlp_maxf(state.from, span.from);
     while (seen && state.sums.visibility > RAYCAST_OPAQUE &&
-           vlp_walk_enter(&walk, &ray, state.from, memory->grids, frame->grid_count)) {
+           vlp_walk_enter(&walk, &ray, state.from, memory->grids, frame->grid_count) &&
+           (!general || walk.at < span.to)) {
         if (walk.grid != frame->loaded_block) {
             state.block = walk.grid;
             memory->waiting[pixel] = state;
             vlp_atomic_or(&memory->awaited[walk.grid], 1);
             return;
         }
-        raycast_cross(&walk, memory, &state.sums, in_colour, with_depth);
+        if (general)
+            raycast_cross_general(frame, &walk, memory, span.to, &state.sums);
+        else
+            raycast_cross(frame, &walk, memory, &state.sums, in_colour, with_depth);
         state.from = walk.end;
     }
     memory->waiting[pixel].block = RAYCAST_NO_BLOCK;
     raycast_finish(frame, memory, pixel, state.sums, ray.depth_scale, in_colour, with_depth);
+}
+
+VLP_FUNCTION void raycast_advance(const raycast_constants *frame, const raycast_memory *memory,
+                                  int x, int y, int z) {
+    (void)z;
+    raycast_resume(frame, memory, x, y, false);
+}
+
+VLP_FUNCTION void raycast_advance_general(const raycast_constants *frame,
+                                          const raycast_memory *memory, int x, int y, int z) {
+    (void)z;
+    raycast_resume(frame, memory, x, y, true);
 }
 
 /* In colour if both are, else in grey. */

@@ -1,9 +1,13 @@
-voxloupe_add_plugin(reconstruct plugin.c plugin_album.c plugin_depth.c plugin_method.c
-                    plugin_reconstruct.c plugin_roll.c plugin_scene.c cloud.c
+# Any operation that compares many photographs starts from an album.
+add_library(album STATIC plugin_album.c plugin_roll.c)
+target_link_libraries(album PUBLIC Voxloupe::sdk Voxloupe::cuda Voxloupe::opencl)
+
+voxloupe_add_plugin(reconstruct plugin.c plugin_depth.c plugin_method.c
+                    plugin_reconstruct.c plugin_scene.c cloud.c
                     fusion/balance.c fusion/fusion.c fusion/islands.c fusion/layout.c
                     fusion/merge.c fusion/survey.c
                     matching/finish.c matching/matching.c matching/partners.c)
-target_link_libraries(reconstruct PRIVATE voxloupe_cuda voxloupe_opencl)
+target_link_libraries(reconstruct PRIVATE album)
 voxloupe_add_kernels(reconstruct matching matching/kernels.h)
 voxloupe_add_kernels(reconstruct fusion fusion/kernels.h)
 target_compile_options(reconstruct PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)

@@ -83,6 +83,9 @@ VLP_FUNCTION surfel surfel_unknown(void) {
     return surfel_of(vec_of(0, 0, 0), 0);
 }
 
+/* Set in a pixel of a photograph, unless any of it is transparent or not a number. */
+#define ALBUM_OPAQUE 0xFF000000U
+
 /* Photographs hold red, green and blue in the low three bytes. This gives them from 0 to 1. */
 VLP_FUNCTION vec album_colour(uint32_t packed) {
     return vec_scale(

@@ -1,6 +1,8 @@
 /* The declarations of `depth` and `reconstruct`. */
 #include "plugin.h"
 
+#include <voxloupe/machine.h>
+
 #define VIEWS_PORT                                                                                 \
     {                                                                                              \
         .key = "views", .help = "Posed photographs, with or without depth images",                 \
@@ -78,22 +80,19 @@ static const vlp_parameter RECONSTRUCT_PARAMETERS[] = {
     SHRINK_PARAMETER,
     {0}};
 
-#ifdef VLP_WITH_CUDA
-#define ON_CUDA(run) run
-#else
-#define ON_CUDA(run) NULL
-#endif
-#ifdef VLP_WITH_OPENCL
-#define ON_OPENCL(run) run
-#else
-#define ON_OPENCL(run) NULL
-#endif
-
 static const vlp_operation OPERATIONS[] = {
-    {"reconstruct", "Build a scene from posed photographs", RECONSTRUCT_INPUTS, RECONSTRUCT_OUTPUTS,
-     RECONSTRUCT_PARAMETERS, reconstruct_run, ON_CUDA(reconstruct_run), ON_OPENCL(reconstruct_run)},
-    {"depth", "Find the depth of each of a set of posed photographs", DEPTH_INPUTS, DEPTH_OUTPUTS,
-     DEPTH_PARAMETERS, depth_run, ON_CUDA(depth_run), ON_OPENCL(depth_run)},
+    {.name = "reconstruct",
+     .summary = "Build a scene from posed photographs",
+     .inputs = RECONSTRUCT_INPUTS,
+     .outputs = RECONSTRUCT_OUTPUTS,
+     .parameters = RECONSTRUCT_PARAMETERS,
+     VLP_EVERY_BACKEND(reconstruct_run)},
+    {.name = "depth",
+     .summary = "Find the depth of each of a set of posed photographs",
+     .inputs = DEPTH_INPUTS,
+     .outputs = DEPTH_OUTPUTS,
+     .parameters = DEPTH_PARAMETERS,
+     VLP_EVERY_BACKEND(depth_run)},
     {0}};
 
 VLP_PLUGIN("reconstruct", VLP_VERSION, OPERATIONS);

@@ -3,13 +3,14 @@
 #include "order.h"
 #include "shrink.h"
 
-enum { LONGEST_USUAL_SIDE = 2400, SHORTEST_SIDE = 16 };
+enum { LONGEST_MATCHED_SIDE = 2400, SHORTEST_SIDE = 16 };
 /* Set in a colour that reaches a quarter of the range. */
 enum { BRIGHT_BITS = 0xC0C0C0 };
 
 typedef struct conversion {
     const vlp_array *source;
-    int shrink, width;
+    int shrink, width, view;
+    const album_needs *needs;
     void *result;
 } conversion;
 
@@ -28,25 +29,26 @@ static size_t count_pixels(const roll *shots, int shrink, int *longest) {
     return pixels;
 }
 
-static int choose_shrink(vlp_run *run, const roll *shots, size_t bytes_per_pixel) {
+static int choose_shrink(vlp_run *run, const roll *shots, album_needs needs) {
     const double asked = run->host->number(run, "shrink");
     if (!isnan(asked))
         return (int)asked;
-    const size_t room = run->host->memory_left(run, run->backend) / bytes_per_pixel;
+    const size_t room = run->host->memory_left(run, run->backend) / needs.bytes_per_pixel;
     int shrink = 1, longest;
     while (count_pixels(shots, shrink, &longest) > (room < INT32_MAX ? room : INT32_MAX) ||
-           longest > LONGEST_USUAL_SIDE)
+           longest > (needs.longest_side ? needs.longest_side : LONGEST_MATCHED_SIDE))
         shrink++;
-    if (shrink > 1) {
+    const bool for_memory = shrink > 1 && count_pixels(shots, shrink - 1, &longest) > room;
+    if (for_memory || (shrink > 1 && !needs.longest_side)) {
         vlp_warn(run,
                  "the photographs are used at 1/%d of their size, to save %s; --shrink sets this",
-                 shrink, count_pixels(shots, shrink - 1, &longest) > room ? "memory" : "time");
+                 shrink, for_memory ? "memory" : "time");
     }
     return shrink;
 }
 
-/* Transparent pixels become black, which is how objects are usually cut out. */
-static void add_pixel(const vlp_array *photo, size_t pixel, float sum[3]) {
+/* Transparent pixels become black, which is how objects are usually cut out, and give false. */
+static bool add_pixel(const vlp_array *photo, size_t pixel, float sum[3]) {
     const int channels = photo->shape.channels;
     const float unit = photo->shape.type == VLP_U8    ? 1.0F / 255
                        : photo->shape.type == VLP_U16 ? 1.0F / 65535
@@ -54,11 +56,14 @@ static void add_pixel(const vlp_array *photo, size_t pixel, float sum[3]) {
     const size_t first = pixel * (size_t)channels;
     const float opacity =
         channels % 2 ? 1 : (float)vlp_array_get(photo, first + (size_t)channels - 1) * unit;
+    bool whole = opacity >= 0.5F;
     for (int channel = 0; channel < 3; channel++) {
         const float value =
             (float)vlp_array_get(photo, first + (size_t)(channels < 3 ? 0 : channel));
         sum[channel] += value > 0 && opacity > 0 ? vlp_minf(value * unit * opacity, 1) : 0;
+        whole &= isfinite(value);
     }
+    return whole;
 }
 
 static void convert_colours(const void *context, int y, int worker) {
@@ -71,16 +76,17 @@ static void convert_colours(const void *context, int y, int worker) {
         const uint8_t *rgb =
             (const uint8_t *)work->source->data + (size_t)y * (size_t)work->width * 3;
         for (int x = 0; x < work->width; x++, rgb += 3)
-            row[x] = rgb[0] | (uint32_t)rgb[1] << 8 | (uint32_t)rgb[2] << 16;
+            row[x] = rgb[0] | (uint32_t)rgb[1] << 8 | (uint32_t)rgb[2] << 16 | ALBUM_OPAQUE;
         return;
     }
     for (int x = 0; x < work->width; x++) {
         float sum[3] = {0, 0, 0};
+        bool whole = true;
         for (int down = y * shrink; down < (y + 1) * shrink; down++)
             for (int across = x * shrink; across < (x + 1) * shrink; across++)
-                add_pixel(work->source, (size_t)down * (size_t)shape->extent[1] + (size_t)across,
-                          sum);
-        row[x] = 0;
+                whole &= add_pixel(work->source,
+                                   (size_t)down * (size_t)shape->extent[1] + (size_t)across, sum);
+        row[x] = whole ? ALBUM_OPAQUE : 0;
         for (int channel = 0; channel < 3; channel++)
             row[x] |= (uint32_t)lrintf(255 * sum[channel] / (float)(shrink * shrink))
                       << 8 * channel;
@@ -133,12 +139,24 @@ static vlp_status place_views(vlp_run *run, const roll *shots, album *photos) {
             return vlp_fail(
                 run, "%s: a photograph would be used at %d×%d, and %d pixels a side are needed%s",
                 name, camera.width, camera.height, SHORTEST_SIDE,
-                shrink > 1 ? "; lower --shrink or raise --max-memory" : "");
+                shrink == 1                               ? ""
+                : isnan(run->host->number(run, "shrink")) ? "; lower --shrink or raise --max-memory"
+                                                          : "; lower --shrink");
         if (photos->pixels > INT32_MAX)
             return vlp_fail(run, "%s: the photographs have over 2^31 pixels in all; raise --shrink",
                             name);
     }
     return VLP_OK;
+}
+
+/* Judged by a sample, so that a few highlights do not count. */
+static bool is_beyond_white(const vlp_array *photo) {
+    enum { SAMPLES = 101 };
+    const size_t count = vlp_shape_count(&photo->shape);
+    int beyond = 0;
+    for (size_t sample = 0; photo->shape.type == VLP_F32 && sample < SAMPLES; sample++)
+        beyond += vlp_array_get(photo, count * sample / SAMPLES) > 1;
+    return beyond > SAMPLES / 2;
 }
 
 /* Converts a part of a view through `staging` into `to`, and gives its number of channels. */
@@ -153,8 +171,15 @@ static int load_part(vlp_machine *machine, vlp_stage stage, const album_view *vi
     if (!vlp_parallel_for(&team, stage, view->optics.height,
                           part ? convert_depths : convert_colours, &work))
         machine->status = VLP_CANCELLED;
+    if (!part && !work.view && is_beyond_white(work.source))
+        vlp_warn(
+            run,
+            "%s: reals run from 0 to 1, and most of these are larger; divide them by their white",
+            run->host->view_name(run, source.port, source.item));
     const int channels = work.source->shape.channels;
     run->host->release(run, work.source->data);
+    if (!part && work.needs->inspect && vlp_machine_works(machine))
+        work.needs->inspect(work.needs->context, work.view, view, work.result);
     vlp_machine_upload(machine, to, 4 * (size_t)view->first_pixel, work.result,
                        4 * view_pixels(view));
     return channels;
@@ -175,16 +200,20 @@ static bool offers_depth(vlp_run *run, shot source) {
 }
 
 /* Views that offer no depth have zeros. */
-static void load_views(vlp_machine *machine, vlp_stage stage, const roll *shots, album *photos) {
+static void load_views(vlp_machine *machine, vlp_stage stage, const roll *shots,
+                       const album_needs *needs, album *photos) {
+    const bool matched = !needs->origin;
     const size_t bytes = 4 * (size_t)photos->width * (size_t)photos->height;
-    const conversion work = {.shrink = photos->shrink,
-                             .result = vlp_machine_take(machine, bytes, VLP_CPU)};
+    conversion work = {.shrink = photos->shrink,
+                       .needs = needs,
+                       .result = vlp_machine_take(machine, bytes, VLP_CPU)};
     uint32_t bits = 0;
     for (int index = 0; vlp_machine_works(machine) && index < photos->count; index++) {
         const vlp_stage step = vlp_stage_step(stage, index, photos->count);
         const album_view *view = &photos->views[index];
         const shot source = shots->list[index];
-        const bool with_depth = offers_depth(machine->run, source);
+        work.view = index;
+        const bool with_depth = matched && offers_depth(machine->run, source);
         photos->in_colour |=
             load_part(machine, step, view, source, NULL, work, photos->colours) >= 3;
         for (size_t pixel = 0;
@@ -209,20 +238,23 @@ static void load_views(vlp_machine *machine, vlp_stage stage, const roll *shots,
                                "16 would, and will match poorly; brighten them");
 }
 
-void album_load(vlp_machine *machine, vlp_stage stage, const roll *shots, size_t bytes_per_pixel,
+void album_load(vlp_machine *machine, vlp_stage stage, const roll *shots, album_needs needs,
                 album *photos) {
     vlp_run *run = machine->run;
     *photos = (album){.count = shots->count};
     const size_t view_bytes = (size_t)photos->count * sizeof *photos->views;
     photos->views = vlp_machine_take(machine, view_bytes, VLP_CPU);
-    choose_origin(machine, shots, photos->origin);
+    if (needs.origin)
+        memcpy(photos->origin, needs.origin, sizeof photos->origin);
+    else
+        choose_origin(machine, shots, photos->origin);
     if (!vlp_machine_works(machine))
         return;
-    photos->shrink = choose_shrink(run, shots, bytes_per_pixel);
+    photos->shrink = choose_shrink(run, shots, needs);
     machine->status = place_views(run, shots, photos);
     photos->device_views = vlp_machine_copy(machine, photos->views, view_bytes);
     photos->colours = vlp_machine_take(machine, 4 * photos->pixels, run->backend);
-    load_views(machine, stage, shots, photos);
+    load_views(machine, stage, shots, &needs, photos);
 }
 
 bool album_region(vlp_machine *machine, const album *photos, bounds *region, bool *given) {

@@ -57,7 +57,9 @@ vlp_status depth_run(vlp_run *run) {
     bounds region;
     bool boxed;
     album_load(&machine, (vlp_stage){"Loading photographs", 0, 0.04}, &shots,
-               MATCHING_BYTES_PER_PIXEL + (with_points ? CLOUD_BYTES_PER_PIXEL : 8), &photos);
+               (album_needs){.bytes_per_pixel = MATCHING_BYTES_PER_PIXEL +
+                                                (with_points ? CLOUD_BYTES_PER_PIXEL : 8)},
+               &photos);
     if (vlp_machine_works(&machine) && album_region(&machine, &photos, &region, &boxed))
         matching_run(&machine, (vlp_stage){"Matching", 0.04, 0.92}, &photos, region, 0);
     write_views(&machine, (vlp_stage){"Writing depth", 0.92, 0.96}, &photos);

@@ -16,7 +16,8 @@ static survey find_surfaces(vlp_machine *machine, vlp_stage stage, int finest, a
     bool boxed;
     const roll shots = roll_gather(machine, run->host->input(run, "from"));
     stage.name = "Loading photographs";
-    album_load(machine, vlp_stage_part(stage, 0, 0.06), &shots, BYTES_PER_PIXEL, photos);
+    album_load(machine, vlp_stage_part(stage, 0, 0.06), &shots,
+               (album_needs){.bytes_per_pixel = BYTES_PER_PIXEL}, photos);
     if (!vlp_machine_works(machine) || !album_region(machine, photos, &region, &boxed))
         return (survey){0};
     if (vlp_max(photos->width, photos->height) > LONGEST_MATCHED_SIDE)

@@ -9,7 +9,7 @@ static int64_t count_of(vlp_run *run, const char *port) {
     return input ? input->count : 0;
 }
 
-static bool same_pose(const vlp_camera *a, const vlp_camera *b) {
+bool same_pose(const vlp_camera *a, const vlp_camera *b) {
     for (int index = 0; index < 9; index++)
         if (a->rotation[index] != b->rotation[index] ||
             a->centre[index / 3] != b->centre[index / 3])

@@ -1,6 +1,6 @@
 # The algorithm is a library of its own, so that tests can compare its variants directly.
 add_library(matcher STATIC dispatch.c pipeline.c reference.c settings.c survey.c work.c)
-target_link_libraries(matcher PUBLIC Voxloupe::sdk voxloupe_cuda)
+target_link_libraries(matcher PUBLIC Voxloupe::sdk Voxloupe::cuda)
 # Other plugins name its headers as <stereo/...>.
 target_include_directories(matcher INTERFACE ..)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
@@ -9,7 +9,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   target_sources(matcher PRIVATE ${avx2_sources})
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
-if(WITH_CUDA)
+if(Voxloupe_CUDA_FOUND)
   target_sources(matcher PRIVATE cuda/choose.cu cuda/cost.cu cuda/pipeline.cu cuda/scanline.cu
                                  cuda/scanline_lean.cu)
 endif()
@@ -21,5 +21,5 @@ add_library(stereo_front STATIC front/plugin_backend.c front/plugin_geometry.c f
                                 front/plugin_range.c)
 target_link_libraries(stereo_front PUBLIC matcher stereo_geometry)
 
-voxloupe_add_plugin(stereo plugin.c plugin_match.c plugin_parameters.c)
+voxloupe_add_plugin(stereo plugin.c plugin_match.c plugin_parameters.c plugin_unproject.c)
 target_link_libraries(stereo PRIVATE stereo_front)

@@ -1,6 +1,7 @@
-/* The operation `stereo`. */
+/* The operations `stereo` and `unproject`. */
 #include "front/plugin_geometry.h"
 #include "plugin_match.h"
+#include "plugin_unproject.h"
 
 static const char *const CALIBRATED_OUTPUTS[] = {"depth", "points", NULL};
 
@@ -36,10 +37,7 @@ static const vlp_port OUTPUTS[] = {
      .help = "From 0 to 1: how far to trust each disparity",
      .kinds = VLP_FIELD,
      .flags = VLP_OPTIONAL},
-    {.key = "depth",
-     .help = "In the calibration's unit: mm for Middlebury, m for KITTI, that of T for OpenCV",
-     .kinds = VLP_DEPTH,
-     .flags = VLP_OPTIONAL},
+    STEREO_DEPTH,
     {.key = "points",
      .help = "Coloured, in the left camera's frame and the calibration's unit",
      .kinds = VLP_POINTS,
@@ -58,6 +56,16 @@ static const vlp_operation OPERATIONS[] = {
         .run_cpu = run_stereo,
 #ifdef VLP_WITH_CUDA
         .run_cuda = run_stereo,
+#endif
+    },
+    {
+        .name = "unproject",
+        .summary = "Turn a disparity into points and depth, with its calibration",
+        .inputs = STEREO_UNPROJECT_INPUTS,
+        .outputs = STEREO_UNPROJECT_OUTPUTS,
+        .run_cpu = stereo_unproject,
+#ifdef VLP_WITH_CUDA
+        .run_cuda = stereo_unproject,
 #endif
     },
     {0}};

@@ -35,7 +35,8 @@ static const format FORMATS[] = {
     {".pbm", NULL, 0, true, true},
     {".jpg", vlp_jpeg_encode, VLP_IMAGE, true, true},
     {".jpeg", vlp_jpeg_encode, VLP_IMAGE, true, true},
-    {".pfm", vlp_pfm_encode, VLP_ARRAY_KINDS & ~VLP_SITES, true, false},
+    {".pfm", vlp_pfm_encode, VLP_ARRAY_KINDS & ~(VLP_SITES | VLP_PROBABILITY), true, false},
+    {".pfm", vlp_pfm_encode_probability, VLP_PROBABILITY, true, false},
     {".tif", vlp_tiff_encode, VLP_ARRAY_KINDS, false, false},
     {".tiff", vlp_tiff_encode, VLP_ARRAY_KINDS, false, false},
     {".npy", vlp_npy_encode, VLP_ARRAY_KINDS, false, false}};
@@ -51,7 +52,7 @@ bool vlp_decoding_begin(vlp_decoding *decoding, vlp_shape shape, double least_by
     if (!vlp_shape_check(&shape, SIZE_MAX, error))
         return false;
     if (least_bytes > (double)decoding->size)
-        return VLP_REFUSE(error, "the file is cut short: it has %zu bytes and needs %.0f",
+        return VLP_REFUSE(error, "the file is cut short: it has %zu bytes and needs at least %.0f",
                           decoding->size, least_bytes);
     decoding->array.shape = shape;
     return !decoding->options.shape_only &&
@@ -103,20 +104,22 @@ vlp_kind vlp_shape_likely_kind(vlp_shape shape) {
     return image && (shape.channels > 2 || shape.type & (VLP_U8 | VLP_U16)) ? VLP_IMAGE : VLP_FIELD;
 }
 
-static const format *format_of(const char *path) {
+static const format *format_of(const char *path, vlp_kind kind) {
     for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++)
-        if (vlp_path_has_extension(path, FORMATS[index].extension))
+        if (FORMATS[index].kinds & kind && vlp_path_has_extension(path, FORMATS[index].extension))
             return &FORMATS[index];
     return NULL;
 }
 
 bool vlp_array_path_known(const char *path) {
-    return format_of(path) != NULL;
+    for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++)
+        if (vlp_path_has_extension(path, FORMATS[index].extension))
+            return true;
+    return false;
 }
 
 bool vlp_array_path_check(const char *path, vlp_kind kind, GError **error) {
-    const format *chosen = format_of(path);
-    if (chosen && chosen->kinds & kind)
+    if (format_of(path, kind))
         return true;
     g_autoptr(GString) choices = g_string_new(NULL);
     for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++)
@@ -130,7 +133,7 @@ bool vlp_array_write(vlp_staging *staging, const char *path, const vlp_array *ar
                      GError **error) {
     if (!vlp_array_path_check(path, kind, error))
         return false;
-    const format *chosen = format_of(path);
+    const format *chosen = format_of(path, kind);
     vlp_array shaped = *array;
     if (chosen->image_only && !vlp_shape_make_image(&shaped.shape)) {
         g_autofree char *what = vlp_shape_describe(&array->shape);

@@ -7,7 +7,8 @@
 enum { VLP_BOXM2_TREE_BYTES = 16 };
 
 /* Fills the scene's layout, and gives the folder that the XML names for its data, or NULL. */
-bool vlp_boxm2_xml_read(const char *path, vlp_scene *scene, char **data_path, GError **error);
+bool vlp_boxm2_xml_parse(const char *text, size_t size, vlp_scene *scene, char **data_path,
+                         GError **error);
 
 /* A vlp_part_reader for a scene whose source is the name of its data folder. */
 bool vlp_boxm2_part_read(const vlp_scene *scene, size_t block, const char *part, size_t max_bytes,

@@ -3,6 +3,8 @@
 #include "scene/io/remembered.h"
 #include "scene/io/text.h"
 
+enum { MAX_REMEMBERED_MIB = 128 };
+
 char *vlp_boxm2_scene_find(const char *path) {
     static const char *const usual[] = {"scene.xml", "model/scene.xml", "uscene.xml", "rscene.xml"};
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -50,7 +52,7 @@ static char *find_data_folder(const vlp_scene *scene, const char *xml_path, cons
 }
 
 /* Real scenes have data files that their XML does not declare. */
-static void add_stored_parts(vlp_scene *scene, const char *folder) {
+static bool add_stored_parts(vlp_scene *scene, const char *folder, GError **error) {
     g_autoptr(GPtrArray) names = vlp_folder_list(folder, NULL);
     g_autoptr(GRegex) pattern =
         g_regex_new("^((?:alpha|boxm2)_[\\w.-]+)_id(?:_-?\\d+){3}\\.bin$", G_REGEX_RAW, 0, NULL);
@@ -61,7 +63,10 @@ static void add_stored_parts(vlp_scene *scene, const char *folder) {
         g_autofree char *prefix = g_match_info_fetch(match, 1);
         g_autofree char *part = vlp_boxm2_part_name(prefix);
         vlp_scene_add_part(scene, part);
+        if (!vlp_scene_check_part_count(scene->parts->len, error))
+            return vlp_blame(error, folder);
     }
+    return true;
 }
 
 char *vlp_boxm2_remembered_path(const char *xml_path) {
@@ -73,17 +78,16 @@ static bool read_remembered(vlp_scene *scene, const char *xml_path, GError **err
     g_autofree char *path = vlp_boxm2_remembered_path(xml_path);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
-    g_autoptr(GMappedFile) file = vlp_file_map(path, error);
-    json_auto_t *root = file ? vlp_json_parse(g_mapped_file_get_contents(file),
-                                              g_mapped_file_get_length(file), 0, error)
-                             : NULL;
+    json_auto_t *root = vlp_json_read(path, MAX_REMEMBERED_MIB, 0, error);
     return (root && vlp_remembered_read(root, path, scene->views, error)) || vlp_blame(error, path);
 }
 
 vlp_scene *vlp_boxm2_scene_read(const char *path, GError **error) {
     g_autoptr(vlp_scene) scene = vlp_scene_new();
     g_autofree char *stated = NULL;
-    if (!vlp_boxm2_xml_read(path, scene, &stated, error)) {
+    g_autoptr(GMappedFile) xml = vlp_file_map(path, error);
+    if (!xml || !vlp_boxm2_xml_parse(g_mapped_file_get_contents(xml), g_mapped_file_get_length(xml),
+                                     scene, &stated, error)) {
         vlp_blame(error, path);
         return NULL;
     }
@@ -94,8 +98,8 @@ vlp_scene *vlp_boxm2_scene_read(const char *path, GError **error) {
     scene->free_source = g_free;
     scene->read_part = vlp_boxm2_part_read;
     const size_t stored = count_stored_blocks(scene, folder), total = scene->blocks->len;
-    if (stored > 0)
-        add_stored_parts(scene, folder);
+    if (stored > 0 && !add_stored_parts(scene, folder, error))
+        return NULL;
     if (total == 0)
         g_ptr_array_add(scene->warnings, g_strdup_printf("%s: the scene has no blocks", path));
     else if (stored < total)

@@ -103,16 +103,29 @@ static bool write_remembered(vlp_staging *staging, const char *xml_path, const v
     return vlp_staging_write_bytes(staging, path, text, strlen(text), error);
 }
 
+/* Other formats allow values and names that this one would refuse, or take for others. */
+static bool check_reads_back(const vlp_scene *scene, const GString *xml, GError **error) {
+    g_autoptr(vlp_scene) read = vlp_scene_new();
+    g_autofree char *data_path = NULL;
+    for (char **part = (char **)scene->parts->pdata; *part; part++) {
+        g_autofree char *taken_for = vlp_boxm2_part_name(*part);
+        if (strcmp(taken_for, *part) != 0)
+            return VLP_REFUSE(error, "BOXM2 would take the part '%s' for '%s'", *part, taken_for);
+    }
+    return vlp_boxm2_xml_parse(xml->str, xml->len, read, &data_path, error) ||
+           vlp_blame(error, "BOXM2 cannot hold this scene");
+}
+
 bool vlp_boxm2_scene_write(vlp_staging *staging, const char *path, const vlp_scene *scene,
                            GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
-    if (!vlp_boxm2_folder_check(path, error))
+    g_autoptr(GString) xml = scene_xml(scene);
+    if (!vlp_boxm2_folder_check(path, error) || !check_reads_back(scene, xml, error))
         return vlp_blame(error, path);
     for (size_t block = 0; block < scene->blocks->len; block++)
         for (char **part = (char **)scene->parts->pdata; *part; part++)
             if (!write_part(staging, folder, scene, block, *part, error))
                 return false;
-    g_autoptr(GString) xml = scene_xml(scene);
     return write_remembered(staging, path, scene->views, error) &&
            vlp_staging_write_bytes(staging, path, xml->str, xml->len, error);
 }

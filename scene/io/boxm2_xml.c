@@ -12,6 +12,8 @@ typedef struct reading {
     vlp_scene *scene;
     char *data_path;
     bool in_scene;
+    char decimal_mark;
+    unsigned long lines_skipped;
     GError *error;
 } reading;
 
@@ -22,7 +24,8 @@ G_GNUC_PRINTF(2, 3) static void refuse(reading *xml, const char *format, ...) {
     va_start(arguments, format);
     xml->error = g_error_new_valist(VLP_ERROR_DOMAIN, VLP_ERROR_FAILED, format, arguments);
     va_end(arguments);
-    g_prefix_error(&xml->error, "line %lu: ", XML_GetCurrentLineNumber(xml->parser));
+    g_prefix_error(&xml->error,
+                   "line %lu: ", xml->lines_skipped + XML_GetCurrentLineNumber(xml->parser));
     XML_StopParser(xml->parser, XML_FALSE);
 }
 
@@ -39,7 +42,8 @@ static double real(reading *xml, const char *key, double least, double most, dou
     double number = fallback;
     if (!text && isnan(fallback))
         refuse(xml, "the attribute %s is missing", key);
-    else if (text && (!vlp_number_parse(text, &number) || number < least || number > most))
+    else if (text && (!vlp_written_number_parse(text, &xml->decimal_mark, &number) ||
+                      number < least || number > most))
         refuse(xml, "%s=\"%s\" is not a number from %g to %g with a decimal point", key, text,
                least, most);
     return xml->error ? least : number;
@@ -92,7 +96,10 @@ static void read_appearance(reading *xml) {
         refuse(xml, "apm=\"%s\" is not the start of a file name", prefix);
     } else {
         g_autofree char *part = vlp_boxm2_part_name(prefix);
+        g_autoptr(GError) error = NULL;
         vlp_scene_add_part(xml->scene, part);
+        if (!vlp_scene_check_part_count(xml->scene->parts->len, &error))
+            refuse(xml, "%s", error->message);
     }
 }
 
@@ -124,17 +131,19 @@ static void start_element(void *user, const char *name, const char **attributes)
     xml->in_scene = true;
 }
 
-bool vlp_boxm2_xml_read(const char *path, vlp_scene *scene, char **data_path, GError **error) {
-    g_autoptr(GMappedFile) file = vlp_file_map(path, error);
-    if (!file)
-        return false;
-    if (g_mapped_file_get_length(file) > MAX_XML_BYTES)
+bool vlp_boxm2_xml_parse(const char *text, size_t size, vlp_scene *scene, char **data_path,
+                         GError **error) {
+    if (size > MAX_XML_BYTES)
         return VLP_REFUSE(error, "is over the limit of 64 MiB for a scene's XML");
     reading xml = {.parser = XML_ParserCreate(NULL), .scene = scene};
     XML_SetUserData(xml.parser, &xml);
     XML_SetStartElementHandler(xml.parser, start_element);
-    if (XML_Parse(xml.parser, g_mapped_file_get_contents(file), (int)g_mapped_file_get_length(file),
-                  XML_TRUE) != XML_STATUS_OK)
+    /* XML allows no blank line before its declaration. */
+    const char *end = text + size;
+    for (text += vlp_byte_order_mark_length(text, size); text < end && g_ascii_isspace(*text);
+         text++)
+        xml.lines_skipped += *text == '\n';
+    if (XML_Parse(xml.parser, text, (int)(end - text), XML_TRUE) != XML_STATUS_OK)
         refuse(&xml, "not a scene's XML: %s", XML_ErrorString(XML_GetErrorCode(xml.parser)));
     XML_ParserFree(xml.parser);
     *data_path = xml.data_path;

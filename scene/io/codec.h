@@ -33,6 +33,7 @@ bool vlp_jpeg_encode(FILE *file, const void *content, GError **error);
 bool vlp_tiff_encode(FILE *file, const void *content, GError **error);
 bool vlp_pnm_encode(FILE *file, const void *content, GError **error);
 bool vlp_pfm_encode(FILE *file, const void *content, GError **error);
+bool vlp_pfm_encode_probability(FILE *file, const void *content, GError **error);
 bool vlp_npy_encode(FILE *file, const void *content, GError **error);
 
 /* The next word of a PNM or PFM header, past comments. Advances `offset` to just after it. */

@@ -69,6 +69,19 @@ static bool decode_16_bits(vlp_array *array, vlp_kind kind, GError **error) {
     return true;
 }
 
+static bool decode_shares(vlp_array *array, GError **error) {
+    vlp_array shares;
+    if (!vlp_array_to_f32(array, SIZE_MAX, &shares, error))
+        return false;
+    const float white = array->shape.type == VLP_U8 ? UINT8_MAX : UINT16_MAX;
+    const size_t count = vlp_shape_count(&shares.shape);
+    for (size_t index = 0; index < count; index++)
+        ((float *)shares.data)[index] /= white;
+    vlp_array_clear(array);
+    *array = shares;
+    return true;
+}
+
 bool vlp_samples_decode(vlp_array *array, vlp_kind kind, GError **error) {
     if (kind & (VLP_IMAGE | VLP_DISPARITY | VLP_DEPTH) &&
         (!vlp_shape_make_image(&array->shape) ||
@@ -79,5 +92,7 @@ bool vlp_samples_decode(vlp_array *array, vlp_kind kind, GError **error) {
     }
     if (kind & (VLP_DISPARITY | VLP_DEPTH) && array->shape.type == VLP_U16 && array->data)
         return decode_16_bits(array, kind, error);
+    if (kind == VLP_PROBABILITY && array->shape.type & (VLP_U8 | VLP_U16) && array->data)
+        return decode_shares(array, error);
     return true;
 }

@@ -1,6 +1,9 @@
 #include "scene/io/entries.h"
 
+#include "scene/io/lines.h"
 #include "scene/io/text.h"
+
+#include <stdint.h>
 
 static void entry_free(void *memory) {
     vlp_entry *entry = memory;
@@ -73,10 +76,11 @@ static void parse_line(vlp_entries *entries, const char *path, size_t line, char
 void vlp_entries_parse_lines(vlp_entries *entries, const char *path, const char *text) {
     /* Beside decimal points a comma could mean anything, and is refused. */
     const bool decimal_commas = !g_regex_match_simple("\\d\\.\\d", text, 0, 0);
-    g_auto(GStrv) lines = vlp_text_lines(text);
-    for (size_t line = 0; lines[line]; line++)
-        parse_line(entries, path, line + 1,
-                   decimal_commas ? g_strdelimit(lines[line], ",", '.') : lines[line]);
+    for (vlp_lines lines = vlp_lines_of_text(text, strlen(text)); vlp_lines_next(&lines);) {
+        g_autofree char *line = vlp_lines_words(&lines, SIZE_MAX);
+        parse_line(entries, path, lines.number,
+                   decimal_commas ? g_strdelimit(line, ",", '.') : line);
+    }
 }
 
 const vlp_entry *vlp_entries_find(const vlp_entries *entries, const char *name) {

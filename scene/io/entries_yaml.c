@@ -71,13 +71,15 @@ static bool take_event(walk *at, const yaml_event_t *event, GError **error) {
 
 bool vlp_entries_parse_yaml(vlp_entries *entries, const char *path, const char *text,
                             GError **error) {
-    /* OpenCV's "%YAML:1.0" is not YAML, so it becomes a comment. */
-    g_autoptr(GString) source = g_string_new(text);
-    g_string_replace(source, "%YAML", "#YAML", 0);
+    /* YAML forbids tabs as indentation. OpenCV's "%YAML:1.0" is not YAML, and becomes a comment. */
+    g_autofree char *source = g_strdelimit(g_strdup(text), "\t", ' ');
+    for (char *percent = source; *percent; percent++)
+        if (*percent == '%' && strncmp(percent, "%YAML", 5) == 0)
+            *percent = '#';
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         return VLP_REFUSE(error, "out of memory");
-    yaml_parser_set_input_string(&parser, (const unsigned char *)source->str, source->len);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)source, strlen(source));
     walk at = {.entries = entries, .path = path};
     bool sound = true;
     for (bool ended = false; sound && !ended;) {

@@ -28,6 +28,15 @@ static bool decompress(tjhandle codec, vlp_decoding *decoding, int flags) {
                          layout, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS | flags) == 0;
 }
 
+/* Huffman codes take at least a bit for 8×8 pixels. Arithmetic ones have no such floor. */
+static double least_bytes(const vlp_decoding *decoding, int width, int height) {
+    const double least = (double)width * height / 64 / 8;
+    const bool excused =
+        least > (double)decoding->size && (memmem(decoding->bytes, decoding->size, "\xFF\xC9", 2) ||
+                                           memmem(decoding->bytes, decoding->size, "\xFF\xCA", 2));
+    return excused ? 0 : least;
+}
+
 bool vlp_jpeg_decode(vlp_decoding *decoding, GError **error) {
     g_auto(tjhandle) codec = tjInitDecompress();
     int width = 0, height = 0, sampling, space = 0;
@@ -39,7 +48,7 @@ bool vlp_jpeg_decode(vlp_decoding *decoding, GError **error) {
         return VLP_REFUSE(error, "is a CMYK JPEG; save it as RGB");
     decoding->orientation = orientation_of(decoding);
     const vlp_shape shape = vlp_image_shape(width, height, space == TJCS_GRAY ? 1 : 3, VLP_U8);
-    if (!vlp_decoding_begin(decoding, shape, 0, error))
+    if (!vlp_decoding_begin(decoding, shape, least_bytes(decoding, width, height), error))
         return false;
     /* The library only warns of missing data, and makes up the pixels. */
     if (decompress(codec, decoding, TJFLAG_STOPONWARNING))

@@ -1,5 +1,21 @@
 #include "scene/io/json.h"
 
+#include "scene/io/text.h"
+
+#include <math.h>
+
+json_t *vlp_json_text(const char *text) {
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string(valid) : json_null();
+}
+
+json_t *vlp_json_number(double number) {
+    if (!isfinite(number))
+        return json_null();
+    const bool whole = number == floor(number) && fabs(number) <= 0x1p53;
+    return whole ? json_integer((json_int_t)number) : json_real(number);
+}
+
 json_t *vlp_json_reals(const double *numbers, size_t count) {
     json_t *list = json_array();
     for (size_t index = 0; index < count; index++)
@@ -29,9 +45,20 @@ bool vlp_json_unpack(json_t *root, GError **error, const char *format, ...) {
 
 json_t *vlp_json_parse(const char *text, size_t length, size_t flags, GError **error) {
     json_error_t complaint;
-    const size_t mark = length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    const size_t mark = vlp_byte_order_mark_length(text, length);
     json_t *root = json_loadb(text + mark, length - mark, flags, &complaint);
     if (!root)
         VLP_REFUSE(error, "line %d: not JSON in UTF-8: %s", complaint.line, complaint.text);
     return root;
+}
+
+json_t *vlp_json_read(const char *path, size_t max_mib, size_t flags, GError **error) {
+    g_autoptr(GMappedFile) file = vlp_file_map(path, error);
+    if (!file)
+        return NULL;
+    const size_t size = g_mapped_file_get_length(file);
+    if (size <= max_mib << 20)
+        return vlp_json_parse(g_mapped_file_get_contents(file), size, flags, error);
+    VLP_REFUSE(error, "is over the limit of %zu MiB; split it among several files", max_mib);
+    return NULL;
 }

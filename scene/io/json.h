@@ -1,4 +1,4 @@
-/* Parsing JSON, its lists of numbers and its objects' members. Errors name no file. */
+/* Making and parsing JSON, its lists of numbers and its objects' members. Errors name no file. */
 #ifndef VLP_SCENE_IO_JSON_H
 #define VLP_SCENE_IO_JSON_H
 
@@ -6,6 +6,10 @@
 
 #include <jansson.h>
 
+/* Never NULL: bytes that are not UTF-8 are replaced. */
+json_t *vlp_json_text(const char *text);
+/* An integer if it is whole, and null if it is not finite. */
+json_t *vlp_json_number(double number);
 json_t *vlp_json_reals(const double *numbers, size_t count);
 /* Refuses all but a list of exactly `count` numbers at that key. */
 bool vlp_json_reals_at(const json_t *object, const char *key, double *numbers, size_t count,
@@ -14,5 +18,6 @@ bool vlp_json_reals_at(const json_t *object, const char *key, double *numbers, s
 bool vlp_json_unpack(json_t *root, GError **error, const char *format, ...);
 /* `flags` are json_loadb's. */
 json_t *vlp_json_parse(const char *text, size_t length, size_t flags, GError **error);
+json_t *vlp_json_read(const char *path, size_t max_mib, size_t flags, GError **error);
 
 #endif

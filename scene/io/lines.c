@@ -16,11 +16,13 @@ static void skip_word(vlp_lines *lines) {
         lines->at++;
 }
 
+vlp_lines vlp_lines_of_text(const char *text, size_t size) {
+    return (vlp_lines){text,        text, text + vlp_byte_order_mark_length(text, size),
+                       text + size, 0,    0};
+}
+
 vlp_lines vlp_lines_of(GMappedFile *file) {
-    const char *bytes = g_mapped_file_get_contents(file);
-    const size_t size = g_mapped_file_get_length(file);
-    const size_t mark = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    return (vlp_lines){bytes, bytes, bytes + mark, bytes + size, 0};
+    return vlp_lines_of_text(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
 }
 
 bool vlp_lines_next(vlp_lines *lines) {
@@ -62,11 +64,12 @@ char *vlp_lines_words(vlp_lines *lines, size_t count) {
 bool vlp_lines_numbers(vlp_lines *lines, double *numbers, size_t count, GError **error) {
     for (size_t index = 0; index < count; index++) {
         g_autofree char *word = vlp_lines_words(lines, 1);
-        if (!vlp_number_parse(word, &numbers[index]))
-            return VLP_REFUSE(error,
-                              "'%.40s' is not a number; write UTF-8 text, with decimal points in "
-                              "numbers and spaces between them",
-                              word);
+        if (!vlp_written_number_parse(word, &lines->decimal_mark, &numbers[index]))
+            return VLP_REFUSE(
+                error,
+                "'%.40s' is not a number; write UTF-8 text, with decimal points in all "
+                "numbers and spaces between them",
+                word);
     }
     return true;
 }
@@ -74,4 +77,20 @@ bool vlp_lines_numbers(vlp_lines *lines, double *numbers, size_t count, GError *
 bool vlp_lines_blame(const vlp_lines *lines, GError **error) {
     g_prefix_error(error, "line %zu: ", lines->number);
     return false;
+}
+
+GArray *vlp_numbers_read(const char *path, GError **error) {
+    g_autofree char *text = vlp_text_read(path, error);
+    if (!text)
+        return NULL;
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
+    for (vlp_lines lines = vlp_lines_of_text(text, strlen(text)); vlp_lines_next(&lines);) {
+        const guint first = numbers->len, count = (guint)vlp_lines_count_words(&lines);
+        g_array_set_size(numbers, first + count);
+        if (!vlp_lines_numbers(&lines, &g_array_index(numbers, double, first), count, error)) {
+            vlp_lines_blame(&lines, error);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&numbers);
 }

@@ -9,9 +9,11 @@ typedef struct vlp_lines {
     const char *at, *line_end; /* what is left of the current line, with no space at either end */
     const char *next, *end;
     size_t number; /* of the current line, from 1 */
+    char decimal_mark;
 } vlp_lines;
 
-/* Before the first line. The file must outlive it. */
+/* Before the first line. The file or text must outlive it. */
+vlp_lines vlp_lines_of_text(const char *text, size_t size);
 vlp_lines vlp_lines_of(GMappedFile *file);
 bool vlp_lines_next(vlp_lines *lines);
 size_t vlp_lines_count_words(const vlp_lines *lines);
@@ -21,5 +23,8 @@ char *vlp_lines_words(vlp_lines *lines, size_t count);
 bool vlp_lines_numbers(vlp_lines *lines, double *numbers, size_t count, GError **error);
 /* Puts the current line's number before the message. Always false. */
 bool vlp_lines_blame(const vlp_lines *lines, GError **error);
+
+/* All the numbers of a small text file, as doubles. */
+GArray *vlp_numbers_read(const char *path, GError **error);
 
 #endif

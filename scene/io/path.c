@@ -2,7 +2,9 @@
 
 #include "scene/io/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 char *vlp_path_absolute(const char *path) {
     g_autofree char *spelled = g_canonicalize_filename(path, NULL);
@@ -17,6 +19,15 @@ char *vlp_path_folder(const char *path) {
         g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
     g_autofree char *folder = g_path_get_dirname(target ? target : path);
     return vlp_path_absolute(folder);
+}
+
+char *vlp_path_existing_folder(const char *path) {
+    char *folder = g_path_get_dirname(path);
+    while (access(folder, F_OK) != 0 && errno == ENOENT) {
+        g_autofree char *missing = folder;
+        folder = g_path_get_dirname(missing);
+    }
+    return folder;
 }
 
 char *vlp_path_relative(const char *folder, const char *path) {

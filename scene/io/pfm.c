@@ -1,4 +1,4 @@
-/* PFM: bottom row first, with +inf for unknown. Only the sign of the scale counts. */
+/* PFM: bottom row first, with +inf or NaN for unknown. Only the sign of the scale counts. */
 #include "scene/io/codec.h"
 #include "scene/io/text.h"
 
@@ -11,7 +11,7 @@ bool vlp_pfm_decode(vlp_decoding *decoding, GError **error) {
     double scale;
     if (!vlp_pnm_integer(decoding, &offset, &width) ||
         !vlp_pnm_integer(decoding, &offset, &height) || !vlp_pnm_word(decoding, &offset, word) ||
-        !vlp_number_parse(word, &scale) || scale == 0)
+        !vlp_written_number_parse(word, &(char){0}, &scale) || scale == 0)
         return VLP_REFUSE(error, "the PFM header is damaged or cut short");
 
     const vlp_shape shape =
@@ -33,8 +33,7 @@ bool vlp_pfm_decode(vlp_decoding *decoding, GError **error) {
     return true;
 }
 
-bool vlp_pfm_encode(FILE *file, const void *content, GError **error) {
-    const vlp_array *image = content;
+static bool encode(FILE *file, const vlp_array *image, float unknown, GError **error) {
     if (image->shape.channels % 2 == 0)
         return VLP_REFUSE(error, "PFM holds one or three channels; use .tif or .npy");
     (void)fprintf(file, "P%c\n%lld %lld\n-1\n", image->shape.channels == 1 ? 'f' : 'F',
@@ -43,8 +42,17 @@ bool vlp_pfm_encode(FILE *file, const void *content, GError **error) {
     for (size_t y = (size_t)image->shape.extent[0]; y-- > 0;)
         for (size_t index = y * row; index < (y + 1) * row; index++) {
             const double value = vlp_array_get(image, index);
-            const float stored = isnan(value) ? INFINITY : (float)value;
+            const float stored = isnan(value) ? unknown : (float)value;
             (void)fwrite_unlocked(&stored, sizeof stored, 1, file);
         }
     return true;
+}
+
+bool vlp_pfm_encode(FILE *file, const void *content, GError **error) {
+    return encode(file, content, INFINITY, error);
+}
+
+/* An infinite probability would pass any threshold. */
+bool vlp_pfm_encode_probability(FILE *file, const void *content, GError **error) {
+    return encode(file, content, NAN, error);
 }

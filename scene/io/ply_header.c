@@ -1,5 +1,6 @@
 /* A PLY file's header: its format, and the properties of its elements. */
 #include "scene/io/ply_private.h"
+#include "scene/io/text.h"
 
 #include <string.h>
 
@@ -39,7 +40,7 @@ static bool add_element(GArray *elements, const char *name, const char *count, G
     guint64 number;
     if (!g_ascii_string_to_unsigned(count, 10, 0, UINT32_MAX, &number, NULL))
         return VLP_REFUSE(error, "'%.40s' is no count from 0 to %u", count, UINT32_MAX);
-    const vlp_ply_element element = {g_intern_string(name), number,
+    const vlp_ply_element element = {g_strdup(name), number,
                                      g_array_new(FALSE, FALSE, sizeof(vlp_ply_property))};
     g_array_append_val(elements, element);
     return true;
@@ -48,7 +49,7 @@ static bool add_element(GArray *elements, const char *name, const char *count, G
 /* `length_type` is NULL unless it is a list. */
 static bool add_property(GArray *elements, const char *length_type, const char *type,
                          const char *name, GError **error) {
-    vlp_ply_property property = {.name = g_intern_string(name)};
+    vlp_ply_property property = {0};
     if (!elements->len)
         return VLP_REFUSE(error, "a property comes before any element");
     if (!parse_type(type, &property.type, error) ||
@@ -56,6 +57,7 @@ static bool add_property(GArray *elements, const char *length_type, const char *
         return false;
     if (property.length_type & VLP_REAL_TYPES)
         return VLP_REFUSE(error, "a list's length must be of an integer type");
+    property.name = g_strdup(name);
     g_array_append_val(g_array_index(elements, vlp_ply_element, elements->len - 1).properties,
                        property);
     return true;
@@ -93,8 +95,10 @@ static char *take_line(vlp_ply_cursor *cursor, size_t most) {
 }
 
 bool vlp_ply_skip_signature(vlp_ply_cursor *cursor) {
+    cursor->next += vlp_byte_order_mark_length(cursor->next, (size_t)(cursor->end - cursor->next));
+    vlp_ply_skip_space(cursor);
     g_autofree char *line = take_line(cursor, 64);
-    return line && (is_word(line, "ply") || is_word(line, "\xEF\xBB\xBFply"));
+    return line && is_word(line, "ply");
 }
 
 static bool check_size(const vlp_ply_cursor *cursor, const GArray *elements, GError **error) {
@@ -135,8 +139,12 @@ static bool parse_lines(vlp_ply_cursor *cursor, GArray *elements, GError **error
     }
 }
 
-static void element_clear(void *element) {
-    g_array_unref(((vlp_ply_element *)element)->properties);
+static void element_clear(void *memory) {
+    vlp_ply_element *element = memory;
+    for (guint index = 0; index < element->properties->len; index++)
+        g_free(vlp_ply_property_at(element, index)->name);
+    g_array_unref(element->properties);
+    g_free(element->name);
 }
 
 GArray *vlp_ply_header_read(vlp_ply_cursor *cursor, GError **error) {

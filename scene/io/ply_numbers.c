@@ -1,5 +1,6 @@
 /* The numbers of a PLY file's body. In text a record is a line, so that a wrong header shows. */
 #include "scene/io/ply_private.h"
+#include "scene/io/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -32,9 +33,10 @@ static bool read_word(vlp_ply_cursor *cursor, vlp_type type, double *number, GEr
     word[length] = '\0';
     if (!length)
         return VLP_REFUSE(error, "the line has fewer numbers than the header declares");
+    const bool settled = vlp_decimal_mark_settle(word, &cursor->decimal_mark);
     *number = g_ascii_strtod(word, &end);
-    if (end != word + length || length == MAX_WORD_BYTES) {
-        g_autofree char *shown = g_utf8_make_valid(word, (gssize)MIN(length, 40));
+    if (!settled || end != word + length || length == MAX_WORD_BYTES) {
+        g_autofree char *shown = g_utf8_make_valid(cursor->next - length, (gssize)MIN(length, 40));
         return VLP_REFUSE(error,
                           "'%s' is not a number; write numbers with a decimal point and spaces "
                           "between them",

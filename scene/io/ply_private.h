@@ -16,16 +16,17 @@ typedef struct vlp_ply_cursor {
     const char *next, *end;
     vlp_ply_format format;
     size_t line; /* that `next` is on, in text */
+    char decimal_mark;
 } vlp_ply_cursor;
 
 typedef struct vlp_ply_property {
-    const char *name; /* interned */
+    char *name;
     vlp_type type;
     vlp_type length_type; /* 0 unless it is a list */
 } vlp_ply_property;
 
 typedef struct vlp_ply_element {
-    const char *name; /* interned */
+    char *name;
     size_t count;
     GArray *properties; /* of vlp_ply_property */
 } vlp_ply_element;

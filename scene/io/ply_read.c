@@ -26,7 +26,7 @@ typedef struct reading {
 
 static vlp_ply_cursor cursor_of(GMappedFile *file) {
     const char *bytes = g_mapped_file_get_contents(file);
-    return (vlp_ply_cursor){bytes, bytes + g_mapped_file_get_length(file), VLP_PLY_UNSTATED, 1};
+    return (vlp_ply_cursor){bytes, bytes + g_mapped_file_get_length(file), VLP_PLY_UNSTATED, 1, 0};
 }
 
 bool vlp_ply_is_likely(const char *path) {

@@ -1,5 +1,6 @@
 /* PNG. Stored values are kept: gamma and colour profiles are ignored. */
 #include "scene/io/codec.h"
+#include "scene/io/compression.h"
 
 #include <spng.h>
 
@@ -29,7 +30,9 @@ bool vlp_png_decode(vlp_decoding *decoding, GError **error) {
         }
     const vlp_shape shape = vlp_image_shape(header.width, header.height, channels,
                                             header.bit_depth == 16 ? VLP_U16 : VLP_U8);
-    if (!vlp_decoding_begin(decoding, shape, 0, error))
+    const double stored_bytes = (double)header.width * header.height * header.bit_depth / 8 *
+                                (header.color_type == SPNG_COLOR_TYPE_INDEXED ? 1 : channels);
+    if (!vlp_decoding_begin(decoding, shape, stored_bytes / VLP_DEFLATE_RATIO, error))
         return false;
     code = spng_decode_image(context, decoding->array.data, vlp_shape_bytes(&shape), layout, 0);
     return code == 0 || damaged(code, error);

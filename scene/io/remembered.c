@@ -1,6 +1,7 @@
 #include "scene/io/remembered.h"
 
 #include "scene/io/path.h"
+#include "scene/pose.h"
 
 static const char *const LENSES[] = {[VLP_PERSPECTIVE] = "perspective", [VLP_FISHEYE] = "fisheye"};
 static const double MAX_PIXELS = 0x1p30;
@@ -70,8 +71,12 @@ static bool read_camera(json_t *entry, vlp_camera *camera, GError **error) {
         !vlp_json_reals_at(entry, "distortion", camera->distortion, 8, error))
         return false;
     if (camera->width < 1 || camera->height < 1 ||
-        (double)camera->width * camera->height > MAX_PIXELS || camera->fx == 0 || camera->fy == 0)
-        return VLP_REFUSE(error, "its size or focal length is impossible");
+        (double)camera->width * camera->height > MAX_PIXELS)
+        return VLP_REFUSE(error, "its size is impossible");
+    if (!vlp_camera_check(camera, error)) {
+        g_prefix_error(error, "its camera ");
+        return false;
+    }
     for (; camera->lens < G_N_ELEMENTS(LENSES); camera->lens++)
         if (strcmp(lens, LENSES[camera->lens]) == 0)
             return true;
@@ -86,6 +91,8 @@ static bool read_view(json_t *entry, const char *const folders[2], vlp_views *vi
                          &photograph, "depth", "image", &depth, "scale", &view.depth_scale) ||
         !read_camera(entry, &view.camera, error))
         return false;
+    if (depth && view.depth_scale <= 0)
+        return VLP_REFUSE(error, "its depth scale is not above 0");
     view.name = unescaped(name);
     view.path = locate(folders, photograph);
     view.depth_path = locate(folders, depth);

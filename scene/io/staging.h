@@ -1,5 +1,6 @@
-/* Files that appear whole or not at all. Each is written under a temporary name beside its place,
- * and all move there together on commit. Freeing an uncommitted staging removes them. */
+/* Files that appear whole or not at all. Each is written as a hidden draft near its place, and all
+ * move there together on commit. Freeing an uncommitted staging removes them. Those of a process
+ * that was killed are removed by the next staging in their folder. */
 #ifndef VLP_SCENE_IO_STAGING_H
 #define VLP_SCENE_IO_STAGING_H
 
@@ -11,16 +12,19 @@ typedef struct vlp_staging vlp_staging;
 
 /* Writes `content` to `file`. It need not check its writes: the stream's state is checked after. */
 typedef bool (*vlp_file_writer)(FILE *file, const void *content, GError **error);
+/* For a writer that would go on for long after a write has failed. */
+bool vlp_file_put(FILE *file, const void *bytes, size_t size, GError **error);
 
 vlp_staging *vlp_staging_new(void);
 void vlp_staging_free(vlp_staging *staging);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_staging, vlp_staging_free)
 
-/* Creates the folders above `path` as needed. */
+/* The folders above `path` are created on commit. */
 bool vlp_staging_write(vlp_staging *staging, const char *path, vlp_file_writer writer,
                        const void *content, GError **error);
 bool vlp_staging_write_bytes(vlp_staging *staging, const char *path, const void *bytes, size_t size,
                              GError **error);
+/* Once, as the last call. */
 bool vlp_staging_commit(vlp_staging *staging, GError **error);
 
 #endif

@@ -69,6 +69,24 @@ bool vlp_number_parse(const char *text, double *number) {
     return end != text && end[strspn(end, " \t\r\n")] == '\0' && isfinite(*number);
 }
 
+bool vlp_decimal_mark_settle(char *word, char *mark) {
+    char *found = strpbrk(word, ".,");
+    if (!found)
+        return true;
+    if (*found == ',' && !g_ascii_isdigit(found[1]))
+        return false;
+    if (!*mark)
+        *mark = *found;
+    const bool agrees = *found == *mark;
+    *found = '.';
+    return agrees;
+}
+
+bool vlp_written_number_parse(const char *text, char *mark, double *number) {
+    g_autofree char *word = g_strdup(text);
+    return vlp_decimal_mark_settle(word, mark) && vlp_number_parse(word, number);
+}
+
 char *vlp_number_format(double number) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(text, sizeof text, "%.15g", number);
@@ -77,20 +95,20 @@ char *vlp_number_format(double number) {
     return g_strdup(text);
 }
 
-static bool parse_line(const char *line, int line_number, GArray *numbers, GError **error) {
-    g_auto(GStrv) words = g_strsplit_set(line, " \t", -1);
-    for (char **word = words; *word; word++) {
-        double number;
-        if (**word == '\0')
-            continue;
-        if (!vlp_number_parse(*word, &number))
-            return VLP_REFUSE(error,
-                              "line %d: '%s' is not a number; write numbers with a decimal point "
-                              "and spaces between them",
-                              line_number, *word);
-        g_array_append_val(numbers, number);
+double vlp_float_as_decimal(float number) {
+    static const char *const formats[] = {"%.6g", "%.7g", "%.8g", "%.9g"};
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    for (size_t index = 0; index < G_N_ELEMENTS(formats); index++) {
+        const double decimal =
+            g_ascii_strtod(g_ascii_formatd(text, sizeof text, formats[index], number), NULL);
+        if ((float)decimal == number)
+            return decimal;
     }
-    return true;
+    return number;
+}
+
+size_t vlp_byte_order_mark_length(const char *bytes, size_t size) {
+    return size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
 char *vlp_text_read(const char *path, GError **error) {
@@ -103,22 +121,6 @@ char *vlp_text_read(const char *path, GError **error) {
         VLP_REFUSE(error, "is not UTF-8 text of at most 1 MiB; save it as plain UTF-8");
         return NULL;
     }
-    const size_t mark = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    const size_t mark = vlp_byte_order_mark_length(bytes, size);
     return g_strndup(bytes + mark, size - mark);
-}
-
-GStrv vlp_text_lines(const char *text) {
-    return g_regex_split_simple("\r\n|\r|\n", text, 0, 0);
-}
-
-GArray *vlp_numbers_read(const char *path, GError **error) {
-    g_autofree char *text = vlp_text_read(path, error);
-    if (!text)
-        return NULL;
-    g_auto(GStrv) lines = vlp_text_lines(text);
-    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
-    for (int line = 0; lines[line]; line++)
-        if (!parse_line(lines[line], line + 1, numbers, error))
-            return NULL;
-    return g_steal_pointer(&numbers);
 }

@@ -16,12 +16,19 @@ bool vlp_path_has_extension(const char *path, const char *extension);
 
 /* One finite number with a decimal point, in any locale, and nothing but space around it. */
 bool vlp_number_parse(const char *text, double *number);
+/* Programs write decimal commas in some locales. A file's first decimal mark sets `mark`, which
+ * starts as 0. This makes the word's mark a point, and is false if the file has used the other one:
+ * then one of them groups thousands or parts numbers. */
+bool vlp_decimal_mark_settle(char *word, char *mark);
+/* As vlp_number_parse, but with that file's decimal mark. */
+bool vlp_written_number_parse(const char *text, char *mark, double *number);
 /* The fewest digits that read back as the same number. */
 char *vlp_number_format(double number);
+/* The short decimal that stands for a float, such as 0.1 for 0.100000001490116. */
+double vlp_float_as_decimal(float number);
+/* 3 if the text starts with UTF-8's, and else 0. */
+size_t vlp_byte_order_mark_length(const char *bytes, size_t size);
 /* A small UTF-8 file, without its byte order mark. */
 char *vlp_text_read(const char *path, GError **error);
-GStrv vlp_text_lines(const char *text);
-/* All the numbers of a small text file, as doubles. */
-GArray *vlp_numbers_read(const char *path, GError **error);
 
 #endif

@@ -1,8 +1,11 @@
 /* TIFF in strips or tiles, interleaved or planar. Pages of one shape form a volume. */
+#include "scene/io/compression.h"
 #include "scene/io/tiff.h"
 
 #include <fcntl.h>
 #include <unistd.h>
+
+enum { MAX_SPARE_TILE_BYTES = 64 << 20 };
 
 typedef struct page {
     vlp_shape shape;
@@ -162,17 +165,53 @@ static vlp_shape imagej_axes(TIFF *file) {
     return axes;
 }
 
-static bool measure(TIFF *file, const vlp_shape *first, vlp_shape *whole, GError **error) {
+/* For the current page's samples. It is 0 where the compression has no known bound. */
+static double least_bytes(TIFF *file, const page *current) {
+    static const struct {
+        uint16_t compression;
+        double ratio;
+    } bounds[] = {{COMPRESSION_NONE, 1},
+                  {COMPRESSION_PACKBITS, VLP_PACKBITS_RATIO},
+                  {COMPRESSION_ADOBE_DEFLATE, VLP_DEFLATE_RATIO},
+                  {COMPRESSION_DEFLATE, VLP_DEFLATE_RATIO},
+                  {COMPRESSION_LZW, VLP_LZW_RATIO},
+                  {COMPRESSION_ZSTD, VLP_ZSTD_RATIO}};
+    /* Chroma may be subsampled, so only the first channel of a rendered page counts. */
+    const double bytes = (double)current->shape.extent[0] * (double)current->shape.extent[1] *
+                         (current->rendered ? 1 : current->shape.channels) *
+                         short_field(file, TIFFTAG_BITSPERSAMPLE) / 8;
+    for (size_t index = 0; index < G_N_ELEMENTS(bounds); index++)
+        if (short_field(file, TIFFTAG_COMPRESSION) == bounds[index].compression)
+            return bytes / bounds[index].ratio;
+    return 0;
+}
+
+/* A tile is decoded whole, however little of it lies in the image. */
+static bool check_tile(TIFF *file, const vlp_shape *shape, GError **error) {
+    const double pixels =
+        (double)long_field(file, TIFFTAG_TILEWIDTH) * long_field(file, TIFFTAG_TILELENGTH);
+    return !TIFFIsTiled(file) || TIFFTileSize64(file) <= MAX_SPARE_TILE_BYTES ||
+           pixels <= 4 * (double)shape->extent[0] * (double)shape->extent[1] ||
+           VLP_REFUSE(error, "the TIFF file is damaged: a tile is over 64 MiB, and far larger than "
+                             "the image");
+}
+
+static bool measure(TIFF *file, const vlp_shape *first, vlp_shape *whole, double *least,
+                    GError **error) {
     const int64_t promised =
         MAX(imagej_count(file, "images"), long_field(file, TIFFTAG_IMAGEDEPTH));
     const vlp_shape axes = imagej_axes(file);
-    int64_t pages = 1;
-    for (; next_page(file); pages++) {
-        const page later = page_of(file);
-        if (!vlp_shape_equal(first, &later.shape))
+    int64_t pages = 0;
+    do {
+        const page current = page_of(file);
+        pages++;
+        if (!vlp_shape_equal(first, &current.shape))
             return VLP_REFUSE(error, "page %lld differs from the first in size or type",
-                              (long long)pages + 1);
-    }
+                              (long long)pages);
+        if (!check_tile(file, first, error))
+            return false;
+        *least += least_bytes(file, &current);
+    } while (next_page(file));
     if (pages == 1 && promised > 1)
         return VLP_REFUSE(
             error, "one TIFF page holds all %lld slices; save it with a page for each, or as NPY",
@@ -199,11 +238,12 @@ bool vlp_tiff_decode(vlp_decoding *decoding, GError **error) {
     decoding->orientation = short_field(file, TIFFTAG_ORIENTATION);
     log.first_error[0] = '\0';
     vlp_shape whole;
-    if (!measure(file, &first.shape, &whole, error))
+    double least = 0;
+    if (!measure(file, &first.shape, &whole, &least, error))
         return false;
     if (log.first_error[0] || !TIFFSetDirectory(file, 0))
         return damaged(&log, error);
-    if (!vlp_decoding_begin(decoding, whole, 0, error))
+    if (!vlp_decoding_begin(decoding, whole, least, error))
         return false;
 
     const size_t page_bytes = vlp_shape_bytes(&first.shape);

@@ -1,5 +1,6 @@
 /* Images that each have a camera file beside them: BOXM2's 21 numbers, or a 3×4 matrix. */
 #include "scene/io/array_file.h"
+#include "scene/io/lines.h"
 #include "scene/io/views_private.h"
 
 enum { BOXM2_NUMBERS = 21, MATRIX_NUMBERS = 12 };
@@ -39,7 +40,7 @@ static bool read_camera(const char *path, vlp_camera *camera, const char **forma
     g_autoptr(GArray) list = vlp_numbers_read(path, error);
     if (!list)
         return false;
-    const double *numbers = &g_array_index(list, double, 0);
+    const double *numbers = (const double *)(void *)list->data;
     *format = list->len == BOXM2_NUMBERS ? "BOXM2 cameras" : "3x4 matrices";
     if (list->len == BOXM2_NUMBERS)
         return vlp_camera_from_krt(camera, numbers, error);

@@ -39,7 +39,7 @@ typedef struct model {
 
 static const lens_model *find_lens(const char *name, GError **error) {
     for (size_t index = 0; index < G_N_ELEMENTS(MODELS); index++)
-        if (MODELS[index].focals && strcmp(MODELS[index].name, name) == 0)
+        if (MODELS[index].focals && g_ascii_strcasecmp(MODELS[index].name, name) == 0)
             return &MODELS[index];
     VLP_REFUSE(error,
                "the camera model %.40s is not read; run `colmap image_undistorter`, and open what "
@@ -109,7 +109,7 @@ static bool parse_cameras(model *into, GMappedFile *file, GError **error) {
 /* Told by content, since scripts and editors drop the line when it is empty. */
 static bool lists_observations(const vlp_lines *lines) {
     for (const char *at = lines->at; at < lines->line_end; at++)
-        if (!g_ascii_isdigit(*at) && !strchr(". -\te+E", *at))
+        if (!g_ascii_isdigit(*at) && !strchr("., -\te+E", *at))
             return false;
     return vlp_lines_count_words(lines) % 3 == 0;
 }

@@ -73,6 +73,13 @@ static bool propose_all(candidates *found, const char *folder, GError **error) {
     return true;
 }
 
+bool vlp_views_are_in(const char *folder) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    candidates found = {.paths = paths};
+    return (propose_conventional(&found, folder) || propose_all(&found, folder, NULL)) &&
+           found.read;
+}
+
 static bool read_folder(vlp_view_reading *reading, const char *folder, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     candidates found = {.paths = paths};

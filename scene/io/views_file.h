@@ -8,6 +8,8 @@
 
 /* Whether the path is a folder, or is named as camera files are. */
 bool vlp_views_are_likely(const char *path);
+/* Whether the folder has cameras in one of the formats. */
+bool vlp_views_are_in(const char *folder);
 /* Reads the cameras and the images' headers. The set that it gives is not empty. */
 vlp_views *vlp_views_read(const char *path, vlp_view_filter filter, GError **error);
 

@@ -117,13 +117,6 @@ static bool fit_camera(vlp_view_reading *reading, vlp_camera *camera, const char
     return true;
 }
 
-static bool is_usable(const vlp_camera *camera) {
-    double sum = camera->fx + camera->fy + camera->cx + camera->cy + camera->skew;
-    for (size_t index = 0; index < G_N_ELEMENTS(camera->distortion); index++)
-        sum += camera->distortion[index] + camera->centre[index % 3];
-    return isfinite(sum) && camera->fx > 0 && camera->fy > 0;
-}
-
 static bool attach_depth(vlp_view_reading *reading, const vlp_view *listed, vlp_view *view,
                          GError **error) {
     if (!g_file_test(listed->depth_path, G_FILE_TEST_EXISTS)) {
@@ -162,10 +155,10 @@ bool vlp_view_take(vlp_view_reading *reading, const vlp_view *view, GError **err
     GArray *list = reading->views->list;
     vlp_camera camera = view->camera;
     camera.size = sizeof camera;
-    if (!is_usable(&camera))
-        return VLP_REFUSE(error,
-                          "%s: the camera of %s needs finite numbers and focal lengths above 0",
-                          reading->views->source, view->name);
+    if (!vlp_camera_check(&camera, error)) {
+        g_prefix_error(error, "%s: the camera of %s ", reading->views->source, view->name);
+        return false;
+    }
     if (!fit_camera(reading, &camera, view->path, error))
         return false;
     vlp_views_add(reading->views, view->name, view->path, &camera);

@@ -1,4 +1,5 @@
 /* RGB-D frames as in 7-Scenes: X.color.png, X.depth.png, and X.pose.txt from camera to world. */
+#include "scene/io/lines.h"
 #include "scene/io/views_private.h"
 
 static const char POSE[] = ".pose.txt", INTRINSICS[] = "camera-intrinsics.txt";

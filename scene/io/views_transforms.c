@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MAX_BYTES = 64 << 20 };
+enum { MAX_MIB = 64, MAX_BYTES = MAX_MIB << 20 };
 
 typedef struct frame {
     const json_t *own, *top;
@@ -19,18 +19,6 @@ bool vlp_transforms_is_in(const char *path) {
     g_autoptr(GMappedFile) file = vlp_file_map(path, NULL);
     return file && memmem(g_mapped_file_get_contents(file),
                           MIN(g_mapped_file_get_length(file), MAX_BYTES), key, sizeof key - 1);
-}
-
-static json_t *load(const char *path, GError **error) {
-    g_autoptr(GMappedFile) file = vlp_file_map(path, error);
-    if (!file)
-        return NULL;
-    const size_t size = g_mapped_file_get_length(file);
-    if (size > MAX_BYTES) {
-        VLP_REFUSE(error, "is over the limit of 64 MiB; split its frames between files");
-        return NULL;
-    }
-    return vlp_json_parse(g_mapped_file_get_contents(file), size, JSON_DECODE_INT_AS_REAL, error);
 }
 
 static const json_t *entry(const frame *from, const char *key) {
@@ -102,7 +90,7 @@ static bool read_lens(frame *from, vlp_camera *camera, GError **error) {
     }
     const double in_order[] = {k[0], k[1], k[4], k[5], k[2], k[3], k[6], k[7]};
     memcpy(camera->distortion, in_order, sizeof in_order);
-    return k[3] == 0 || strcmp(name, "FULL_OPENCV") == 0 ||
+    return k[3] == 0 || g_ascii_strcasecmp(name, "FULL_OPENCV") == 0 ||
            VLP_REFUSE(error, "nerfstudio's k4, a term in r^8, is not read; undistort the images, "
                              "or set camera_model to FULL_OPENCV if it is OpenCV's k4");
 }
@@ -161,8 +149,12 @@ static size_t shared_length(const json_t *frames) {
     size_t length = strlen(first);
     for (size_t index = 0; index < json_array_size(frames); index++) {
         g_autofree char *name = vlp_listed_name(listed_image(json_array_get(frames, index)));
-        while (length && (first[length - 1] != '/' || strncmp(first, name, length) != 0))
-            length--;
+        size_t same = 0;
+        while (same < length && first[same] == name[same])
+            same++;
+        while (same && first[same - 1] != '/')
+            same--;
+        length = same;
     }
     return length;
 }
@@ -200,7 +192,7 @@ static bool add_frame(vlp_view_reading *reading, const json_t *top, size_t index
 
 bool vlp_transforms_read(vlp_view_reading *reading, const char *path, GError **error) {
     reading->views->format = "transforms.json";
-    json_auto_t *top = load(path, error);
+    json_auto_t *top = vlp_json_read(path, MAX_MIB, JSON_DECODE_INT_AS_REAL, error);
     if (!top)
         return vlp_blame(error, path);
     const json_t *frames = json_object_get(top, "frames");

@@ -49,8 +49,8 @@ static bool read_block(json_t *entry, vlp_scene *scene, GError **error) {
 }
 
 static bool read_parts(const json_t *parts, vlp_scene *scene, GError **error) {
-    if (json_array_size(parts) > VLP_MAX_PARTS)
-        return VLP_REFUSE(error, "the scene is over the limit of %d parts", VLP_MAX_PARTS);
+    if (!vlp_scene_check_part_count(json_array_size(parts), error))
+        return false;
     for (size_t index = 0; index < json_array_size(parts); index++) {
         const char *part = json_string_value(json_array_get(parts, index));
         if (!part || !vlp_part_name_is_valid(part))

@@ -1,5 +1,6 @@
 /* Reads the native file. It is not mapped: overwriting it while it is open must give an error, and
  * not a signal. */
+#include "scene/io/compression.h"
 #include "scene/io/vlp_private.h"
 
 #include <voxloupe/appearance.h>
@@ -41,23 +42,46 @@ static void *read_span(const native_file *file, uint64_t offset, size_t size, GE
     return NULL;
 }
 
+typedef struct stored_chunk {
+    json_int_t offset, size;
+    size_t first, count; /* of the part's records */
+} stored_chunk;
+
+static bool find_chunk(const native_file *file, const stored_part *part, size_t number,
+                       stored_chunk *chunk, GError **error) {
+    if (!vlp_json_unpack(json_array_get(part->chunks, number), error, "[II]", &chunk->offset,
+                         &chunk->size))
+        return false;
+    if (chunk->offset < 0 || chunk->size < 1 || chunk->size > (json_int_t)2 * VLP_MAX_CHUNK_BYTES ||
+        (uint64_t)chunk->offset + (uint64_t)chunk->size > file->header.index_offset)
+        return VLP_REFUSE(error, "chunk %zu lies outside the file's data", number);
+    chunk->first = number * part->chunk_records;
+    chunk->count = MIN(part->chunk_records, part->records - chunk->first);
+    return chunk->count * part->record_bytes / VLP_ZSTD_RATIO <= (size_t)chunk->size ||
+           VLP_REFUSE(error, "chunk %zu is too short for its records", number);
+}
+
+/* Only once the chunks could fill it. */
+static bool allocate(const native_file *file, const stored_part *part, vlp_shape shape,
+                     size_t max_bytes, vlp_array *array, GError **error) {
+    for (size_t number = 0; number < json_array_size(part->chunks); number++)
+        if (!find_chunk(file, part, number, &(stored_chunk){0}, error))
+            return false;
+    return vlp_array_allocate(array, shape, max_bytes, error);
+}
+
 static bool read_chunk(const native_file *file, const stored_part *part, size_t number,
                        uint8_t *records, GError **error) {
-    json_int_t offset, size;
-    if (!vlp_json_unpack(json_array_get(part->chunks, number), error, "[II]", &offset, &size))
+    stored_chunk chunk;
+    if (!find_chunk(file, part, number, &chunk, error))
         return false;
-    if (offset < 0 || size < 1 || size > (json_int_t)2 * VLP_MAX_CHUNK_BYTES ||
-        (uint64_t)offset + (uint64_t)size > file->header.index_offset)
-        return VLP_REFUSE(error, "chunk %zu lies outside the file's data", number);
-    g_autofree void *frame = read_span(file, (uint64_t)offset, (size_t)size, error);
-    const size_t first = number * part->chunk_records;
+    g_autofree void *frame = read_span(file, (uint64_t)chunk.offset, (size_t)chunk.size, error);
     if (!frame)
         return false;
-    if (vlp_chunk_unpack(frame, (size_t)size, records + first * part->record_bytes,
-                         MIN(part->chunk_records, part->records - first), part->record_bytes,
-                         error))
+    if (vlp_chunk_unpack(frame, (size_t)chunk.size, records + chunk.first * part->record_bytes,
+                         chunk.count, part->record_bytes, error))
         return true;
-    g_prefix_error(error, "the file is damaged after byte %lld: ", (long long)offset);
+    g_prefix_error(error, "the file is damaged after byte %lld: ", (long long)chunk.offset);
     return false;
 }
 
@@ -103,7 +127,7 @@ static bool read_trees(const native_file *file, const stored_part *part, const v
     if (part->shape.type != shape.type || part->shape.channels != shape.channels ||
         vlp_shape_count(&part->shape) != vlp_shape_count(&shape))
         return VLP_REFUSE(error, "it does not have 4 × uint32 for each of the block's trees");
-    if (!vlp_array_allocate(trees, shape, max_bytes, error) ||
+    if (!allocate(file, part, shape, max_bytes, trees, error) ||
         !read_chunks(file, part, trees->data, error))
         return false;
     vlp_trees_from_gaps(trees);
@@ -129,7 +153,7 @@ static bool read_stored(const vlp_scene *scene, size_t block, const char *name, 
         return read_trees(file, &part, &vlp_scene_block_at(scene, block)->geometry, cells,
                           max_bytes, array, error);
     return vlp_part_shape_check(name, &part.shape, cells, error) &&
-           vlp_array_allocate(array, part.shape, max_bytes, error) &&
+           allocate(file, &part, part.shape, max_bytes, array, error) &&
            read_chunks(file, &part, array->data, error);
 }
 
@@ -178,6 +202,8 @@ static bool load_index(native_file *file, GError **error) {
     const size_t length = vlp_chunk_length(frame, size);
     if (length == 0 || length > VLP_MAX_INDEX_BYTES)
         return VLP_REFUSE(error, "its length is unknown or over the limit of 128 MiB");
+    if (length / VLP_ZSTD_RATIO > size)
+        return VLP_REFUSE(error, "it is too short for the length that it states");
     g_autofree char *text = g_malloc(length);
     if (vlp_chunk_unpack(frame, size, text, length, 1, error))
         file->index = vlp_json_parse(text, length, 0, error);

@@ -25,8 +25,8 @@ typedef struct request {
 static bool write_frame(FILE *file, GBytes *frame, GError **error) {
     if (!frame)
         return VLP_REFUSE(error, "out of memory for compressing");
-    (void)fwrite(g_bytes_get_data(frame, NULL), 1, g_bytes_get_size(frame), file);
-    return true;
+    /* A full disk ends the work at once, and not after the last block. */
+    return vlp_file_put(file, g_bytes_get_data(frame, NULL), g_bytes_get_size(frame), error);
 }
 
 static bool flush(batch *pending, FILE *file, GError **error) {
@@ -110,8 +110,8 @@ static bool write_index(FILE *file, const json_t *index, GError **error) {
 static bool write_file(FILE *file, const void *content, GError **error) {
     const request *asked = content;
     const vlp_scene *scene = asked->scene;
-    if (scene->parts->len > VLP_MAX_PARTS)
-        return VLP_REFUSE(error, "the scene is over the limit of %d parts", VLP_MAX_PARTS);
+    if (!vlp_scene_check_part_count(scene->parts->len, error))
+        return false;
     json_auto_t *index = vlp_index_of(scene, asked->path);
     const json_t *blocks = json_object_get(index, "blocks");
     g_autoptr(GPtrArray) arrays = g_ptr_array_new_with_free_func(g_free);

@@ -50,7 +50,10 @@ static bool place_model(walk *graph, const vlp_vox_model *model, const vlp_vox_p
     vlp_voxel_box box;
     if (!move_box(placement, (int64_t[3]){0}, size, &box))
         return VLP_REFUSE(error, "a model lies over %d voxels from the origin", VLP_VOXEL_REACH);
-    graph->placed += (model->voxels.end - model->voxels.at) / 4;
+    /* Clearing its box is as much work as a voxel for each tree on the box's faces. */
+    const int64_t faces = 2 * (size[0] * size[1] + size[1] * size[2] + size[2] * size[0]);
+    graph->placed +=
+        MAX((model->voxels.end - model->voxels.at) / 4, faces / VLP_TREE_SIDE / VLP_TREE_SIDE);
     if (graph->placed > MAX_VOXELS)
         return VLP_REFUSE(error, "it is over the limit of 2^28 voxels");
     if (!graph->voxels || model->voxels.at == model->voxels.end)

@@ -55,14 +55,14 @@ bool vlp_voxel_header_numbers(GHashTable *header, const char *key, double *numbe
         return VLP_REFUSE(error, "its header has no line \"%s\"", key);
     g_auto(GStrv) words = g_strsplit_set(text, SPACES, -1);
     int found = 0;
+    char decimal_mark = 0;
     bool sound = true;
     for (char **word = words; sound && *word; word++) {
         if (**word == '\0')
             continue;
-        sound = found < count && vlp_number_parse(*word, &numbers[found]);
+        sound = found < count && vlp_written_number_parse(*word, &decimal_mark, &numbers[found]);
         found++;
     }
-    return (sound && found == count) ||
-           VLP_REFUSE(error, "its header's \"%s\" needs %d number%s, with no decimal comma", key,
-                      count, count == 1 ? "" : "s");
+    return (sound && found == count) || VLP_REFUSE(error, "its header's \"%s\" needs %d number%s",
+                                                   key, count, count == 1 ? "" : "s");
 }

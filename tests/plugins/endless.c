@@ -12,7 +12,5 @@ static vlp_status wait_for_cancel(vlp_run *run) {
 
 static const vlp_port INPUTS[] = {{.key = "image", .help = "Unused", .kinds = VLP_IMAGE}, {0}};
 static const vlp_port OUTPUTS[] = {{.key = "copy", .help = "Never made", .kinds = VLP_IMAGE}, {0}};
-static const vlp_operation OPERATIONS[] = {
-    {"endless", "Wait to be cancelled", INPUTS, OUTPUTS, .run_cpu = wait_for_cancel}, {0}};
-
-VLP_PLUGIN("endless", "1.0", OPERATIONS);
+const vlp_operation ENDLESS = {"endless", "Wait to be cancelled", INPUTS, OUTPUTS,
+                               .run_cpu = wait_for_cancel};

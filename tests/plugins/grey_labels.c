@@ -30,7 +30,5 @@ static const vlp_port OUTPUTS[] = {
     {.key = "labels", .help = "One a level", .kinds = VLP_LABELS},
     {.key = "flat", .help = "All one grey", .kinds = VLP_IMAGE, .flags = VLP_OPTIONAL},
     {0}};
-static const vlp_operation OPERATIONS[] = {
-    {"grey-labels", "Label the grey levels", INPUTS, OUTPUTS, .run_cpu = label_levels}, {0}};
-
-VLP_PLUGIN("grey-labels", "1", OPERATIONS);
+const vlp_operation GREY_LABELS = {"grey-labels", "Label the grey levels", INPUTS, OUTPUTS,
+                                   .run_cpu = label_levels};

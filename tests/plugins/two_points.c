@@ -16,7 +16,5 @@ static vlp_status make_points(vlp_run *run) {
 
 static const vlp_port INPUTS[] = {{.key = "image", .help = "Any", .kinds = VLP_IMAGE}, {0}};
 static const vlp_port OUTPUTS[] = {{.key = "points", .help = "Two", .kinds = VLP_POINTS}, {0}};
-static const vlp_operation OPERATIONS[] = {
-    {"two-points", "Make two points", INPUTS, OUTPUTS, .run_cpu = make_points}, {0}};
-
-VLP_PLUGIN("two-points", "1", OPERATIONS);
+const vlp_operation TWO_POINTS = {"two-points", "Make two points", INPUTS, OUTPUTS,
+                                  .run_cpu = make_points};

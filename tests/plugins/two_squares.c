@@ -55,7 +55,5 @@ static const vlp_parameter PARAMETERS[] = {
      .initial = "whole",
      .choices = "whole|no-triangles|empty|bad-index|bad-colours|unwritten-triangles"},
     {0}};
-static const vlp_operation OPERATIONS[] = {
-    {"two-squares", "Make two squares", INPUTS, OUTPUTS, PARAMETERS, .run_cpu = make_squares}, {0}};
-
-VLP_PLUGIN("two-squares", "1", OPERATIONS);
+const vlp_operation TWO_SQUARES = {"two-squares", "Make two squares", INPUTS,
+                                   OUTPUTS,       PARAMETERS,         .run_cpu = make_squares};

@@ -1,8 +1,7 @@
 #include "tests/support/gaze_case.h"
 
 gaze_bench gaze_bench_open(vlp_backend backend, size_t memory_limit) {
-    g_setenv("VOXLOUPE_PLUGIN_PATH", BUILD_FOLDER "/lib/voxloupe", true);
-    return (gaze_bench){vlp_registry_load(), vlp_runtime_new(memory_limit, NULL), backend};
+    return (gaze_bench){vlp_registry_load(NULL), vlp_runtime_new(memory_limit, NULL), backend};
 }
 
 void gaze_bench_clear(gaze_bench *bench) {

@@ -1,12 +1,11 @@
 #include "tests/support/screenshot.h"
 
-enum { CANVAS_LEFT = 290, CANVAS_WIDTH = 860, CANVAS_HEIGHT = 870 };
 static const double FIT_SHARE = 0.97;
 
 spot spot_on_page(int width, int height, double x, double y) {
     const double zoom = FIT_SHARE * fmin(1.0 * CANVAS_WIDTH / width, 1.0 * CANVAS_HEIGHT / height);
-    return (spot){(int)(CANVAS_LEFT + CANVAS_WIDTH / 2.0 + (x - width / 2.0) * zoom),
-                  (int)(CANVAS_HEIGHT / 2.0 + (y - height / 2.0) * zoom)};
+    return (spot){(int)(round(CANVAS_X - width / 2.0 * zoom) + x * zoom),
+                  (int)(round(CANVAS_Y - height / 2.0 * zoom) + y * zoom)};
 }
 
 uint32_t screenshot_colour(const vlp_array *screenshot, spot at) {

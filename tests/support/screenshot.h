@@ -4,6 +4,10 @@
 
 #include "tests/support/program.h"
 
+/* In the usual window. */
+enum { CANVAS_LEFT = 290, CANVAS_TOP = 44, CANVAS_WIDTH = 860, CANVAS_HEIGHT = 826 };
+enum { CANVAS_X = CANVAS_LEFT + CANVAS_WIDTH / 2, CANVAS_Y = CANVAS_TOP + CANVAS_HEIGHT / 2 };
+
 typedef struct spot {
     int x, y;
 } spot;

@@ -4,7 +4,7 @@
 #include "scene/matrix.h"
 #include "tests/support/view_case.h"
 
-const double STUDIO_MOTE[3] = {0, 1, 0.9};
+const double STUDIO_MOTE[3] = {0, 1, 0.9}, STUDIO_TOY[3] = {0.95, 0.35, STUDIO_TOY_RADIUS};
 
 static const double BALL[3] = {0, 0, 0.45}, BALL_RADIUS = 0.55, FLOOR_RADIUS = 1.5;
 static const double FOCAL = 100, BARREL = -0.15, GRAIN = 0.11;
@@ -42,13 +42,16 @@ static void meet_ball(const double from[3], const double ray[3], const double ce
 static studio_hit trace(const studio *set, const vlp_camera *camera, double x, double y) {
     const double *from = camera->centre;
     double ray[3];
-    aim(set->lens, camera, x, y, ray);
-    studio_hit hit = {-from[2] / ray[2], {0}, {0, 0, 1}};
+    aim(set->lens, camera, x + set->slip, y, ray);
+    studio_hit hit = {-from[2] / ray[2], {0}, {0, 0, 1}, false};
     if (hit.depth < 0 ||
         hypot(from[0] + hit.depth * ray[0], from[1] + hit.depth * ray[1]) > FLOOR_RADIUS)
         hit.depth = NAN;
     meet_ball(from, ray, BALL, BALL_RADIUS, &hit);
     meet_ball(from, ray, STUDIO_MOTE, set->mote, &hit);
+    const double without_toy = hit.depth;
+    meet_ball(from, ray, STUDIO_TOY, set->toy ? STUDIO_TOY_RADIUS : 0, &hit);
+    hit.on_toy = !isnan(hit.depth) && hit.depth != without_toy;
     for (int axis = 0; axis < 3; axis++)
         hit.point[axis] = from[axis] + hit.depth * ray[axis];
     return hit;
@@ -82,8 +85,18 @@ static double pattern(const double point[3], uint32_t seed) {
     return sum;
 }
 
+static const double *tint_at(const studio *set, const studio_hit *hit) {
+    static const double FLOOR[3] = {0.5, 0.75, 0.4}, PINK[3] = {0.8, 0.55, 0.45},
+                        VIOLET[3] = {0.55, 0.3, 0.8}, BLUE[3] = {0.15, 0.3, 0.9};
+    return hit->on_toy ? BLUE : hit->point[2] < 1e-9 ? FLOOR : set->repainted ? VIOLET : PINK;
+}
+
+static double light_at(const studio *set, const studio_hit *hit, int channel) {
+    const bool shaded = hit->point[2] < 1e-9 && fabs(hit->point[1] + 0.8) < 0.25;
+    return set->dusk ? (0.8 - 0.1 * channel) * (shaded ? 0.6 : 1) : 1;
+}
+
 static void shade(const studio *set, int place, const studio_hit *hit, double colour[3]) {
-    static const double FLOOR_TINT[3] = {0.5, 0.75, 0.4}, BALL_TINT[3] = {0.8, 0.55, 0.45};
     colour[0] = colour[1] = colour[2] = STUDIO_BACKDROP;
     if (isnan(hit->depth))
         return;
@@ -92,8 +105,8 @@ static void shade(const studio *set, int place, const studio_hit *hit, double co
         shade += set->flicker * (pattern(hit->point, 1000 * (uint32_t)(place + 1)) - shade);
     const double exposure = 1 + (place / 2 % 2 ? 1 : -1) * set->exposure_swing;
     for (int channel = 0; channel < 3; channel++)
-        colour[channel] = exposure * (0.25 + 0.75 * shade) *
-                          (hit->point[2] < 1e-9 ? FLOOR_TINT : BALL_TINT)[channel];
+        colour[channel] = exposure * (0.25 + 0.75 * shade) * tint_at(set, hit)[channel] *
+                          light_at(set, hit, channel);
 }
 
 static void write_view(const studio *set, const char *folder, int place) {

@@ -19,14 +19,21 @@ typedef struct studio {
     double exposure_swing; /* every other view is brighter or darker by this share */
     double flicker;        /* the share of the pattern that each view sees differently */
     double mote;           /* the radius of a second ball, at STUDIO_MOTE */
+    double slip;           /* pixels by which the pictures lie to the left of their poses */
+    bool toy;              /* a blue ball lies at STUDIO_TOY */
+    bool repainted;        /* the large ball is violet */
+    bool dusk;             /* the light is dim and warm, and a shadow crosses the floor */
     bool plain, grey, with_depth;
 } studio;
 
-extern const double STUDIO_MOTE[3];
+#define STUDIO_TOY_RADIUS 0.28
+
+extern const double STUDIO_MOTE[3], STUDIO_TOY[3];
 
 typedef struct studio_hit {
     double depth; /* NaN for the backdrop */
     double point[3], normal[3];
+    bool on_toy;
 } studio_hit;
 
 /* Places lie round the ball, 7 degrees apart. It writes FOLDER/transforms.json, and PLACE.png for

@@ -1,8 +1,8 @@
 add_library(array_cut STATIC passes.c resolution.c work.c)
-target_link_libraries(array_cut PUBLIC Voxloupe::sdk voxloupe_cuda)
+target_link_libraries(array_cut PUBLIC Voxloupe::sdk Voxloupe::cuda)
 # A fused multiply-add rounds once instead of twice, and the backends would then disagree.
 target_compile_options(array_cut PRIVATE $<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>
                                          $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
-if(WITH_CUDA)
+if(Voxloupe_CUDA_FOUND)
   target_sources(array_cut PRIVATE passes.cu)
 endif()

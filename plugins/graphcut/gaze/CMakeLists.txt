@@ -1,5 +1,5 @@
 add_library(gaze_lines STATIC band.c cpu.c mesh.c work.c)
 target_link_libraries(gaze_lines PUBLIC matcher)
-if(WITH_CUDA)
+if(Voxloupe_CUDA_FOUND)
   target_sources(gaze_lines PRIVATE cuda.cu)
 endif()

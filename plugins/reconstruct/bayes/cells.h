@@ -40,12 +40,12 @@ VLP_FUNCTION void bayes_weigh(const bayes_constants *view, const bayes_memory *m
         return;
     const VLP_GLOBAL uint8_t *record = bayes_record(view, memory, cell);
     if (bayes_is_mixture(view)) {
-        bayes_mode modes[3];
-        bayes_mixture_load(record, view->record_bytes, modes);
-        memory->density[cell] = bayes_mixture_density(modes, mean[0]);
+        vlp_mode modes[3];
+        vlp_mixture_load(record, view->record_bytes, modes);
+        memory->density[cell] = vlp_mixture_density(modes, mean[0]);
     } else {
         memory->density[cell] =
-            bayes_gaussian_density(record, view->record_bytes, mean, view->in_colour ? 3 : 1);
+            vlp_gaussian_density(record, view->record_bytes, mean, view->in_colour ? 3 : 1);
     }
     const bayes_pair nothing = {0, 0};
     memory->judged[cell] = nothing;
@@ -55,8 +55,8 @@ VLP_FUNCTION void bayes_learn_mixture(const bayes_constants *view, const bayes_m
                                       int cell, float grey, float visibility) {
     VLP_GLOBAL uint8_t *record = bayes_record(view, memory, cell);
     VLP_GLOBAL uint16_t *counts = memory->counts + 4 * (size_t)cell;
-    bayes_mode modes[3];
-    bayes_mixture_load(record, view->record_bytes, modes);
+    vlp_mode modes[3];
+    vlp_mixture_load(record, view->record_bytes, modes);
     for (int mode = 0; mode < 3; mode++)
         modes[mode].count = (float)counts[mode];
     bayes_mixture_learn(modes, grey, bayes_add_weight(&counts[3], visibility));

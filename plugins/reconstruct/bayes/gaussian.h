@@ -1,25 +1,8 @@
-/* A single Gaussian in bytes, for grey or for each of y, u and v. The first half of its record
- * holds the means and the second half the deviations, and where both are 0 nothing is known. */
+/* A single Gaussian in bytes, for grey or for each of y, u and v. */
 #ifndef BAYES_GAUSSIAN_H
 #define BAYES_GAUSSIAN_H
 
 #include "shared.h"
-
-/* A sharper cell would take any change of exposure for proof that it is empty. */
-#define BAYES_LEAST_SIGMA 0.03F
-
-VLP_FUNCTION float bayes_gaussian_density(const VLP_GLOBAL uint8_t *record, int record_bytes,
-                                          const float sample[3], int channels) {
-    float density = 1;
-    for (int channel = 0; channel < channels; channel++) {
-        const uint8_t spread = record[record_bytes / 2 + channel];
-        const float sigma = vlp_maxf((float)spread / 255, BAYES_LEAST_SIGMA);
-        const float sigmas = (sample[channel] - (float)record[channel] / 255) / sigma;
-        if (spread | record[channel])
-            density *= BAYES_GAUSS_PEAK / sigma * vlp_exp(-0.5F * sigmas * sigmas);
-    }
-    return density;
-}
 
 /* A running weighted mean and variance. `new_share` is the sample's part of the weight so far. */
 VLP_FUNCTION void bayes_gaussian_learn(VLP_GLOBAL uint8_t *record, int record_bytes,
@@ -35,7 +18,7 @@ VLP_FUNCTION void bayes_gaussian_learn(VLP_GLOBAL uint8_t *record, int record_by
         const float miss = (channel < channels ? sample[channel] : 0.5F) - mean;
         const float variance = (1 - share) * (sigma * sigma + share * miss * miss);
         const float learned =
-            share < 1 ? vlp_maxf(vlp_sqrt(variance), BAYES_LEAST_SIGMA) : BAYES_FIRST_SIGMA;
+            share < 1 ? vlp_maxf(vlp_sqrt(variance), VLP_LEAST_SIGMA) : BAYES_FIRST_SIGMA;
         record[channel] = (uint8_t)bayes_quantise(255 * (mean + share * miss), 255);
         *spread = (uint8_t)bayes_quantise(255 * learned, 255);
     }

@@ -8,36 +8,11 @@
 #define BAYES_MATCH_SIGMAS 2.5F
 #define BAYES_LEAST_MATCHED_SIGMA 0.05F
 
-typedef struct bayes_mode {
-    float mean, sigma, weight, count;
-} bayes_mode;
-
-VLP_FUNCTION float bayes_field_most(int record_bytes) {
-    return record_bytes == 16 ? 65535.0F : 255.0F;
-}
-
-/* The counts are left at 0. */
-VLP_FUNCTION void bayes_mixture_load(const VLP_GLOBAL uint8_t *record, int record_bytes,
-                                     bayes_mode modes[3]) {
-    const float most = bayes_field_most(record_bytes);
-    float fields[9];
-    for (int field = 0; field < 8; field++)
-        fields[field] = record_bytes == 16 ? (float)((const VLP_GLOBAL uint16_t *)record)[field]
-                                           : (float)record[field];
-    fields[8] = fields[2] > 0 && fields[5] > 0 ? vlp_maxf(most - fields[2] - fields[5], 0) : 0;
-    for (int mode = 0; mode < 3; mode++) {
-        modes[mode].mean = fields[3 * mode] / most;
-        modes[mode].sigma = fields[3 * mode + 1] / most;
-        modes[mode].weight = fields[3 * mode + 2] / most;
-        modes[mode].count = 0;
-    }
-}
-
 VLP_FUNCTION void bayes_mixture_store(VLP_GLOBAL uint8_t *record, int record_bytes,
-                                      const bayes_mode modes[3]) {
-    const float most = bayes_field_most(record_bytes);
+                                      const vlp_mode modes[3]) {
+    const float most = vlp_mixture_field_most(record_bytes);
     for (int field = 0; field < 8; field++) {
-        const bayes_mode mode = modes[field / 3];
+        const vlp_mode mode = modes[field / 3];
         const float value = field % 3 == 0 ? mode.mean : field % 3 == 1 ? mode.sigma : mode.weight;
         const int level = bayes_quantise(value * most, most);
         if (record_bytes == 16)
@@ -47,22 +22,7 @@ VLP_FUNCTION void bayes_mixture_store(VLP_GLOBAL uint8_t *record, int record_byt
     }
 }
 
-VLP_FUNCTION bool bayes_mode_is_live(bayes_mode mode) {
-    return mode.weight > 0 && mode.sigma > 0;
-}
-
-VLP_FUNCTION float bayes_mixture_density(const bayes_mode modes[3], float grey) {
-    float sum = 0, weights = 0;
-    for (int index = 0; index < 3 && bayes_mode_is_live(modes[index]); index++) {
-        const bayes_mode mode = modes[index];
-        const float sigmas = (grey - mode.mean) / mode.sigma;
-        sum += mode.weight * BAYES_GAUSS_PEAK / mode.sigma * vlp_exp(-0.5F * sigmas * sigmas);
-        weights += mode.weight;
-    }
-    return weights > 0 ? sum / weights : 1;
-}
-
-VLP_FUNCTION bool bayes_mode_absorb(bayes_mode *mode, float grey, float share) {
+VLP_FUNCTION bool bayes_mode_absorb(vlp_mode *mode, float grey, float share) {
     if (!(vlp_abs(grey - mode->mean) < BAYES_MATCH_SIGMAS * mode->sigma))
         return false;
     mode->weight += share;
@@ -72,14 +32,14 @@ VLP_FUNCTION bool bayes_mode_absorb(bayes_mode *mode, float grey, float share) {
     return true;
 }
 
-VLP_FUNCTION void bayes_mixture_insert(bayes_mode modes[3], float grey, float share) {
-    const bayes_mode born = {grey, BAYES_FIRST_SIGMA, share, 1};
-    if (bayes_mode_is_live(modes[1])) {
+VLP_FUNCTION void bayes_mixture_insert(vlp_mode modes[3], float grey, float share) {
+    const vlp_mode born = {grey, BAYES_FIRST_SIGMA, share, 1};
+    if (vlp_mode_is_live(modes[1])) {
         const float scale = (1 - share) / (modes[0].weight + modes[1].weight);
         modes[0].weight *= scale;
         modes[1].weight *= scale;
         modes[2] = born;
-    } else if (bayes_mode_is_live(modes[0])) {
+    } else if (vlp_mode_is_live(modes[0])) {
         modes[0].weight = 1 - share;
         modes[1] = born;
         modes[2].weight = 0;
@@ -90,23 +50,23 @@ VLP_FUNCTION void bayes_mixture_insert(bayes_mode modes[3], float grey, float sh
     }
 }
 
-VLP_FUNCTION float bayes_mode_rank(bayes_mode mode) {
+VLP_FUNCTION float bayes_mode_rank(vlp_mode mode) {
     return mode.sigma > 0 ? mode.weight / mode.sigma : 0;
 }
 
-VLP_FUNCTION void bayes_modes_order(bayes_mode *first, bayes_mode *second) {
+VLP_FUNCTION void bayes_modes_order(vlp_mode *first, vlp_mode *second) {
     if (bayes_mode_rank(*second) > bayes_mode_rank(*first)) {
-        const bayes_mode stronger = *second;
+        const vlp_mode stronger = *second;
         *second = *first;
         *first = stronger;
     }
 }
 
 /* `share` is the sample's part of all the weight that the cell has observed. */
-VLP_FUNCTION void bayes_mixture_learn(bayes_mode modes[3], float grey, float share) {
+VLP_FUNCTION void bayes_mixture_learn(vlp_mode modes[3], float grey, float share) {
     bool matched = false;
     for (int index = 0; index < 3; index++)
-        if (bayes_mode_is_live(modes[index])) {
+        if (vlp_mode_is_live(modes[index])) {
             modes[index].weight *= 1 - share;
             matched = matched || bayes_mode_absorb(&modes[index], grey, share);
         }

@@ -2,6 +2,7 @@
 #ifndef BAYES_SHARED_H
 #define BAYES_SHARED_H
 
+#include <voxloupe/kernel/cell.h>
 #include <voxloupe/kernel/module.h>
 #include <voxloupe/kernel/optics.h>
 #include <voxloupe/kernel/photograph.h>
@@ -11,7 +12,6 @@
 #define BAYES_MOST_ALPHA 1e30F
 /* The deviation of a new Gaussian. */
 #define BAYES_FIRST_SIGMA 0.1F
-#define BAYES_GAUSS_PEAK 0.39894228F
 
 typedef struct bayes_block {
     uint32_t first_tree, first_cell;

@@ -3,7 +3,7 @@ function(voxloupe_add_plugin name)
   add_library(${name} MODULE ${ARGN})
   target_link_libraries(${name} PRIVATE Voxloupe::sdk)
   set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden
-                                           CUDA_VISIBILITY_PRESET hidden)
+                        CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
   # Unloading code that started OpenMP threads would crash them.
   target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 endfunction()
@@ -25,7 +25,7 @@ function(voxloupe_embed_opencl target symbol file)
   add_custom_command(
     OUTPUT "${whole}"
     COMMAND "${CMAKE_C_COMPILER}" -E -P -x c -undef -nostdinc -D__OPENCL_VERSION__=120
-            "-I${headers}" -MD -MF "${whole}.d" -MT "${whole}" "${file}" -o "${whole}"
+            "-I${headers}" -MD -MF "${whole}.d" -MQ "${whole}" "${file}" -o "${whole}"
     DEPENDS "${file}"
     DEPFILE "${whole}.d"
     VERBATIM)
@@ -33,20 +33,21 @@ function(voxloupe_embed_opencl target symbol file)
 endfunction()
 
 # voxloupe_add_kernels(TARGET NAME HEADER) compiles a module (voxloupe/kernel/module.h) for the CPU,
-# and for CUDA and OpenCL where WITH_CUDA and WITH_OPENCL are on.
+# and for CUDA and OpenCL where they were found.
 function(voxloupe_add_kernels target name header)
   get_filename_component(header "${header}" ABSOLUTE)
+  target_link_libraries(${target} PRIVATE Voxloupe::cuda Voxloupe::opencl)
   string(TOUPPER ${name} NAME)
   set(template "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels.in")
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/${name}_kernels")
   set(holds_tables 0)
   set(entries "")
-  if(WITH_CUDA)
+  if(Voxloupe_CUDA_FOUND)
     configure_file("${template}" "${stem}.cu" @ONLY)
     target_sources(${target} PRIVATE "${stem}.cu")
     string(APPEND entries ".cuda = kernel##_cuda, ")
   endif()
-  if(WITH_OPENCL)
+  if(Voxloupe_OpenCL_FOUND)
     configure_file("${template}" "${stem}.cl" @ONLY)
     voxloupe_embed_opencl(${target} ${name}_opencl_source "${stem}.cl")
     string(APPEND entries ".opencl_source = ${name}_opencl_source, ")

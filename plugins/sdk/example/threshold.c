@@ -1,4 +1,4 @@
-/* A whole plugin: marks where an image's first channel is above a level. */
+/* An image filter: marks where an image's first channel is above a level. */
 #include <voxloupe/plugin.h>
 
 static vlp_status threshold(vlp_run *run) {
@@ -16,9 +16,14 @@ static vlp_status threshold(vlp_run *run) {
     const float *samples = image->data;
     const double level = host->number(run, "level");
     double marked = 0;
-    for (size_t pixel = 0; pixel < vlp_shape_count(&shape); pixel++) {
-        mask[pixel] = samples[pixel * (size_t)image->shape.channels] > level;
-        marked += mask[pixel];
+    const int64_t height = shape.extent[0], width = shape.extent[1];
+    for (int64_t y = 0; y < height; y++) {
+        if (!host->progress(run, (double)y / (double)height, "Marking"))
+            return VLP_CANCELLED;
+        for (int64_t pixel = y * width; pixel < (y + 1) * width; pixel++) {
+            mask[pixel] = samples[pixel * image->shape.channels] > level;
+            marked += mask[pixel];
+        }
     }
     host->metric(run, "marked", marked);
     return VLP_OK;

@@ -50,10 +50,9 @@ static vlp_status resample(vlp_run *run, const stereo_remap *remap) {
     return stereo_remap_cpu(remap, &team) ? VLP_OK : VLP_CANCELLED;
 }
 
-static vlp_status rectify(vlp_run *run, const vlp_calibration *calibration, int side,
-                          vlp_array *image) {
-    const char *output = RECTIFIED_OUTPUTS[side];
-    const bool wanted = run->host->wanted(run, output);
+vlp_status stereo_rectify_image(vlp_run *run, const vlp_calibration *calibration, int side,
+                                const char *output, vlp_array *image) {
+    const bool wanted = output && run->host->wanted(run, output);
     if (!wanted && !calibration->raw)
         return VLP_OK;
     const vlp_camera *camera = calibration->rectified[side];
@@ -80,7 +79,8 @@ vlp_status stereo_calibrate_pair(vlp_run *run, const char *const *calibrated_out
     *calibration = run->host->calibration(run, "calibration", "left");
     vlp_status status = *calibration ? VLP_OK : VLP_FAILED;
     for (int side = 0; status == VLP_OK && side < 2; side++)
-        status = rectify(run, *calibration, side, &images[side].array);
+        status = stereo_rectify_image(run, *calibration, side, RECTIFIED_OUTPUTS[side],
+                                      &images[side].array);
     return status;
 }
 
@@ -134,6 +134,8 @@ bool stereo_triangulation_prepare(vlp_run *run, const vlp_calibration *calibrati
     if (!run->host->wanted(run, "points"))
         return true;
     work->points = write_grid(run, "points", NULL, &left->array, 3, VLP_F32);
+    if (!left->array.data)
+        return work->points != NULL;
     work->colours = write_grid(run, "points", "colour", &left->array, 3, VLP_U8);
     return work->points && work->colours;
 }

@@ -23,6 +23,17 @@
         .flags = VLP_OPTIONAL                                                                      \
     }
 
+/* What stereo_triangulation_prepare writes beside the points. */
+#define STEREO_DEPTH                                                                               \
+    {                                                                                              \
+        .key = "depth",                                                                            \
+        .help = "In the calibration's unit: mm for Middlebury, m for KITTI, that of T for OpenCV", \
+        .kinds = VLP_DEPTH, .flags = VLP_OPTIONAL                                                  \
+    }
+
+/* Replaces the image if the rig is raw, and writes it to `output` if that is named and wanted. */
+vlp_status stereo_rectify_image(vlp_run *run, const vlp_calibration *calibration, int side,
+                                const char *output, vlp_array *image);
 /* Replaces the images of a raw pair, and writes the rectified ones where they are wanted. With no
  * calibration it leaves `calibration` alone, and refuses to make those and `calibrated_outputs`,
  * which is NULL or ends with it. */
@@ -32,7 +43,8 @@ vlp_status stereo_calibrate_pair(vlp_run *run, const char *const *calibrated_out
 /* A triangulation with no outputs yet. Reports the rig as metrics. `calibration` may be NULL. */
 stereo_triangulation stereo_triangulation_plan(vlp_run *run, const vlp_calibration *calibration,
                                                const stereo_image *left, const float *disparity);
-/* The same, with the memory of the outputs "depth" and "points", if wanted. */
+/* The same, with the memory of the outputs "depth" and "points", if wanted. An image with a shape
+ * and no data gives points with no colours. */
 bool stereo_triangulation_prepare(vlp_run *run, const vlp_calibration *calibration,
                                   const stereo_image *left, const float *disparity,
                                   stereo_triangulation *work);

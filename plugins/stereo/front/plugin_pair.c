@@ -15,17 +15,23 @@ static vlp_status check_sizes(vlp_run *run, const stereo_image images[2]) {
     return VLP_OK;
 }
 
+float stereo_read_image(vlp_run *run, const char *port, vlp_array *image) {
+    const vlp_array *array = run->host->read(run, port, 0, NULL, run->backend);
+    const vlp_array *samples = !array || array->shape.type == VLP_U8
+                                   ? array
+                                   : run->host->read(run, port, 0, NULL, VLP_CPU);
+    if (!samples)
+        return 0;
+    *image = *array;
+    return stereo_image_white(samples);
+}
+
 vlp_status stereo_read_pair(vlp_run *run, stereo_image images[2]) {
     float whites[2];
     for (int side = 0; side < 2; side++) {
-        const vlp_array *array = run->host->read(run, SIDES[side], 0, NULL, run->backend);
-        const vlp_array *samples = !array || array->shape.type == VLP_U8
-                                       ? array
-                                       : run->host->read(run, SIDES[side], 0, NULL, VLP_CPU);
-        if (!samples)
+        whites[side] = stereo_read_image(run, SIDES[side], &images[side].array);
+        if (whites[side] == 0)
             return VLP_FAILED;
-        images[side].array = *array;
-        whites[side] = stereo_image_white(samples);
     }
     const bool alike = images[0].array.shape.type == images[1].array.shape.type;
     for (int side = 0; side < 2; side++)

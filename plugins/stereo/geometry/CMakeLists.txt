@@ -1,6 +1,6 @@
 add_library(stereo_geometry STATIC geometry.c)
-target_link_libraries(stereo_geometry PUBLIC Voxloupe::sdk voxloupe_cuda)
-if(WITH_CUDA)
+target_link_libraries(stereo_geometry PUBLIC Voxloupe::sdk Voxloupe::cuda)
+if(Voxloupe_CUDA_FOUND)
   target_sources(stereo_geometry PRIVATE geometry.cu)
 endif()
 # With no fused multiply-add, the CPU and CUDA round alike.

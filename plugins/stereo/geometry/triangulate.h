@@ -16,7 +16,7 @@ typedef struct stereo_triangulation {
 
     float *depth;     /* or NULL */
     float *points;    /* or NULL */
-    uint8_t *colours; /* with the points */
+    uint8_t *colours; /* with the points, or NULL; `image` then needs only its shape */
 } stereo_triangulation;
 
 VLP_FUNCTION uint8_t stereo_point_colour(const stereo_triangulation *work, size_t pixel,
@@ -34,7 +34,8 @@ VLP_FUNCTION uint8_t stereo_point_colour(const stereo_triangulation *work, size_
 VLP_FUNCTION void stereo_triangulate_pixel(const stereo_triangulation *work, int x, int y) {
     const size_t pixel = (size_t)y * (size_t)work->image.shape.extent[1] + (size_t)x;
     const float parallax = work->disparity[pixel] + work->doffs;
-    const bool in_front = parallax > 0;
+    /* Some files mark the unknown with infinity. */
+    const bool in_front = parallax > 0 && parallax < INFINITY;
     const float z = in_front ? work->fx * work->baseline / parallax : VLP_UNKNOWN;
     if (work->depth)
         work->depth[pixel] = z;
@@ -46,7 +47,8 @@ VLP_FUNCTION void stereo_triangulate_pixel(const stereo_triangulation *work, int
         const float *column = work->rotation + axis;
         work->points[3 * pixel + axis] =
             in_front ? z * (column[0] * across + column[3] * down + column[6]) : VLP_UNKNOWN;
-        work->colours[3 * pixel + axis] = stereo_point_colour(work, pixel, axis);
+        if (work->colours)
+            work->colours[3 * pixel + axis] = stereo_point_colour(work, pixel, axis);
     }
 }
 

@@ -31,13 +31,16 @@ typedef enum vlp_kind {
      * vertices in VLP_F32 or VLP_F64, and "colour", if any, their RGB in VLP_U8. "triangles" holds
      * indices of vertices in VLP_U32, counter-clockwise as seen from the front or outside. */
     VLP_MESH = 1 << 10,
-    VLP_TABLE = 1 << 11, /* reserved: no file format or overlay serves it yet */
+    /* One item, with a part on VLP_CPU for each vlp_column of its port, named by the column's key.
+     * The first extent of each is the number of rows, which may be 0. */
+    VLP_TABLE = 1 << 11,
     /* To the nearest site, on a grid of any rank: negative inside, and infinite if there is none.
      */
     VLP_DISTANCE = 1 << 12,
     /* Each element's site, as in SciPy: shape (rank, ...) holds its index along each axis, or -1.
      */
-    VLP_SITES = 1 << 13
+    VLP_SITES = 1 << 13,
+    VLP_PROBABILITY = 1 << 14 /* reals from 0 to 1 on a grid; NaN is unknown */
 } vlp_kind;
 
 /* Element types. Each is a bit, like the kinds. */

@@ -104,6 +104,13 @@ struct vlp_host {
     /* Whether `read` has that part to give, with no error if not. A photograph may have gone since
      * a scene remembered it; only its header is checked. */
     bool (*has)(vlp_run *run, const char *port, int64_t item, const char *part);
+
+    /* Leaves `count` numbers for vlp_operation.pool, in place of any earlier ones of this run. They
+     * are copied. */
+    void (*tally)(vlp_run *run, const double *numbers, int32_t count);
+
+    /* The name of a view as its set lists it, for messages. */
+    const char *(*view_name)(vlp_run *run, const char *port, int64_t item);
 };
 
 /* A parameter, or `automatic` where it is "auto". */

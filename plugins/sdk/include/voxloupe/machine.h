@@ -7,12 +7,23 @@
 
 #include <voxloupe/kernel/module.h>
 #include <voxloupe/parallel.h>
+
 #ifdef VLP_WITH_CUDA
 #include <voxloupe/cuda.h>
+#define VLP_IF_CUDA(function) function
+#else
+#define VLP_IF_CUDA(function) NULL
 #endif
 #ifdef VLP_WITH_OPENCL
 #include <voxloupe/opencl.h>
+#define VLP_IF_OPENCL(function) function
+#else
+#define VLP_IF_OPENCL(function) NULL
 #endif
+
+/* For a vlp_operation: one run function on each backend that the plugin is built for. */
+#define VLP_EVERY_BACKEND(function)                                                                \
+    .run_cpu = (function), .run_cuda = VLP_IF_CUDA(function), .run_opencl = VLP_IF_OPENCL(function)
 
 typedef struct vlp_machine {
     vlp_run *run;
@@ -194,8 +205,8 @@ static inline vlp_status vlp_launch_opencl(vlp_run *run, const vlp_kernel *kerne
     for (size_t index = 0; code == CL_SUCCESS && index < kernel->buffer_count; index++)
         code = clSetKernelArg(entry, (cl_uint)index + 2, sizeof(void *),
                               (const char *)memory + index * sizeof(void *));
-    const size_t group[3] = {extent.y > 1 ? VLP_GROUP_WIDTH : VLP_GROUP,
-                             extent.y > 1 ? VLP_GROUP_HEIGHT : 1, 1};
+    const size_t group[3] = {(size_t)(extent.y > 1 ? VLP_GROUP_WIDTH : VLP_GROUP),
+                             (size_t)(extent.y > 1 ? VLP_GROUP_HEIGHT : 1), 1};
     const size_t all[3] = {(((size_t)extent.x - 1) / group[0] + 1) * group[0],
                            (((size_t)extent.y - 1) / group[1] + 1) * group[1], (size_t)extent.z};
     if (code == CL_SUCCESS)

@@ -22,6 +22,22 @@ typedef enum vlp_port_flag {
     VLP_PLANES = 1 << 3
 } vlp_port_flag;
 
+typedef enum vlp_column_type {
+    VLP_COLUMN_NUMBERS = 0, /* rank 1, of any type: one channel is a number, and more are a list */
+    VLP_COLUMN_CHOICE = 1,  /* rank 1, VLP_I32: an index into `choices` */
+    /* VLP_U8 of the extents (rows, views of the operation's first VLP_VIEWS input). A row lists the
+     * views at which it is not zero. */
+    VLP_COLUMN_VIEWS = 2,
+    VLP_COLUMN_BOX = 3 /* rank 1, six channels of VLP_F64: x0, y0, z0, x1, y1, z1 in the world */
+} vlp_column_type;
+
+typedef struct vlp_column {
+    const char *key; /* lower case, digits and hyphens; unique in the table */
+    const char *help;
+    const char *choices; /* "one|two|three" */
+    vlp_column_type type;
+} vlp_column;
+
 /* Required inputs are positional on the command line and the first output is -o.
  * Every other port is the flag --KEY. */
 typedef struct vlp_port {
@@ -32,6 +48,7 @@ typedef struct vlp_port {
     uint32_t types;   /* vlp_type bits that an array input accepts, 0 for all. With VLP_F32 among
                          them, the host converts the other types to it. */
     uint32_t flags;   /* vlp_port_flag */
+    const vlp_column *columns; /* of a VLP_TABLE output; ends with a zeroed entry */
 } vlp_port;
 
 typedef enum vlp_parameter_type {
@@ -68,6 +85,10 @@ typedef struct vlp_operation {
     const vlp_port *outputs;
     const vlp_parameter *parameters;
     vlp_run_function run_cpu, run_cuda, run_opencl; /* NULL where unsupported */
+    /* Optional. Reports the metrics of a whole folder from the sums of its runs' tallies, if all
+     * left equally many numbers. This run is on the CPU, with parameters but no inputs or outputs.
+     */
+    vlp_status (*pool)(vlp_run *run, const double *sums);
 } vlp_operation;
 
 typedef struct vlp_plugin {
@@ -76,6 +97,7 @@ typedef struct vlp_plugin {
     const char *name;
     const char *version;
     const vlp_operation *operations; /* ends with a zeroed entry */
+    uint32_t column_size;
 } vlp_plugin;
 
 #ifdef __cplusplus
@@ -92,6 +114,7 @@ typedef struct vlp_plugin {
                                                     sizeof(vlp_parameter),                         \
                                                     name,                                          \
                                                     version,                                       \
-                                                    operations}
+                                                    operations,                                    \
+                                                    sizeof(vlp_column)}
 
 #endif

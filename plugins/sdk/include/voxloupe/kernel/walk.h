@@ -88,12 +88,8 @@ VLP_FUNCTION bool vlp_walk_enter(vlp_walk *walk, const vlp_ray *ray, float from,
     return true;
 }
 
-/* Gives the next leaf, or false at the end of the block. */
-VLP_FUNCTION bool vlp_walk_next(vlp_walk *walk, const VLP_GLOBAL vlp_tree *trees,
-                                vlp_segment *segment) {
-    if (!walk->inside)
-        return false;
-    int cell[3];
+/* The number of the tree that the walk is in, among all, and its finest cell within the block. */
+VLP_FUNCTION uint32_t vlp_walk_tree(const vlp_walk *walk, int cell[3]) {
     uint32_t tree = 0;
     for (int axis = 0; axis < 3; axis++) {
         const int position = walk->position[axis];
@@ -101,14 +97,14 @@ VLP_FUNCTION bool vlp_walk_next(vlp_walk *walk, const VLP_GLOBAL vlp_tree *trees
         tree = tree * (uint32_t)(walk->cells[axis] >> VLP_TREE_DEPTH) +
                (uint32_t)(cell[axis] >> VLP_TREE_DEPTH);
     }
-    segment->leaf = vlp_tree_leaf(trees[walk->first_tree + tree], cell[0], cell[1], cell[2]);
+    return walk->first_tree + tree;
+}
 
-    int last[3];
+/* Moves on to where the ray leaves the box that ends with the positions `last`. */
+VLP_FUNCTION void vlp_walk_leave(vlp_walk *walk, const int last[3]) {
     float crossing[3];
-    for (int axis = 0; axis < 3; axis++) {
-        last[axis] = walk->position[axis] | (VLP_TREE_SIDE - 1) >> segment->leaf.depth;
+    for (int axis = 0; axis < 3; axis++)
         crossing[axis] = ((float)(last[axis] + 1) - walk->origin[axis]) * walk->slowness[axis];
-    }
     const float leave = vlp_minf(vlp_minf(crossing[0], crossing[1]), crossing[2]);
     for (int axis = 0; axis < 3; axis++) {
         const int reached = (int)(walk->origin[axis] + leave * walk->speed[axis]);
@@ -117,8 +113,21 @@ VLP_FUNCTION bool vlp_walk_next(vlp_walk *walk, const VLP_GLOBAL vlp_tree *trees
     }
     walk->inside = (walk->position[0] < walk->cells[0]) & (walk->position[1] < walk->cells[1]) &
                    (walk->position[2] < walk->cells[2]);
-    segment->start = walk->at;
     walk->at = vlp_maxf(leave, walk->at);
+}
+
+/* Gives the next leaf, or false at the end of the block. */
+VLP_FUNCTION bool vlp_walk_next(vlp_walk *walk, const VLP_GLOBAL vlp_tree *trees,
+                                vlp_segment *segment) {
+    if (!walk->inside)
+        return false;
+    int cell[3], last[3];
+    const uint32_t tree = vlp_walk_tree(walk, cell);
+    segment->leaf = vlp_tree_leaf(trees[tree], cell[0], cell[1], cell[2]);
+    for (int axis = 0; axis < 3; axis++)
+        last[axis] = walk->position[axis] | (VLP_TREE_SIDE - 1) >> segment->leaf.depth;
+    segment->start = walk->at;
+    vlp_walk_leave(walk, last);
     segment->length = walk->at - segment->start;
     return true;
 }

@@ -1,0 +1,51 @@
+/* SDL's events, in batches that ImGui can take in one frame. */
+#include "app/viewer/state.h"
+
+static void handle(vlp_viewer *viewer, const SDL_Event *event) {
+    vlp_ui_event(event);
+    if (event->type == SDL_KEYDOWN || event->type == SDL_MOUSEBUTTONDOWN)
+        viewer->status.news[0] = '\0';
+    if (event->type == SDL_QUIT) {
+        vlp_depart(viewer, (vlp_departure){.kind = VLP_QUITTING});
+    } else if (event->type == SDL_KEYDOWN) {
+        vlp_keys_press(viewer, event->key.keysym);
+    } else if (event->type == SDL_DROPFILE) {
+        vlp_viewer_open(viewer, event->drop.file, true);
+        SDL_free(event->drop.file);
+    } else if (event->type == SDL_DROPTEXT) {
+        SDL_free(event->drop.file);
+    }
+}
+
+/* ImGui polls keys and buttons. It would miss one that is let go within the same frame, or take a
+ * click for one at the pointer's later place. Plain characters reach it as text, which is queued.
+ */
+static bool needs_own_frame(const SDL_Event *event) {
+    if (event->type != SDL_KEYDOWN)
+        return event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP;
+    const SDL_Keysym key = event->key.keysym;
+    return key.sym < SDLK_SPACE || key.sym >= SDLK_DELETE || key.mod & KMOD_CTRL;
+}
+
+static bool peek(SDL_Event *event, SDL_eventaction action) {
+    return SDL_PeepEvents(event, 1, action, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0;
+}
+
+bool vlp_events_take(vlp_viewer *viewer, int wait_ms) {
+    SDL_Event event;
+    SDL_PumpEvents();
+    if (wait_ms && !peek(&event, SDL_PEEKEVENT))
+        SDL_WaitEventTimeout(NULL, wait_ms);
+    bool acted = false;
+    while (peek(&event, SDL_PEEKEVENT) && !(acted && needs_own_frame(&event))) {
+        peek(&event, SDL_GETEVENT);
+        /* Such an event only wakes the loop, for a task that may have been collected already. */
+        if (event.type == SDL_USEREVENT || event.type == SDL_POLLSENTINEL)
+            continue;
+        handle(viewer, &event);
+        acted = true;
+        if (needs_own_frame(&event))
+            break;
+    }
+    return acted;
+}

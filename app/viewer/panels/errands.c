@@ -1,0 +1,138 @@
+/* What the file browser is opened for, and what it does with the path that it is given. */
+#include "app/host/export.h"
+#include "app/viewer/state.h"
+#include "scene/io/array_file.h"
+#include "scene/io/text.h"
+
+static char *first_name(const vlp_viewer *viewer, vlp_errand errand, const vlp_layer *layer) {
+    if (errand == VLP_TO_EXPORT)
+        return vlp_export_suggestion(viewer->work.graph, layer->link);
+    if (errand == VLP_TO_SAVE_SESSION)
+        return viewer->work.session ? g_filename_display_basename(viewer->work.session)
+                                    : g_strdup("session.json");
+    return g_strdup(errand == VLP_TO_SAVE_PICTURE ? "view.png" : "");
+}
+
+void vlp_browser_open(vlp_viewer *viewer, vlp_errand errand, const vlp_layer *layer) {
+    vlp_browser *browser = &viewer->browser;
+    g_autofree char *name = first_name(viewer, errand, layer);
+    vlp_browser_close(viewer);
+    browser->errand = errand;
+    browser->output = layer ? layer->link : (vlp_link){0};
+    browser->wants_keyboard = true;
+    g_strlcpy(browser->name, name, sizeof browser->name);
+    vlp_browser_go_to(viewer, browser->folder ? browser->folder : ".");
+}
+
+void vlp_browser_close(vlp_viewer *viewer) {
+    vlp_browser *browser = &viewer->browser;
+    browser->errand = VLP_NO_ERRAND;
+    g_clear_pointer(&browser->listing, g_array_unref);
+    g_clear_pointer(&browser->problem, g_free);
+    g_clear_pointer(&browser->replacing, g_free);
+}
+
+void vlp_browser_save_session(vlp_viewer *viewer) {
+    g_autoptr(GError) error = NULL;
+    if (!viewer->work.session)
+        vlp_browser_open(viewer, VLP_TO_SAVE_SESSION, NULL);
+    else if (!vlp_viewer_save_session(viewer, viewer->work.session, &error))
+        vlp_viewer_fail(viewer, error);
+}
+
+static bool is_input(const vlp_graph *graph, const char *path) {
+    g_autofree char *identity = vlp_file_identity(path);
+    g_autoptr(GPtrArray) inputs = vlp_graph_files(graph);
+    bool found = false;
+    for (guint index = 0; !found && index < inputs->len; index++) {
+        g_autofree char *other = vlp_file_identity(inputs->pdata[index]);
+        found = strcmp(identity, other) == 0;
+    }
+    return found;
+}
+
+/* Says whether a file would be replaced. */
+static bool check(const vlp_viewer *viewer, const char *path, bool *replaces, GError **error) {
+    const vlp_browser *browser = &viewer->browser;
+    const vlp_node *node = vlp_graph_find(viewer->work.graph, browser->output.node);
+    g_auto(vlp_export) plan = {0};
+    *replaces = g_file_test(path, G_FILE_TEST_EXISTS);
+    if (browser->errand != VLP_TO_EXPORT && is_input(viewer->work.graph, path))
+        return VLP_REFUSE(error, "%s is open as an input", path);
+    if (browser->errand != VLP_TO_EXPORT)
+        return browser->errand == VLP_TO_SAVE_SESSION ||
+               vlp_array_path_check(path, VLP_IMAGE, error);
+    if (!node || !node->values[browser->output.port])
+        return VLP_REFUSE(error, "that layer has gone");
+    if (!vlp_export_plan(viewer->work.graph, browser->output, path, &plan, error))
+        return false;
+    for (guint item = 0; item < plan.paths->len; item++)
+        *replaces |= g_file_test(plan.paths->pdata[item], G_FILE_TEST_EXISTS);
+    return true;
+}
+
+static bool save(vlp_viewer *viewer, const char *path, GError **error) {
+    vlp_browser *browser = &viewer->browser;
+    bool replaces;
+    if (!check(viewer, path, &replaces, error))
+        return false;
+    if (replaces && g_strcmp0(browser->replacing, path) != 0) {
+        g_free(browser->replacing);
+        browser->replacing = g_strdup(path);
+        return VLP_REFUSE(error, "%s exists already", browser->name);
+    }
+    if (browser->errand == VLP_TO_EXPORT)
+        return vlp_viewer_export(viewer, browser->output, path, error);
+    if (browser->errand == VLP_TO_SAVE_SESSION)
+        return vlp_viewer_save_session(viewer, path, error);
+    g_free(viewer->picture_path);
+    viewer->picture_path = g_strdup(path);
+    return true;
+}
+
+static void open_picked(vlp_viewer *viewer) {
+    const vlp_browser *browser = &viewer->browser;
+    bool any = false;
+    for (guint index = 0; browser->listing && index < browser->listing->len; index++) {
+        const vlp_listed *listed = &g_array_index(browser->listing, vlp_listed, index);
+        g_autofree char *path = g_build_filename(browser->folder, listed->name, NULL);
+        if (listed->is_picked)
+            vlp_viewer_open(viewer, path, !any);
+        any |= listed->is_picked;
+    }
+    if (!any)
+        vlp_viewer_open(viewer, browser->folder, true);
+}
+
+char *vlp_browser_typed_path(const vlp_browser *browser) {
+    const char *name = browser->name;
+    if (name[0] == '~' && (name[1] == '/' || !name[1]))
+        return g_build_filename(g_get_home_dir(), name + 1, NULL);
+    return g_path_is_absolute(name) ? g_strdup(name)
+                                    : g_build_filename(browser->folder, name, NULL);
+}
+
+void vlp_browser_accept(vlp_viewer *viewer) {
+    vlp_browser *browser = &viewer->browser;
+    g_autofree char *path = vlp_browser_typed_path(browser);
+    g_autoptr(GError) error = NULL;
+    const bool opens = browser->errand == VLP_TO_OPEN;
+    if (browser->name[0] && g_file_test(path, G_FILE_TEST_IS_DIR) &&
+        (!opens || vlp_folder_content(path) == VLP_ASSORTED)) {
+        browser->name[0] = '\0';
+        browser->wants_keyboard = true;
+        vlp_browser_go_to(viewer, path);
+        return;
+    }
+    if (opens && browser->name[0])
+        vlp_viewer_open(viewer, path, true);
+    else if (opens)
+        open_picked(viewer);
+    else
+        save(viewer, path, &error);
+    g_free(browser->problem);
+    browser->problem = error ? g_utf8_make_valid(error->message, -1) : NULL;
+    browser->wants_keyboard = true;
+    if (!error)
+        vlp_browser_close(viewer);
+}

@@ -1,0 +1,211 @@
+/* The right sidebar: a form made from the chosen operation's declaration. */
+#include "app/host/command.h"
+#include "app/viewer/state.h"
+
+static void draw_port_label(const vlp_port *port) {
+    g_autofree char *help =
+        port->unit ? g_strdup_printf("%s (%s)", port->help, port->unit) : g_strdup(port->help);
+    vlp_key_label_draw(port->key, help);
+}
+
+static void draw_input(const vlp_viewer *viewer, vlp_form *form, int index, vlp_link link) {
+    const vlp_layer *current = vlp_layers_of_link(&viewer->layers, link);
+    const vlp_port *port = &form->operation->inputs[index];
+    const bool optional = port->flags & VLP_OPTIONAL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new(), layers = g_ptr_array_new();
+    int chosen = 0;
+    if (link.node && !current) {
+        g_ptr_array_add(names, "a closed layer");
+        g_ptr_array_add(layers, NULL);
+    }
+    if (!link.node || optional) {
+        g_ptr_array_add(names, port->kinds == VLP_CALIBRATION ? "auto" : "none");
+        g_ptr_array_add(layers, NULL);
+    }
+    for (guint place = 0; place < viewer->layers.list->len; place++) {
+        vlp_layer *layer = vlp_layers_at(&viewer->layers, place);
+        const bool is_circular =
+            optional && form->step &&
+            vlp_graph_depends(viewer->work.graph, layer->link.node, form->step);
+        if (!vlp_layer_can_serve(layer, port) || is_circular)
+            continue;
+        chosen = vlp_link_equal(layer->link, link) ? (int)names->len : chosen;
+        g_ptr_array_add(names, layer->name);
+        g_ptr_array_add(layers, layer);
+    }
+    draw_port_label(port);
+    if (!vlp_ui_choice(port->key, (const char *const *)names->pdata, (int)names->len, &chosen))
+        return;
+    const vlp_layer *picked = layers->pdata[chosen];
+    form->inputs[index] = picked ? picked->id : VLP_NO_INPUT;
+    if (optional)
+        form->recipe.inputs[index] = picked ? picked->link : (vlp_link){0};
+}
+
+static void draw_optional_outputs(vlp_form *form) {
+    int count = 0;
+    for (int index = 0; index < form->operation->output_count; index++) {
+        const vlp_port *port = &form->operation->outputs[index];
+        if (!(port->flags & VLP_OPTIONAL))
+            continue;
+        if (!count)
+            vlp_ui_heading("Also make");
+        if (count++ % 2)
+            vlp_ui_second_half();
+        vlp_ui_checkbox(port->key, &form->recipe.wanted[index]);
+        vlp_ui_explain(port->help);
+        vlp_ui_same_line();
+        vlp_ui_text(VLP_DIM, port->key);
+        vlp_ui_explain(port->help);
+    }
+}
+
+static void draw_backend(vlp_viewer *viewer) {
+    const char *names[VLP_BACKEND_COUNT + 1] = {"auto"};
+    for (int backend = 0; backend < VLP_BACKEND_COUNT; backend++)
+        names[backend + 1] = vlp_backend_name(backend);
+    int chosen = viewer->backend + 1;
+    vlp_ui_label("Backend",
+                 "For operations and for drawing scenes; auto takes the fastest that works");
+    if (vlp_ui_choice("backend", names, VLP_BACKEND_COUNT + 1, &chosen))
+        viewer->backend = chosen - 1;
+}
+
+/* Says whether Run was pressed. */
+static bool draw_run(vlp_viewer *viewer, bool ready) {
+    if (!viewer->work.job) {
+        const bool pressed = vlp_ui_main_button("Run", ready);
+        vlp_ui_explain(ready ? "Ctrl+R" : "It lacks an input; open a file that suits it");
+        return pressed;
+    }
+    const vlp_progress progress = vlp_job_progress(viewer->work.job);
+    if (vlp_ui_button("Cancel"))
+        vlp_steps_cancel(viewer);
+    vlp_ui_same_line();
+    vlp_ui_progress((float)progress.fraction, progress.stage);
+    return false;
+}
+
+static void draw_copy(vlp_viewer *viewer, const vlp_node *step) {
+    const bool copies = vlp_ui_tool("Copy as command", false, step);
+    vlp_ui_explain("The line that makes this result again, with the steps before it");
+    if (!copies)
+        return;
+    g_free(viewer->status.copied);
+    viewer->status.copied = vlp_graph_command(viewer->work.graph, step, viewer->backend);
+    SDL_SetClipboardText(viewer->status.copied);
+    vlp_status_announce(viewer, "The command is on the clipboard", NULL);
+}
+
+static void draw_live(vlp_viewer *viewer, vlp_form *form) {
+    bool live = !viewer->work.is_paused;
+    const bool toggled = vlp_ui_checkbox("live", &live);
+    vlp_ui_same_line();
+    vlp_ui_text(VLP_DIM, "Live");
+    vlp_ui_explain("After a run, each edit computes it again, with all that was made from it");
+    viewer->work.is_paused = !live;
+    const vlp_node *step = vlp_graph_find(viewer->work.graph, form->step);
+    const bool differs = step && !vlp_recipes_equal(form->operation, &form->recipe, &step->recipe);
+    if (differs && toggled)
+        vlp_form_apply(viewer, form);
+    if (differs && !live)
+        vlp_ui_text(VLP_CAUTION, "Your edits wait for Run");
+}
+
+/* Also those of later steps, such as the scores that a slider is being moved for. */
+static void draw_metrics(const vlp_graph *graph, int step) {
+    for (guint place = 0; step && place < graph->nodes->len; place++) {
+        const vlp_node *node = vlp_graph_at(graph, place);
+        if (!node->metrics || !node->metrics->len || !vlp_graph_depends(graph, node->id, step))
+            continue;
+        g_autofree char *later = g_strconcat("Then ", node->operation->name, NULL);
+        vlp_ui_heading(node->id == step ? "Last run" : later);
+        for (guint index = 0; index < node->metrics->len; index++) {
+            const vlp_metric *metric = &g_array_index(node->metrics, vlp_metric, index);
+            g_autofree char *number = vlp_number_text(metric->value);
+            vlp_ui_text(VLP_DIM, metric->key);
+            vlp_ui_text_at_right(VLP_PLAIN, number);
+        }
+    }
+}
+
+static void draw_alternatives(vlp_viewer *viewer) {
+    vlp_work *work = &viewer->work;
+    bool first = true;
+    for (int form = 0; work->forms[form].operation; form++) {
+        if (form == work->form || !vlp_form_suits_focus(viewer, &work->forms[form]))
+            continue;
+        if (first)
+            vlp_ui_text(VLP_DIM, "Or try");
+        first = false;
+        if (vlp_ui_chip(work->forms[form].operation->name)) {
+            work->form = form;
+            /* It is a suggestion for this layer only. */
+            work->form_is_chosen = false;
+        }
+    }
+}
+
+/* Gives -1 for Undo, 1 for Redo, or 0. */
+static int draw_history(vlp_viewer *viewer, vlp_form *form) {
+    const vlp_history *history = &viewer->work.history;
+    int step = -vlp_ui_tool("Undo", false, history->undo->len);
+    vlp_ui_same_line();
+    step += vlp_ui_tool("Redo", false, history->redo->len);
+    vlp_ui_same_line();
+    if (vlp_ui_button("Defaults"))
+        vlp_settings_reset(&form->recipe.settings, form->operation);
+    vlp_ui_same_line();
+    if (vlp_ui_tool("Fork", false, form->step))
+        vlp_form_fork(viewer, form);
+    vlp_ui_explain("Keep this result, and go on with a copy of its step");
+    return step;
+}
+
+static void draw_form(vlp_viewer *viewer, vlp_form *form) {
+    vlp_form_bind(viewer, form);
+    vlp_recipe resolved;
+    const bool ready = vlp_form_resolve(viewer, form, &resolved);
+    const vlp_recipe before = form->recipe;
+    vlp_ui_paragraph(VLP_DIM, form->operation->summary);
+    for (int port = 0; port < form->operation->input_count; port++)
+        draw_input(viewer, form, port, resolved.inputs[port]);
+    draw_backend(viewer);
+    const bool runs = draw_run(viewer, ready);
+    draw_copy(viewer, vlp_graph_find(viewer->work.graph, form->step));
+    vlp_ui_same_line();
+    draw_live(viewer, form);
+    draw_alternatives(viewer);
+    vlp_ui_heading("Parameters");
+    const int history_step = draw_history(viewer, form);
+    vlp_parameter_panel_draw(viewer, form);
+    draw_optional_outputs(form);
+    draw_metrics(viewer->work.graph, form->step);
+    vlp_form_edited(viewer, form, &before);
+    if (runs)
+        vlp_form_run(viewer, form, -1);
+    if (history_step)
+        vlp_history_step(viewer, history_step < 0);
+}
+
+void vlp_operation_panel_draw(vlp_viewer *viewer, vlp_rect area) {
+    vlp_work *work = &viewer->work;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const vlp_form *form = work->forms; form->operation; form++)
+        g_ptr_array_add(names, (char *)form->operation->name);
+    vlp_ui_panel_begin("operation", VLP_SIDEBAR, area.x, area.y, area.width, area.height);
+    vlp_ui_heading("Operation");
+    if (names->len && !viewer->layers.list->len && !work->job) {
+        vlp_ui_paragraph(VLP_DIM, "Those that suit what you open are offered here.");
+    } else if (names->len) {
+        vlp_ui_same_line();
+        work->form_is_chosen |= vlp_ui_choice("operation", (const char *const *)names->pdata,
+                                              (int)names->len, &work->form);
+        vlp_ui_scope_begin(work->form);
+        draw_form(viewer, &work->forms[work->form]);
+        vlp_ui_scope_end();
+    } else {
+        vlp_ui_paragraph(VLP_CAUTION, "No plugins were found; see: voxloupe plugins");
+    }
+    vlp_ui_panel_end();
+}

@@ -1,0 +1,115 @@
+/* The tools of the canvas, in a bar above it. */
+#include "app/viewer/state.h"
+
+static bool tool(const char *text, bool lit, bool enabled, const char *help) {
+    const bool pressed = vlp_ui_tool(text, lit, enabled);
+    vlp_ui_explain(help);
+    return pressed;
+}
+
+static bool next_tool(const char *text, bool lit, bool enabled, const char *help) {
+    vlp_ui_same_line();
+    return tool(text, lit, enabled, help);
+}
+
+static void draw_lookout(vlp_viewer *viewer) {
+    static const char *const names[] = {"Render", "Photograph", "Difference"};
+    vlp_lookout *lookout = &viewer->space.lookout;
+    if (tool("Leave", false, true, "Back to your own view (Esc)")) {
+        vlp_lookout_leave(viewer);
+        return;
+    }
+    for (vlp_overlook overlook = 0; overlook <= VLP_THE_DIFFERENCE; overlook++) {
+        overlook ? vlp_ui_same_line() : vlp_ui_flow(16);
+        if (tool(names[overlook], lookout->overlook == overlook, true, "E goes round the three"))
+            lookout->overlook = overlook;
+    }
+    vlp_ui_flow(12);
+    int64_t view = lookout->view - tool("←", false, lookout->view > 0, "The camera before (Left)");
+    view += next_tool("→", false, lookout->view + 1 < lookout->views->count, "The next (Right)");
+    double number = (double)view + 1;
+    vlp_ui_same_line();
+    vlp_ui_fill_line();
+    vlp_ui_slider("camera", &number, 1, (double)lookout->views->count, true);
+    if ((int64_t)number - 1 != lookout->view)
+        vlp_lookout_enter(viewer, lookout->views, (int64_t)number - 1);
+}
+
+static void draw_space_tools(vlp_viewer *viewer, vlp_layer *focus) {
+    static const char *const sides[] = {"Top", "Front", "Side"};
+    vlp_space *space = &viewer->space;
+    if (tool("Fit", false, true, "Show the whole (F, or a double click)"))
+        vlp_space_fit(viewer, focus);
+    for (vlp_side side = 0; side <= VLP_SIDE; side++)
+        if (next_tool(sides[side], false, true,
+                      "Look along an axis; again for the opposite (1, 2, 3)"))
+            vlp_steer_to_side(viewer, focus, side);
+    vlp_ui_flow(12);
+    space->flies ^= tool("Fly", space->flies, true, "Drag to look round, and scroll to move");
+    if (next_tool("Measure", space->ruler.is_on, true, "Between two points that you click (M)"))
+        space->ruler = (vlp_ruler){.is_on = !space->ruler.is_on};
+    if (next_tool("Clip", space->clip.is_on, true, "Show only a box, whose faces you drag (B)"))
+        vlp_clip_toggle(viewer, focus);
+    g_autoptr(GPtrArray) sets = vlp_frusta_sets(viewer);
+    vlp_ui_flow(7);
+    if (tool("Look through", false, sets->len, "A photograph's camera; or click one in the view"))
+        vlp_lookout_enter(viewer, sets->pdata[0], 0);
+}
+
+static void draw_partner(vlp_viewer *viewer, const vlp_layer *partner) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new(), others = g_ptr_array_new();
+    int chosen = 0;
+    for (guint index = 0; index < viewer->layers.list->len; index++) {
+        vlp_layer *other = vlp_layers_at(&viewer->layers, index);
+        if (!vlp_layers_compare(vlp_viewer_selected(viewer), other))
+            continue;
+        chosen = other == partner ? (int)names->len : chosen;
+        g_ptr_array_add(names, other->name);
+        g_ptr_array_add(others, other);
+    }
+    vlp_ui_flow(10);
+    vlp_ui_text(VLP_DIM, "with");
+    vlp_ui_same_line();
+    if (vlp_ui_choice("partner", (const char *const *)names->pdata, (int)names->len, &chosen))
+        viewer->comparison.partner = ((const vlp_layer *)others->pdata[chosen])->link;
+}
+
+static void draw_picture_tools(vlp_viewer *viewer) {
+    static const struct {
+        const char *name, *help;
+    } ways[VLP_ARRANGEMENT_COUNT] = {
+        [VLP_BESIDE] = {"Side by side",
+                        "With one pan and zoom. A disparity marks the matching point."},
+        [VLP_FLICK] = {"Flick", "Click the picture, or press E, to see the other"},
+        [VLP_SWIPE] = {"Swipe", "Drag a divider between the two"},
+        [VLP_DIFFERENCE] = {"Difference", "One layer's numbers less the other's"}};
+    vlp_comparison *comparison = &viewer->comparison;
+    if (tool("Fit", false, true, "Show the whole (F, or a double click)"))
+        viewer->image_view.moved = false;
+    if (next_tool("1:1", false, true, "One element to a pixel of the display (1)"))
+        vlp_zoom_to_pixels(viewer);
+    const bool possible = vlp_comparison_partner(viewer, VLP_BESIDE);
+    for (vlp_arrangement way = VLP_BESIDE; way < VLP_ARRANGEMENT_COUNT; way++) {
+        way == VLP_BESIDE ? vlp_ui_flow(19) : vlp_ui_same_line();
+        if (tool(ways[way].name, comparison->arrangement == way, possible,
+                 possible ? ways[way].help : "This needs a second layer of the same size"))
+            *comparison =
+                (vlp_comparison){.arrangement = comparison->arrangement == way ? VLP_ALONE : way,
+                                 .partner = comparison->partner};
+    }
+    const vlp_layer *partner = vlp_comparison_partner(viewer, comparison->arrangement);
+    if (partner)
+        draw_partner(viewer, partner);
+}
+
+float vlp_toolbar_draw(vlp_viewer *viewer, vlp_rect area) {
+    vlp_layer *focus = vlp_viewer_focus(viewer);
+    vlp_ui_panel_begin("tools", VLP_TOOLBAR, area.x, area.y, area.width, area.height);
+    if (vlp_viewer_spatial_focus(viewer) && viewer->space.lookout.views)
+        draw_lookout(viewer);
+    else if (vlp_viewer_spatial_focus(viewer))
+        draw_space_tools(viewer, focus);
+    else if (focus && vlp_layer_has_pages(focus))
+        draw_picture_tools(viewer);
+    return vlp_ui_panel_end();
+}

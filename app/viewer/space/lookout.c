@@ -1,0 +1,85 @@
+/* Looks through the camera of a photograph, and lays that over the view. */
+#include "app/viewer/state.h"
+#include "scene/matrix.h"
+
+typedef struct reading {
+    vlp_task task;
+    vlp_value *views;
+    int64_t view;
+    vlp_buffer *photograph;
+} reading;
+
+static void read_photograph(vlp_task *task) {
+    reading *read = (reading *)task;
+    read->photograph = vlp_value_part(read->views, read->view, NULL, &task->error);
+}
+
+static void take_photograph(vlp_task *task, vlp_viewer *viewer) {
+    const reading *read = (reading *)task;
+    vlp_lookout *lookout = &viewer->space.lookout;
+    g_autoptr(vlp_value) views = read->views;
+    g_autoptr(vlp_buffer) photograph = read->photograph;
+    if (lookout->views != views || lookout->view != read->view)
+        return;
+    const vlp_upload upload = {photograph, &lookout->photograph, VLP_MIPMAPPED,
+                               VLP_IMAGE,  VLP_WHOLE_PICTURE,    0};
+    if (!photograph || !vlp_viewer_upload(viewer, &upload, 1, &task->error))
+        vlp_viewer_fail(viewer, task->error);
+}
+
+void vlp_lookout_enter(vlp_viewer *viewer, vlp_value *views, int64_t view) {
+    vlp_lookout *lookout = &viewer->space.lookout;
+    vlp_layer *focus = vlp_viewer_spatial_focus(viewer);
+    if (!focus)
+        return;
+    vlp_value_ref(views);
+    if (lookout->views)
+        vlp_value_unref(lookout->views);
+    else
+        lookout->home = focus->orbit;
+    lookout->views = views;
+    lookout->view = CLAMP(view, 0, views->count - 1);
+    lookout->asked = VLP_NO_PAGE;
+    vlp_texture_clear(&lookout->photograph);
+    vlp_orbit_stand_in(&focus->orbit, &vlp_views_at(views->views, (size_t)lookout->view)->camera,
+                       viewer->painter.canvas.width, viewer->painter.canvas.height);
+}
+
+void vlp_lookout_leave(vlp_viewer *viewer) {
+    vlp_lookout *lookout = &viewer->space.lookout;
+    vlp_layer *owner = vlp_layers_find(&viewer->layers, viewer->space.owner);
+    if (lookout->views && owner)
+        owner->orbit = lookout->home;
+    g_clear_pointer(&lookout->views, vlp_value_unref);
+    vlp_texture_clear(&lookout->photograph);
+}
+
+/* One is read at a time, so that dragging through a set skips the rest. */
+static void ask_for_photograph(vlp_viewer *viewer, vlp_lookout *lookout) {
+    if (lookout->asked == lookout->view || lookout->overlook == VLP_THE_RENDER ||
+        vlp_tasks_pending(viewer->tasks, VLP_GLANCE_LANE))
+        return;
+    reading *read = g_new(reading, 1);
+    *read = (reading){{read_photograph, take_photograph, NULL, VLP_GLANCE_LANE},
+                      vlp_value_ref(lookout->views),
+                      lookout->asked = lookout->view,
+                      NULL};
+    vlp_tasks_start(viewer->tasks, &read->task);
+}
+
+void vlp_lookout_draw(vlp_viewer *viewer) {
+    vlp_space *space = &viewer->space;
+    vlp_lookout *lookout = &space->lookout;
+    if (!lookout->views)
+        return;
+    ask_for_photograph(viewer, lookout);
+    const vlp_view *view = vlp_views_at(lookout->views->views, (size_t)lookout->view);
+    const vlp_layer *scene = vlp_space_scene(viewer);
+    /* The scenes' frame may still be from elsewhere. */
+    if (vlp_distance(space->eye.camera.centre, view->camera.centre) < 1e-4 * space->eye.distance)
+        vlp_scenery_photograph(&space->scenery, &space->eye, &view->camera, &lookout->photograph,
+                               lookout->photograph.name ? lookout->overlook : VLP_THE_RENDER,
+                               scene && scene->picture.image.channels == 1);
+    g_autofree char *name = g_filename_display_name(view->name);
+    vlp_caption(viewer, viewer->painter.canvas, false, name);
+}

@@ -1,0 +1,196 @@
+/* The layers that an operation takes where the user has chosen none. */
+#include "app/host/calibration.h"
+#include "app/viewer/state.h"
+
+bool vlp_layer_can_serve(const vlp_layer *layer, const vlp_port *port) {
+    const bool plain = layer->value->is_file && layer->value->kind & VLP_ARRAY_KINDS &&
+                       layer->grid.channels == 1 && !vlp_layer_is_volume(layer);
+    return vlp_port_accepts(port, layer->value) || (plain && port->kinds & VLP_ARRAY_KINDS);
+}
+
+/* Such views are seldom those that the scene was made from, and tend to be opened last. */
+static bool is_beside_scene(const vlp_declaration *operation, const vlp_port *port) {
+    return port->kinds == VLP_VIEWS && operation->inputs[0].kinds == VLP_SCENE;
+}
+
+/* Lower is likelier to be meant. Any file passes for an image or a field, so those come after the
+ * kinds that say more. Files come before results, and a run's own last output comes last. */
+static int unlikeliness(const vlp_declaration *operation, const vlp_port *port,
+                        const vlp_layer *layer) {
+    if (vlp_layer_is_made_by(layer, operation))
+        return G_MAXINT;
+    if (!vlp_port_accepts(port, layer->value))
+        return G_MAXINT - 1;
+    const vlp_kind kind = layer->value->kind;
+    if (is_beside_scene(operation, port))
+        return -layer->id;
+    return 2 * (kind == VLP_IMAGE ? 2 : kind == VLP_FIELD) + (layer->origin != NULL);
+}
+
+/* The focus is no nearer to itself than to its partner, or it would always be the left of a pair.
+ */
+static int nearness(const vlp_viewer *viewer, const vlp_layer *layer) {
+    const vlp_layer *focus = vlp_viewer_focus(viewer);
+    if (!focus)
+        return 0;
+    const int kinship = vlp_layer_kinship(focus, layer);
+    if (layer->value->kind != focus->value->kind)
+        return kinship + (layer->id == viewer->selected);
+    int most = 0;
+    for (guint index = 0; index < viewer->layers.list->len; index++) {
+        const vlp_layer *other = vlp_layers_at(&viewer->layers, index);
+        if (other != focus && !other->origin && other->value->kind == focus->value->kind)
+            most = MAX(most, vlp_layer_kinship(focus, other));
+    }
+    return MIN(kinship, most);
+}
+
+/* A file may be named for its port. Of several, it is the one whose name ends like the focus's, as
+ * right02.png does like left02.png. */
+static int likeness(const vlp_viewer *viewer, const vlp_port *port, const vlp_layer *layer) {
+    const vlp_layer *focus = vlp_viewer_focus(viewer);
+    g_autofree char *name = g_path_get_basename(layer->name), *lower = g_ascii_strdown(name, -1);
+    if (layer->origin || !focus || !strstr(lower, port->key))
+        return 0;
+    size_t own = strlen(name), other = strlen(focus->name), shared = 0;
+    while (shared < MIN(own, other) && name[own - 1 - shared] == focus->name[other - 1 - shared])
+        shared++;
+    return 1 + (int)shared;
+}
+
+static bool is_likelier(const vlp_viewer *viewer, const vlp_declaration *operation,
+                        const vlp_port *port, const vlp_layer *a, const vlp_layer *b) {
+    int lead = unlikeliness(operation, port, b) - unlikeliness(operation, port, a);
+    if (!lead)
+        lead = nearness(viewer, a) - nearness(viewer, b);
+    if (!lead)
+        lead = likeness(viewer, port, a) - likeness(viewer, port, b);
+    return lead > 0;
+}
+
+static vlp_layer *likeliest_unused(const vlp_viewer *viewer, const vlp_declaration *operation,
+                                   const vlp_port *port, vlp_layer *const inputs[VLP_MAX_PORTS]) {
+    vlp_layer *found = NULL;
+    for (guint index = 0; index < viewer->layers.list->len; index++) {
+        vlp_layer *layer = vlp_layers_at(&viewer->layers, index);
+        bool used = false;
+        for (int other = 0; other < VLP_MAX_PORTS; other++)
+            used |= inputs[other] == layer;
+        if (!used && vlp_layer_can_serve(layer, port) &&
+            (!found || is_likelier(viewer, operation, port, layer, found)))
+            found = layer;
+    }
+    return found;
+}
+
+/* Not one that lies nearer to other pictures, nor one from elsewhere for a pair with a calib.txt.
+ */
+static vlp_layer *likely_calibration(const vlp_viewer *viewer, const vlp_declaration *operation,
+                                     const vlp_port *port, vlp_layer *const inputs[VLP_MAX_PORTS]) {
+    vlp_layer *found = likeliest_unused(viewer, operation, port, inputs);
+    const vlp_layer *first = inputs[0];
+    if (!found || !first || strcmp(found->folder, first->folder) == 0)
+        return found;
+    for (guint index = 0; index < viewer->layers.list->len; index++) {
+        const vlp_layer *other = vlp_layers_at(&viewer->layers, index);
+        if (other->value->kind == VLP_IMAGE &&
+            vlp_layer_kinship(found, other) > vlp_layer_kinship(found, first))
+            return NULL;
+    }
+    return first->value->is_file && vlp_folder_has_calibration(first->folder) ? NULL : found;
+}
+
+/* The selected layer, or else what it was made from or lies on. Each of those is older than the
+ * last, unless a result was replaced, and so the walk is bounded. */
+static vlp_layer *nearest_to_selection(const vlp_viewer *viewer, const vlp_declaration *operation,
+                                       const vlp_port *port) {
+    vlp_layer *layer = vlp_viewer_selected(viewer);
+    for (guint step = 0; layer && step < viewer->layers.list->len; step++) {
+        if (vlp_port_accepts(port, layer->value) && !vlp_layer_is_made_by(layer, operation))
+            return layer;
+        const bool via_views = port->kinds == VLP_VIEWS && layer->views_source;
+        if (via_views && is_beside_scene(operation, port) && layer->value->scene &&
+            !vlp_layer_is_made_by(layer, operation))
+            return NULL;
+        vlp_layer *source =
+            vlp_layers_find(&viewer->layers, via_views ? layer->views_source : layer->source);
+        layer = source ? source : layer->base;
+    }
+    return NULL;
+}
+
+int vlp_required_input_count(const vlp_declaration *operation) {
+    int count = 0;
+    for (int port = 0; port < operation->input_count; port++)
+        count += !(operation->inputs[port].flags & VLP_OPTIONAL);
+    return count;
+}
+
+/* The order of the files tells such inputs apart, as for left and right. */
+static bool has_rival(const vlp_declaration *operation, const vlp_port *port) {
+    const uint32_t alike =
+        port->kinds & VLP_ARRAY_KINDS ? port->kinds | VLP_ARRAY_KINDS : port->kinds;
+    for (const vlp_port *other = operation->inputs;
+         other < operation->inputs + operation->input_count; other++)
+        if (other != port && !(other->flags & VLP_OPTIONAL) && other->kinds & alike)
+            return true;
+    return false;
+}
+
+/* The step behind the selection, if it is the operation's. */
+static const vlp_node *selected_step(const vlp_viewer *viewer, const vlp_declaration *operation) {
+    const vlp_layer *selected = vlp_viewer_selected(viewer);
+    return selected && vlp_layer_is_made_by(selected, operation)
+               ? vlp_graph_find(viewer->work.graph, selected->link.node)
+               : NULL;
+}
+
+static vlp_layer *given_input(const vlp_viewer *viewer, const vlp_form *form, int port) {
+    if (form->operation->inputs[port].flags & VLP_OPTIONAL)
+        return vlp_layers_of_link(&viewer->layers, form->recipe.inputs[port]);
+    const vlp_node *step = selected_step(viewer, form->operation);
+    vlp_layer *picked = vlp_layers_find(&viewer->layers, form->inputs[port]);
+    return picked || !step ? picked
+                           : vlp_layers_of_link(&viewer->layers, step->recipe.inputs[port]);
+}
+
+bool vlp_form_inputs(const vlp_viewer *viewer, const vlp_form *form,
+                     vlp_layer *inputs[VLP_MAX_PORTS]) {
+    const vlp_declaration *operation = form->operation;
+    for (int port = 0; port < VLP_MAX_PORTS; port++)
+        inputs[port] = port < operation->input_count ? given_input(viewer, form, port) : NULL;
+    bool complete = true;
+    for (int port = 0; port < operation->input_count; port++) {
+        const vlp_port *declared = &operation->inputs[port];
+        if (!inputs[port] && declared->kinds == VLP_CALIBRATION &&
+            form->inputs[port] == VLP_AUTOMATIC_INPUT && !form->step)
+            inputs[port] = likely_calibration(viewer, operation, declared, inputs);
+        if (inputs[port] || declared->flags & VLP_OPTIONAL)
+            continue;
+        if (!has_rival(operation, declared))
+            inputs[port] = nearest_to_selection(viewer, operation, declared);
+        if (!inputs[port])
+            inputs[port] = likeliest_unused(viewer, operation, declared, inputs);
+        complete &= inputs[port] != NULL;
+    }
+    return complete;
+}
+
+bool vlp_form_resolve(const vlp_viewer *viewer, const vlp_form *form, vlp_recipe *recipe) {
+    const vlp_node *own = selected_step(viewer, form->operation);
+    vlp_layer *inputs[VLP_MAX_PORTS];
+    vlp_form_inputs(viewer, form, inputs);
+    *recipe = form->recipe;
+    bool complete = true;
+    for (int port = 0; port < form->operation->input_count; port++) {
+        const bool optional = form->operation->inputs[port].flags & VLP_OPTIONAL;
+        vlp_link *link = &recipe->inputs[port];
+        /* A step keeps its inputs when their layers are closed. */
+        if (!optional && own && !vlp_layers_find(&viewer->layers, form->inputs[port]))
+            *link = own->recipe.inputs[port];
+        else if (!(optional && form->step && vlp_graph_find(viewer->work.graph, link->node)))
+            *link = inputs[port] ? inputs[port]->link : (vlp_link){0};
+        complete &= optional || link->node;
+    }
+    return complete;
+}

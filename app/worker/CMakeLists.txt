@@ -1,0 +1,4 @@
+add_executable(voxloupe-worker arrays.c facts.c guest.c loans.c main.c reports.c)
+target_link_libraries(voxloupe-worker PRIVATE voxloupe_host)
+set_target_properties(voxloupe-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                 "${PROJECT_BINARY_DIR}/lib/voxloupe")

@@ -1,0 +1,28 @@
+# The .deb that `cpack` makes in the build folder.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME voxloupe)
+set(CPACK_PACKAGE_CONTACT
+    "The Voxloupe contributors <noreply@voxloupe.invalid>"
+    CACHE STRING "The maintainer that the .deb names")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "3D reconstruction workbench")
+set(CPACK_PACKAGE_DESCRIPTION
+"Voxloupe opens voxel-octree scenes, stereo pairs and posed photographs, runs
+plugins on them on the CPU, CUDA or OpenCL, and shows the results as overlays.
+One program is both the viewer and the command line.
+
+The headers and CMake files for writing plugins are included.")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/DebianPolicy.cmake")
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# SDL opens these by name, for a window that needs no display.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1-mesa-dri")
+# For building plugins.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.25), gcc, libc6-dev, make, pkgconf")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, ocl-icd-opencl-dev, opencl-icd")
+include(CPack)

@@ -1,0 +1,187 @@
+/* Brings the references into the view, and makes up for small errors of pose and depth. */
+#ifndef CHANGE_EVIDENCE_ALIGN_H
+#define CHANGE_EVIDENCE_ALIGN_H
+
+#include "shared.h"
+
+/* The variance of lightness that noise alone would give. */
+#define PLAIN_VARIANCE 4e-4F
+#define SHIFT_PENALTY 0.06F
+
+VLP_FUNCTION vec earlier_tone(const evidence_constants *frame, const evidence_memory *memory,
+                              int index, vec point) {
+    const album_view other = memory->earlier_views[frame->earlier.views[index]];
+    float at[2];
+    if (!view_shows(&other, memory->earlier_sights, EARLIER_LEVEL, point, at) ||
+        is_blank(memory->earlier_colours[album_index_at(&other, 0, at[0], at[1])]))
+        return no_tone();
+    return tone_of(colour_at(memory->earlier_colours, &other, at[0], at[1]), frame->in_colour);
+}
+
+VLP_FUNCTION void evidence_warp(const evidence_constants *frame, const evidence_memory *memory,
+                                int x, int y, int z) {
+    (void)z;
+    const uint32_t pixel = album_index(&frame->view, 0, x, y);
+    const sight ahead = memory->sights[pixel];
+    const vec point = vec_advance(album_centre(&frame->view),
+                                  album_direction(&frame->view, 0, x, y), ahead.range);
+    memory->warped[plane_index(frame, PLANE_SEEN, x, y)] =
+        tone_of(album_colour(memory->colours[pixel]), frame->in_colour);
+    memory->warped[plane_index(frame, PLANE_SCENE, x, y)] =
+        ahead.range > 0 && ahead.colour != GUESSED
+            ? tone_of(album_colour(ahead.colour), frame->in_colour)
+            : no_tone();
+    for (int index = 0; index < frame->earlier.count; index++)
+        memory->warped[plane_index(frame, PLANE_EARLIER + index, x, y)] =
+            ahead.range > 0 ? earlier_tone(frame, memory, index, point) : no_tone();
+}
+
+/* A little blurred, and equally so wherever the point falls between the pixels. */
+VLP_FUNCTION vec soft_tone(const evidence_constants *frame, const evidence_memory *memory,
+                           int plane, float x, float y) {
+    const int column = (int)vlp_floor(x), row = (int)vlp_floor(y);
+    const float right = x - (float)column, lower = y - (float)row;
+    const float across[3] = {0.5F * (1 - right) * (1 - right), 0.5F + right * (1 - right),
+                             0.5F * right * right};
+    const float down[3] = {0.5F * (1 - lower) * (1 - lower), 0.5F + lower * (1 - lower),
+                           0.5F * lower * lower};
+    vec sum = {0, 0, 0};
+    float total = 0;
+    for (int j = 0; j < 3; j++)
+        for (int i = 0; i < 3; i++) {
+            const vec tone = memory->warped[plane_index(frame, plane, column + i - 1, row + j - 1)];
+            if (!is_unknown(tone.x)) {
+                sum = vec_advance(sum, tone, across[i] * down[j]);
+                total += across[i] * down[j];
+            }
+        }
+    return total > 0.4F ? vec_scale(sum, 1 / total) : no_tone();
+}
+
+typedef struct likeness {
+    float match, clash;
+} likeness;
+
+VLP_FUNCTION likeness correlate(const evidence_constants *frame, const evidence_memory *memory,
+                                int plane, const float seen[TILE_SIDE * TILE_SIDE], int left,
+                                int top) {
+    float count = 1e-6F, a = 0, b = 0, aa = 0, bb = 0, ab = 0;
+    for (int y = 0; y < TILE_SIDE; y++)
+        for (int x = 0; x < TILE_SIDE; x++) {
+            const float own = seen[y * TILE_SIDE + x],
+                        other = memory->warped[plane_index(frame, plane, left + x, top + y)].x;
+            if (is_unknown(other))
+                continue;
+            count += 1;
+            a += own;
+            b += other;
+            aa += own * own;
+            bb += other * other;
+            ab += own * other;
+        }
+    const float noise = PLAIN_VARIANCE * count;
+    const float own = vlp_maxf(aa - a * a / count, 0) + noise,
+                other = vlp_maxf(bb - b * b / count, 0) + noise, both = ab - a * b / count;
+    const float cover = vlp_minf(count / (0.6F * TILE_SIDE * TILE_SIDE), 1);
+    const likeness found = {
+        cover * both / vlp_sqrt(own * other),
+        vlp_minf((own + other - 2 * noise - 2 * both) / (own + other + noise), 1)};
+    return found;
+}
+
+VLP_FUNCTION void evidence_align(const evidence_constants *frame, const evidence_memory *memory,
+                                 int column, int row, int reference) {
+    const int plane = PLANE_SCENE + reference;
+    const int left = column * TILE_STEP - (TILE_SIDE - TILE_STEP) / 2,
+              top = row * TILE_STEP - (TILE_SIDE - TILE_STEP) / 2;
+    const float x = ((float)column + 0.5F) * TILE_STEP, y = ((float)row + 0.5F) * TILE_STEP;
+    tile best = {{0, 0},
+                 VLP_UNKNOWN,
+                 0,
+                 soft_tone(frame, memory, PLANE_SEEN, x, y),
+                 soft_tone(frame, memory, plane, x, y),
+                 0};
+    if (!is_unknown(best.reference.x)) {
+        float seen[TILE_SIDE * TILE_SIDE], best_score = -2;
+        for (int index = 0; index < TILE_SIDE * TILE_SIDE; index++)
+            seen[index] = memory
+                              ->warped[plane_index(frame, PLANE_SEEN, left + index % TILE_SIDE,
+                                                   top + index / TILE_SIDE)]
+                              .x;
+        const float penalty = SHIFT_PENALTY / (float)vlp_max(frame->reach * frame->reach, 1);
+        for (int down = -frame->reach; down <= frame->reach; down++)
+            for (int across = -frame->reach; across <= frame->reach; across++) {
+                const likeness found =
+                    correlate(frame, memory, plane, seen, left + across, top + down);
+                const float score = found.match - penalty * (float)(across * across + down * down);
+                if (score > best_score) {
+                    best_score = score;
+                    best.match = found.match;
+                    best.clash = found.clash;
+                    best.shift[0] = (float)across;
+                    best.shift[1] = (float)down;
+                }
+            }
+        best.reference = soft_tone(frame, memory, plane, x + best.shift[0], y + best.shift[1]);
+        best.match = is_unknown(best.reference.x) ? VLP_UNKNOWN : best.match;
+    }
+    memory->tiles[tile_index(frame, plane, column, row)] = best;
+}
+
+/* A search finds something like a tile anywhere. To tell whether a pose is right, a tile takes the
+ * shift of those about it, which have no pixel in common with it. */
+VLP_FUNCTION void evidence_predict(const evidence_constants *frame, const evidence_memory *memory,
+                                   int column, int row, int reference) {
+    const int plane = PLANE_SCENE + reference;
+    const int apart = TILE_SIDE / TILE_STEP;
+    float x = ((float)column + 0.5F) * TILE_STEP, y = ((float)row + 0.5F) * TILE_STEP;
+    for (int corner = 0; corner < 4; corner++) {
+        const VLP_GLOBAL tile *other =
+            &memory->tiles[tile_index(frame, plane, column + (corner % 2 ? apart : -apart),
+                                      row + (corner / 2 ? apart : -apart))];
+        x += other->shift[0] / 4;
+        y += other->shift[1] / 4;
+    }
+    memory->tiles[tile_index(frame, plane, column, row)].predicted =
+        soft_tone(frame, memory, plane, x, y).x;
+}
+
+/* The mean of the tiles about a pixel, less their tones. */
+VLP_FUNCTION tile tiles_at(const evidence_constants *frame, const evidence_memory *memory,
+                           int plane, int x, int y) {
+    const float across = ((float)x + 0.5F) / TILE_STEP + 0.5F,
+                down = ((float)y + 0.5F) / TILE_STEP + 0.5F;
+    const float right = across - vlp_floor(across), lower = down - vlp_floor(down);
+    tile sum = {{0, 0}, 0, 0, {0, 0, 0}, {0, 0, 0}, 0};
+    for (int corner = 0; corner < 4; corner++) {
+        const VLP_GLOBAL tile *square = &memory->tiles[tile_index(
+            frame, plane, (int)across - 1 + corner % 2, (int)down - 1 + corner / 2)];
+        const float weight = (corner % 2 ? right : 1 - right) * (corner / 2 ? lower : 1 - lower);
+        if (is_unknown(square->match))
+            continue;
+        sum.shift[0] += weight * square->shift[0];
+        sum.shift[1] += weight * square->shift[1];
+        sum.match += weight * square->match;
+        sum.clash += weight * square->clash;
+    }
+    return sum;
+}
+
+VLP_FUNCTION void evidence_settle(const evidence_constants *frame, const evidence_memory *memory,
+                                  int x, int y, int plane) {
+    const float across = (float)x + 0.5F, down = (float)y + 0.5F;
+    VLP_GLOBAL vec *settled = &memory->settled[plane_index(frame, plane, x, y)];
+    if (plane == PLANE_SEEN) {
+        *settled = soft_tone(frame, memory, plane, across, down);
+        return;
+    }
+    const tile about = tiles_at(frame, memory, plane, x, y);
+    *settled = memory->lights[plane - PLANE_SCENE].unfit
+                   ? no_tone()
+                   : lighting_apply(&memory->lights[plane - PLANE_SCENE],
+                                    soft_tone(frame, memory, plane, across + about.shift[0],
+                                              down + about.shift[1]),
+                                    across, down);
+}
+
+#endif

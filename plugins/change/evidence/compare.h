@@ -1,0 +1,111 @@
+/* One view's evidence of change: how far each pixel is from the reference that is most like it. */
+#ifndef CHANGE_EVIDENCE_COMPARE_H
+#define CHANGE_EVIDENCE_COMPARE_H
+
+#include "align.h"
+
+/* The change of lightness that shading explains: always, and more as far as the pattern has stayed.
+ */
+#define SHADING_ALWAYS 0.14F
+#define SHADING_WITH_PATTERN 0.17F
+/* The deviation at which a change is as likely as not. */
+#define EVEN_DEVIATION 4.0F
+/* In grey there is no hue to add to it. */
+#define EVEN_GREY_DEVIATION 1.1F
+/* The contrast among earlier photographs above which a guessed range is taken to be wrong. */
+#define MOST_DISCORD 0.3F
+
+/* Measures a difference of tones against what an unchanged surface may show. */
+typedef struct tolerance {
+    vec shading;   /* the direction in which more light moves this tone; its x is 1 */
+    vec sharpness; /* the inverse of what is tolerated in lightness, and in what is left of hue */
+} tolerance;
+
+/* Dark channels hardly follow the light, and a shadow is lit by the sky, so it is bluer. */
+VLP_FUNCTION vec shading_of(vec tone) {
+    const vec rgb = tone_to_rgb(tone);
+    const vec follows = opponents_of(vec_of(1.12F * (rgb.x + 0.01F) / (rgb.x + TONE_FLOOR),
+                                            (rgb.y + 0.01F) / (rgb.y + TONE_FLOOR),
+                                            0.85F * (rgb.z + 0.01F) / (rgb.z + TONE_FLOOR)));
+    return vec_scale(follows, 1 / follows.x);
+}
+
+VLP_FUNCTION tolerance tolerance_at(bool in_colour, vec seen, vec reference, vec spread,
+                                    float match) {
+    /* Cameras differ most in how vivid they make a strong colour, so a hue that both share counts
+     * for little. */
+    const float vivid =
+        10 * spread.z * spread.z * vlp_maxf(seen.y * reference.y + seen.z * reference.z, 0);
+    const float blue = vlp_maxf(spread.z, 0.02F);
+    /* In grey, lightness is all there is, so it is allowed no more than this view needs. */
+    const float always = in_colour ? SHADING_ALWAYS : 1.2F * spread.x;
+    const tolerance allowed = {
+        in_colour ? shading_of(vec_scale(vec_add(seen, reference), 0.5F)) : vec_of(1, 0, 0),
+        {1 / (always + SHADING_WITH_PATTERN * vlp_maxf(match, 0)),
+         1 / vlp_sqrt(spread.y * spread.y + vivid), 1 / vlp_sqrt(blue * blue + 3 * vivid)}};
+    return allowed;
+}
+
+VLP_FUNCTION float deviation(tolerance allowed, vec seen, vec reference) {
+    const vec apart = vec_sub(seen, reference);
+    const vec scaled = vec_mul(vec_of(apart.x, apart.y - apart.x * allowed.shading.y,
+                                      apart.z - apart.x * allowed.shading.z),
+                               allowed.sharpness);
+    return vec_dot(scaled, scaled);
+}
+
+/* Each of the two may find its match a pixel away in the other, and both must. */
+VLP_FUNCTION float least_deviation(const evidence_constants *frame, const evidence_memory *memory,
+                                   int plane, int x, int y) {
+    const vec seen = memory->settled[plane_index(frame, PLANE_SEEN, x, y)],
+              reference = memory->settled[plane_index(frame, plane, x, y)];
+    const vec spread = memory->lights[plane - PLANE_SCENE].spread;
+    const tile about = tiles_at(frame, memory, plane, x, y);
+    const tolerance allowed = tolerance_at(frame->in_colour, seen, reference, spread, about.match);
+    const int reach = vlp_min(frame->reach, 1);
+    float forth = 1e30F, back = 1e30F;
+    for (int row = y - reach; row <= y + reach; row++)
+        for (int column = x - reach; column <= x + reach; column++) {
+            const vec beside = memory->settled[plane_index(frame, plane, column, row)];
+            if (!is_unknown(beside.x))
+                forth = vlp_minf(forth, deviation(allowed, seen, beside));
+            back = vlp_minf(back,
+                            deviation(allowed,
+                                      memory->settled[plane_index(frame, PLANE_SEEN, column, row)],
+                                      reference));
+        }
+    /* Another pattern is evidence in itself, and the more so the better the rest of the view fits.
+     */
+    return vlp_maxf(forth, back) * (0.5F + about.clash) +
+           (6 + 0.3F / spread.x) * about.clash * about.clash;
+}
+
+VLP_FUNCTION void evidence_compare(const evidence_constants *frame, const evidence_memory *memory,
+                                   int x, int y, int z) {
+    (void)z;
+    float least = 1e30F, count = 0, discord = 0;
+    vec expected = no_tone();
+    for (int plane = PLANE_SCENE; plane < PLANE_EARLIER + frame->earlier.count; plane++) {
+        const vec reference = memory->settled[plane_index(frame, plane, x, y)];
+        if (is_unknown(reference.x))
+            continue;
+        expected = count > 0 ? expected : reference;
+        least = vlp_minf(least, least_deviation(frame, memory, plane, x, y));
+        discord += vlp_minf(tone_contrast(expected, reference), 0.5F);
+        count += 1;
+    }
+    const uint32_t pixel = album_index(&frame->view, 0, x, y);
+    const sight ahead = memory->sights[pixel];
+    const bool known = ahead.colour == GUESSED ? discord < MOST_DISCORD * (count - 1)
+                                               : ahead.range > 0 && count > 0;
+    /* The least of a few deviations is larger by chance than the least of many. */
+    memory->evidence[pixel] =
+        known ? least / (least + (frame->in_colour ? EVEN_DEVIATION : EVEN_GREY_DEVIATION) *
+                                     (1 + 2 / count))
+              : VLP_UNKNOWN;
+    const tone_pair pair = {tone_pack(memory->settled[plane_index(frame, PLANE_SEEN, x, y)]),
+                            tone_pack(known ? expected : tone_of(vec_of(0.5F, 0.5F, 0.5F), false))};
+    memory->tones[pixel] = pair;
+}
+
+#endif

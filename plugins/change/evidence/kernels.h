@@ -1,0 +1,12 @@
+/* The kernels that compare one later view with the earlier visit. */
+#ifndef CHANGE_EVIDENCE_KERNELS_H
+#define CHANGE_EVIDENCE_KERNELS_H
+
+#include "compare.h"
+
+#define EVIDENCE_KERNELS(X)                                                                        \
+    X(evidence_warp) X(evidence_align) X(evidence_predict) X(evidence_settle) X(evidence_compare)
+
+EVIDENCE_KERNELS(VLP_KERNEL_DECLARE)
+
+#endif

@@ -1,0 +1,149 @@
+#include "lighting.h"
+
+/* The first rounds fit only a gain, so that new paint is an outlier before the rest can follow it.
+ */
+enum { RIGID_ROUNDS = 3, ROUNDS = 7, CELLS = LIGHTING_CELLS };
+
+/* However poor the fit, a hue that is much further off than this is not the light's doing. */
+static const float MOST_HUE_SPREAD = 0.06F;
+
+/* A plain tile may hide a change, so it counts for little. */
+static float trust_in(const tile *square) {
+    const float match = fmaxf(square->match, 0);
+    return isnan(square->match) ? 0 : 0.03F + match * match * match;
+}
+
+static float middle_of(int index) {
+    return ((float)index + 0.5F) * TILE_STEP;
+}
+
+static vec unexplained(const lighting *light, tile_grid grid, int index) {
+    const tile *square = &grid.tiles[index];
+    return vec_sub(square->seen,
+                   lighting_apply(light, square->reference, middle_of(index % grid.columns),
+                                  middle_of(index / grid.columns)));
+}
+
+static void shift_offsets(lighting *light, vec by) {
+    for (int cell = 0; cell < CELLS * CELLS; cell++)
+        light->offsets[cell / CELLS][cell % CELLS] =
+            vec_add(light->offsets[cell / CELLS][cell % CELLS], by);
+}
+
+/* Ridge regression, which keeps a channel that hardly varies as it is. */
+static void fit_response(tile_grid grid, const float *weights, double stiffness, lighting *light) {
+    static const double RIDGE[4] = {0.02, 0.003, 0.003, 0};
+    double system[4][7] = {{0}};
+    memset(light->response, 0, sizeof light->response);
+    for (int index = 0; index < grid.columns * grid.rows; index++) {
+        if (weights[index] <= 0)
+            continue;
+        const vec from = grid.tiles[index].reference, miss = unexplained(light, grid, index);
+        const float terms[7] = {from.x, from.y, from.z, 1, miss.x, miss.y, miss.z};
+        for (int row = 0; row < 4; row++)
+            for (int column = 0; column < 7; column++)
+                system[row][column] += weights[index] * terms[row] * terms[column];
+    }
+    for (int row = 0; row < 4; row++)
+        system[row][row] += stiffness * RIDGE[row] * system[3][3] + 1e-6;
+    for (int pivot = 0; pivot < 4; pivot++)
+        for (int row = 0; row < 4; row++) {
+            const double factor = row == pivot ? 0 : system[row][pivot] / system[pivot][pivot];
+            for (int column = 0; column < 7; column++)
+                system[row][column] -= factor * system[pivot][column];
+        }
+    vec solution[4];
+    for (int row = 0; row < 4; row++)
+        solution[row] =
+            vec_scale(vec_of((float)system[row][4], (float)system[row][5], (float)system[row][6]),
+                      (float)(1 / system[row][row]));
+    memcpy(light->response, solution, sizeof light->response);
+    memset(light->offsets, 0, sizeof light->offsets);
+    shift_offsets(light, solution[3]);
+}
+
+typedef struct heap {
+    vec sum;
+    float weight;
+} heap;
+
+/* Blurs along the rows, and transposes. */
+static void blur_across(heap from[CELLS][CELLS], float sigma, heap to[CELLS][CELLS]) {
+    float bell[CELLS];
+    for (int apart = 0; apart < CELLS; apart++)
+        bell[apart] = 0.4F / sigma * expf(-0.5F * (float)(apart * apart) / (sigma * sigma));
+    for (int row = 0; row < CELLS; row++)
+        for (int column = 0; column < CELLS; column++) {
+            heap total = {{0, 0, 0}, 0};
+            for (int other = 0; other < CELLS; other++) {
+                const float share = bell[other > column ? other - column : column - other];
+                total.sum = vec_advance(total.sum, from[row][other].sum, share);
+                total.weight += share * from[row][other].weight;
+            }
+            to[column][row] = total;
+        }
+}
+
+/* Adds the local mean of what is unexplained. `inertia` is a weight in each cell that says 0. */
+static void fit_offsets(tile_grid grid, const float *weights, float sigma, float inertia,
+                        lighting *light) {
+    heap cells[CELLS][CELLS] = {0}, turned[CELLS][CELLS];
+    for (int index = 0; index < grid.columns * grid.rows; index++) {
+        if (weights[index] <= 0)
+            continue;
+        heap *cell = &cells[(int)(middle_of(index / grid.columns) * light->cells_per_pixel)]
+                           [(int)(middle_of(index % grid.columns) * light->cells_per_pixel)];
+        cell->sum = vec_advance(cell->sum, unexplained(light, grid, index), weights[index]);
+        cell->weight += weights[index];
+    }
+    blur_across(cells, sigma, turned);
+    blur_across(turned, sigma, cells);
+    for (int row = 0; row < CELLS; row++)
+        for (int column = 0; column < CELLS; column++)
+            light->offsets[row][column] =
+                vec_advance(light->offsets[row][column], cells[row][column].sum,
+                            1 / (cells[row][column].weight + inertia));
+}
+
+static void reweigh(tile_grid grid, float *weights, lighting *light) {
+    vec squares = {0, 0, 0};
+    float total = 1e-6F;
+    for (int index = 0; index < grid.columns * grid.rows; index++)
+        if (weights[index] > 0) {
+            const vec miss = unexplained(light, grid, index);
+            squares = vec_advance(squares, vec_mul(miss, miss), weights[index]);
+            total += weights[index];
+        }
+    /* The weights trim the tails, which this factor makes up for. */
+    squares = vec_scale(squares, 2.25F / total);
+    light->spread = vec_of(fmaxf(sqrtf(squares.x), 0.04F), fmaxf(sqrtf(squares.y), 0.012F),
+                           fmaxf(sqrtf(squares.z), 0.012F));
+    const vec sharpness = vec_of(1 / light->spread.x, 1 / fminf(light->spread.y, MOST_HUE_SPREAD),
+                                 1 / fminf(light->spread.z, 1.7F * MOST_HUE_SPREAD));
+    for (int index = 0; index < grid.columns * grid.rows; index++)
+        if (weights[index] > 0) {
+            const vec miss = vec_mul(unexplained(light, grid, index), sharpness);
+            const float kept = 1 / (1 + vec_dot(miss, miss) / 4);
+            weights[index] = trust_in(&grid.tiles[index]) * kept * kept;
+        }
+}
+
+void lighting_fit(tile_grid grid, float *weights, lighting *light) {
+    const int longer = vlp_max(grid.columns, grid.rows);
+    *light = (lighting){.cells_per_pixel = (float)CELLS / (float)(longer * TILE_STEP)};
+    float trust = 1e-6F;
+    int known = 1;
+    for (int index = 0; index < grid.columns * grid.rows; index++) {
+        trust += weights[index] = trust_in(&grid.tiles[index]);
+        known += weights[index] > 0;
+    }
+    const float usual = trust / (float)known * (float)(longer * longer) / (CELLS * CELLS);
+    for (int round = 0; round < ROUNDS; round++) {
+        fit_response(grid, weights, round < RIGID_ROUNDS ? 1e4 : 1, light);
+        if (round >= RIGID_ROUNDS) {
+            fit_offsets(grid, weights, 4, 0.05F * usual, light);
+            fit_offsets(grid, weights, 1, 0.1F * usual, light);
+        }
+        reweigh(grid, weights, light);
+    }
+}

@@ -1,0 +1,57 @@
+/* What turns the tones of a reference into those of the photograph, where nothing has changed. */
+#ifndef CHANGE_LIGHTING_H
+#define CHANGE_LIGHTING_H
+
+#include "../tone.h"
+
+enum { TILE_STEP = 4, TILE_SIDE = 8, LIGHTING_CELLS = 24 };
+
+/* A square of the photograph, and its best match in a reference. */
+typedef struct tile {
+    float shift[2];
+    float match; /* their correlation, which plain squares lack; unknown if there is no match */
+    float clash; /* how far their patterns differ, which those of plain squares do not */
+    vec seen, reference; /* the tones at their middles */
+    float predicted;     /* the lightness that the reference gives it without a search */
+} tile;
+
+typedef struct lighting {
+    vec response[3]; /* what each channel of the reference adds: contrast, saturation and hue */
+    vec offsets[LIGHTING_CELLS][LIGHTING_CELLS]; /* square cells, which span the longer side */
+    float cells_per_pixel;
+    vec spread;    /* of what remains unexplained */
+    int32_t unfit; /* the reference is not to be used */
+} lighting;
+
+VLP_FUNCTION vec lighting_offset(const VLP_GLOBAL lighting *light, float x, float y) {
+    const float across = clamped(x * light->cells_per_pixel - 0.5F, 0, LIGHTING_CELLS - 1.001F);
+    const float down = clamped(y * light->cells_per_pixel - 0.5F, 0, LIGHTING_CELLS - 1.001F);
+    const int column = (int)across, row = (int)down;
+    const float right = across - (float)column, lower = down - (float)row;
+    vec sum = vec_scale(light->offsets[row][column], (1 - right) * (1 - lower));
+    sum = vec_advance(sum, light->offsets[row][column + 1], right * (1 - lower));
+    sum = vec_advance(sum, light->offsets[row + 1][column], (1 - right) * lower);
+    return vec_advance(sum, light->offsets[row + 1][column + 1], right * lower);
+}
+
+VLP_FUNCTION vec lighting_respond(const VLP_GLOBAL lighting *light, vec tone) {
+    return vec_advance(
+        vec_advance(vec_advance(tone, light->response[0], tone.x), light->response[1], tone.y),
+        light->response[2], tone.z);
+}
+
+VLP_FUNCTION vec lighting_apply(const VLP_GLOBAL lighting *light, vec tone, float x, float y) {
+    return vec_add(lighting_respond(light, tone), lighting_offset(light, x, y));
+}
+
+#if !defined(__OPENCL_VERSION__) && !defined(__CUDACC__)
+typedef struct tile_grid {
+    const tile *tiles;
+    int columns, rows;
+} tile_grid;
+
+/* A robust fit, led by the tiles that match. `weights` is scratch, one for each tile. */
+void lighting_fit(tile_grid grid, float *weights, lighting *light);
+#endif
+
+#endif

@@ -1,0 +1,52 @@
+/* The memory of one later view's comparison with its references.
+ *
+ * Each array of planes starts with the photograph. The references follow: the scene's own colours,
+ * and then the earlier photographs as the scene's surface would show them to this view. */
+#ifndef CHANGE_EVIDENCE_SHARED_H
+#define CHANGE_EVIDENCE_SHARED_H
+
+#include "../finding.h"
+#include "lighting.h"
+
+enum { PLANE_SEEN, PLANE_SCENE, PLANE_EARLIER };
+
+#define EVIDENCE_BUFFERS(X)                                                                        \
+    X(const uint32_t, colours)                                                                     \
+    X(const sight, sights)                                                                         \
+    X(const album_view, earlier_views)                                                             \
+    X(const uint32_t, earlier_colours)                                                             \
+    X(const sight, earlier_sights)                                                                 \
+    X(vec, warped)  /* planes of tones, with x unknown where there is none */                      \
+    X(vec, settled) /* the same, aligned and relit */                                              \
+    X(tile, tiles)  /* for each reference */                                                       \
+    X(const lighting, lights)                                                                      \
+    X(tone_pair, tones)                                                                            \
+    X(float, evidence)
+
+typedef struct evidence_constants {
+    album_view view;
+    companions earlier;
+    int32_t in_colour, reach, columns, rows;
+} evidence_constants;
+
+typedef struct evidence_memory {
+    EVIDENCE_BUFFERS(VLP_BUFFER_FIELD)
+} evidence_memory;
+
+VLP_FUNCTION size_t plane_index(const evidence_constants *frame, int plane, int x, int y) {
+    const int width = frame->view.optics.width, height = frame->view.optics.height;
+    return (size_t)(plane * height + vlp_clamp(y, 0, height - 1)) * (size_t)width +
+           (size_t)vlp_clamp(x, 0, width - 1);
+}
+
+VLP_FUNCTION size_t tile_index(const evidence_constants *frame, int plane, int column, int row) {
+    return (size_t)((plane - PLANE_SCENE) * frame->rows + vlp_clamp(row, 0, frame->rows - 1)) *
+               (size_t)frame->columns +
+           (size_t)vlp_clamp(column, 0, frame->columns - 1);
+}
+
+VLP_FUNCTION vec no_tone(void) {
+    return vec_of(VLP_UNKNOWN, 0, 0);
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* What is known of each pixel of the later visit, as the stages pass it on. */
+#ifndef CHANGE_FINDING_H
+#define CHANGE_FINDING_H
+
+#include "sight/sight.h"
+#include "tone.h"
+
+/* Packed tones, both in the light of the photograph. */
+typedef struct tone_pair {
+    uint32_t seen, expected;
+} tone_pair;
+
+/* How far the other views bear out a change at a pixel, from 0 to 1. */
+typedef struct backing {
+    float on_surface, in_front;
+    float voters; /* that see the surface */
+    float alike;  /* how far they see the same colour on the surface */
+    float range;  /* of the best place in front */
+} backing;
+
+enum { MOST_COMPANIONS = 8 };
+
+typedef struct companions {
+    int32_t count, views[MOST_COMPANIONS];
+} companions;
+
+#endif

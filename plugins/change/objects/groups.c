@@ -1,0 +1,111 @@
+#include "groups.h"
+
+#include <stdlib.h>
+
+enum { SAMPLES = 64, GLANCE_STEP = 8 };
+
+/* Two regions are one thing if this much of each falls on the other. A region in which two things
+ * touch then joins only the larger. */
+static const float MUTUAL_SHARE = 0.3F;
+
+typedef struct grouping {
+    const inquiry *work;
+    const view_regions *views;
+    region **all;
+} grouping;
+
+region *region_at(const album_view *view, const view_regions *regions, vec point) {
+    float at[2];
+    if (!album_project(view, vec_sub(point, album_centre(view)), at))
+        return NULL;
+    const int32_t label = regions->labels[(int)at[1] * view->optics.width + (int)at[0]];
+    return label < 0 ? NULL : &regions->list[label];
+}
+
+static region *sample_in(const grouping *state, const region *patch, int sample, int view) {
+    return region_at(&state->work->later.photos.views[view], &state->views[view],
+                     patch->points[(int64_t)patch->count * (2 * sample + 1) / (2 * SAMPLES)]);
+}
+
+static float share_on(const grouping *state, const region *patch, const region *other) {
+    int hits = 0;
+    for (int sample = 0; sample < SAMPLES; sample++)
+        hits += sample_in(state, patch, sample, other->view) == other;
+    return (float)hits / SAMPLES;
+}
+
+/* The region of a view that takes most of this one, and its share. */
+static region *counterpart(const grouping *state, const region *patch, int view, float *share) {
+    region *hits[SAMPLES], *best = NULL;
+    int most = 0;
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        hits[sample] = sample_in(state, patch, sample, view);
+        int same = 0;
+        for (int earlier = 0; hits[sample] && earlier <= sample; earlier++)
+            same += hits[earlier] == hits[sample];
+        if (same > most) {
+            most = same;
+            best = hits[sample];
+        }
+    }
+    *share = (float)most / SAMPLES;
+    return best;
+}
+
+static int root_of(region **all, int index) {
+    while (all[index]->group != index)
+        index = all[index]->group = all[all[index]->group]->group;
+    return index;
+}
+
+/* A quick look, which passes over most views of a large set. */
+static bool touches(const grouping *state, const region *patch, int view) {
+    for (int sample = GLANCE_STEP / 2; sample < SAMPLES; sample += GLANCE_STEP)
+        if (sample_in(state, patch, sample, view))
+            return true;
+    return false;
+}
+
+static void link_region(const grouping *state, const region *patch) {
+    for (int view = 0; view < state->work->later.photos.count; view++) {
+        if (view == patch->view || !state->views[view].count || !touches(state, patch, view))
+            continue;
+        float share;
+        const region *other = counterpart(state, patch, view, &share);
+        if (other && share >= MUTUAL_SHARE && share_on(state, other, patch) >= MUTUAL_SHARE)
+            state->all[root_of(state->all, patch->group)]->group =
+                root_of(state->all, other->group);
+    }
+}
+
+static int compare_groups(const void *left, const void *right) {
+    const region *a = *(region *const *)left, *b = *(region *const *)right;
+    if (a->group != b->group)
+        return a->group - b->group;
+    return a->view != b->view ? a->view - b->view : (a > b) - (a < b);
+}
+
+region **groups_form(const inquiry *work, vlp_stage stage, const view_regions *views, int *count) {
+    const int view_count = work->later.photos.count;
+    *count = 0;
+    for (int view = 0; view < view_count; view++)
+        *count += views[view].count;
+    const grouping state = {
+        work, views,
+        (region **)vlp_machine_take(work->machine, (size_t)*count * sizeof(region *), VLP_CPU)};
+    if (!state.all)
+        return NULL;
+    for (int view = 0, next = 0; view < view_count; view++)
+        for (int index = 0; index < views[view].count; index++, next++) {
+            state.all[next] = &views[view].list[index];
+            state.all[next]->group = next;
+        }
+    for (int index = 0; index < *count &&
+                        vlp_machine_progress(work->machine, vlp_stage_step(stage, index, *count));
+         index++)
+        link_region(&state, state.all[index]);
+    for (int index = 0; index < *count; index++)
+        state.all[index]->group = root_of(state.all, index);
+    qsort((void *)state.all, (size_t)*count, sizeof(region *), compare_groups);
+    return state.all;
+}

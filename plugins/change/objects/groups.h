@@ -1,0 +1,13 @@
+/* Finds which regions of different views show the same thing. */
+#ifndef CHANGE_GROUPS_H
+#define CHANGE_GROUPS_H
+
+#include "regions.h"
+
+/* The region in which a view shows a point, or NULL. */
+region *region_at(const album_view *view, const view_regions *regions, vec point);
+
+/* Lists all regions with the members of a group together, in order of their views. */
+region **groups_form(const inquiry *work, vlp_stage stage, const view_regions *views, int *count);
+
+#endif

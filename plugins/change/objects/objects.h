@@ -1,0 +1,22 @@
+/* Joins the views' regions into things in space. */
+#ifndef CHANGE_OBJECTS_H
+#define CHANGE_OBJECTS_H
+
+#include "regions.h"
+
+typedef struct object {
+    change_kind kind;
+    float confidence, footprint;
+    bounds box;
+    region **regions; /* in order of their views */
+    int count;
+} object;
+
+typedef struct object_list {
+    object *list; /* scratch on the CPU, the most confident first */
+    int count;
+} object_list;
+
+object_list objects_find(const inquiry *work, vlp_stage stage, float threshold);
+
+#endif

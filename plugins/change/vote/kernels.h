@@ -1,0 +1,70 @@
+/* The kernels that let neighbouring pixels and views confirm one another, and draw the result. */
+#ifndef CHANGE_VOTE_KERNELS_H
+#define CHANGE_VOTE_KERNELS_H
+
+#include "poll.h"
+
+#define VOTE_KERNELS(X) X(vote_smooth) X(vote_poll) X(vote_draw)
+
+/* A change ends at an edge of the photograph or of the expected image, so smoothing does too. */
+VLP_FUNCTION void vote_smooth(const vote_constants *frame, const vote_memory *memory, int x, int y,
+                              int z) {
+    const album_view view = memory->views[z];
+    if (!album_holds(&view, 0, x, y))
+        return;
+    const uint32_t pixel = album_index(&view, 0, x, y);
+    const vec seen = tone_unpack(memory->tones[pixel].seen),
+              expected = tone_unpack(memory->tones[pixel].expected);
+    float sum = memory->source[pixel], total = 1;
+    for (int tap = -2; tap <= 2; tap++) {
+        const int column = x + tap * frame->step[0], row = y + tap * frame->step[1];
+        if (!tap || !album_holds(&view, 0, column, row))
+            continue;
+        const uint32_t other = album_index(&view, 0, column, row);
+        const tone_pair pair = memory->tones[other];
+        const float edge = 1 + 8 * tone_contrast(seen, tone_unpack(pair.seen)) +
+                           8 * tone_contrast(expected, tone_unpack(pair.expected));
+        const float value = memory->source[other];
+        /* A scene is at its worst where it ends, so the unknown counts against a change. */
+        const float weight = is_unknown(value) ? 0.5F : 1 / (edge * edge);
+        sum += is_unknown(value) ? 0 : weight * value;
+        total += weight;
+    }
+    memory->result[pixel] = sum / total;
+}
+
+/* A view's outputs at the size of its photograph. */
+VLP_FUNCTION void vote_draw(const vote_constants *frame, const vote_memory *memory, int x, int y,
+                            int z) {
+    (void)z;
+    const album_view view = memory->views[frame->view];
+    const float across = ((float)x + 0.5F) / (float)frame->shrink,
+                down = ((float)y + 0.5F) / (float)frame->shrink;
+    const float right = across + 0.5F - vlp_floor(across + 0.5F),
+                lower = down + 0.5F - vlp_floor(down + 0.5F);
+    float sum = 0, known = 0;
+    vec tone = {0, 0, 0};
+    for (int corner = 0; corner < 4; corner++) {
+        const uint32_t from = album_index_at(&view, 0, across + (corner % 2 ? 0.5F : -0.5F),
+                                             down + (corner / 2 ? 0.5F : -0.5F));
+        const float weight = (corner % 2 ? right : 1 - right) * (corner / 2 ? lower : 1 - lower);
+        tone = vec_advance(tone, tone_unpack(memory->tones[from].expected), weight);
+        if (!is_unknown(memory->source[from])) {
+            sum += weight * memory->source[from];
+            known += weight;
+        }
+    }
+    const size_t pixel = (size_t)y * (size_t)frame->width + (size_t)x;
+    /* Rounding must not lift it above 1. */
+    memory->result[pixel] = known >= 0.5F ? vlp_minf(sum / known, 1) : VLP_UNKNOWN;
+    if (memory->expected) {
+        const vec rgb = tone_to_rgb(tone);
+        memory->expected[3 * pixel] = rgb.x;
+        memory->expected[3 * pixel + 1] = rgb.y;
+        memory->expected[3 * pixel + 2] = rgb.z;
+    }
+}
+
+VOTE_KERNELS(VLP_KERNEL_DECLARE)
+
+#endif

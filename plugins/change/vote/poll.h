@@ -1,0 +1,103 @@
+/* Asks the other later views about a pixel that seems to have changed.
+ *
+ * What was removed or recoloured lies on the scene's surface, and what was added lies in front of
+ * it. Either way there is a point on the ray at which the others see a change too. A reflection, a
+ * passer-by or a flaw in the scene has none. */
+#ifndef CHANGE_VOTE_POLL_H
+#define CHANGE_VOTE_POLL_H
+
+#include "shared.h"
+
+enum { POLL_STEPS = 80 };
+
+/* Less evidence than this is not worth a poll. */
+#define LEAST_EVIDENCE 0.25F
+/* The backing that leaves a pixel's evidence as it is. More raises it a little. */
+#define FULL_BACKING 0.7F
+/* Up to this probability a pixel is plainly unchanged, whatever space its ray has crossed. */
+#define MOST_UNCHANGED 0.3F
+
+typedef struct tally {
+    float voters, changed, alike, changed_alike;
+} tally;
+
+VLP_FUNCTION tally poll_point(const vote_memory *memory, int view, vec point, vec tone) {
+    tally votes = {0, 0, 0, 0};
+    const VLP_GLOBAL companions *partners = &memory->partners[view];
+    for (int index = 0; index < partners->count; index++) {
+        const album_view other = memory->views[partners->views[index]];
+        float at[2];
+        if (!view_shows(&other, memory->sights, 0, point, at))
+            continue;
+        const uint32_t pixel = album_index_at(&other, 0, at[0], at[1]);
+        const float evidence = memory->source[pixel];
+        if (is_unknown(evidence))
+            continue;
+        const float alike =
+            1 / (1 + 4 * tone_contrast(tone, tone_unpack(memory->tones[pixel].seen)));
+        votes.voters += 1;
+        votes.changed += evidence;
+        votes.alike += alike;
+        votes.changed_alike += evidence * (1 + alike) / 2;
+    }
+    return votes;
+}
+
+/* A scene leaves the space before a plain wall unobserved, though its photographs show it. */
+VLP_FUNCTION bool was_photographed(const vote_memory *memory, int view, vec point) {
+    const VLP_GLOBAL companions *witnesses = &memory->witnesses[view];
+    for (int index = 0; index < witnesses->count; index++) {
+        const album_view other = memory->earlier_views[witnesses->views[index]];
+        float at[2];
+        if (view_shows(&other, memory->earlier_sights, EARLIER_LEVEL, point, at))
+            return true;
+    }
+    return false;
+}
+
+VLP_FUNCTION backing poll_ray(const vote_memory *memory, int view, vec from, vec direction,
+                              vec tone, backing alone) {
+    const tally on = poll_point(memory, view, vec_advance(from, direction, alone.range), tone);
+    backing found = {(on.changed + 0.3F * alone.on_surface) / (on.voters + 0.3F), 0, on.voters,
+                     (on.alike + 0.1F * alone.alike) / (on.voters + 0.1F), alone.range};
+    for (int step = 1; step <= POLL_STEPS; step++) {
+        /* The steps are shortest near the surface, where most things stand, and it wins a tie. */
+        const float part = (float)step / POLL_STEPS,
+                    range = alone.range * (1 - part * (0.1F + 0.75F * part * part));
+        const tally before = poll_point(memory, view, vec_advance(from, direction, range), tone);
+        const float score = (1.1F - 0.1F * part) * before.changed_alike / (before.voters + 0.5F);
+        if (score > found.in_front) {
+            found.in_front = score;
+            found.range = range;
+        }
+    }
+    return found;
+}
+
+VLP_FUNCTION void vote_poll(const vote_constants *frame, const vote_memory *memory, int x, int y,
+                            int z) {
+    (void)frame;
+    const album_view view = memory->views[z];
+    if (!album_holds(&view, 0, x, y))
+        return;
+    const uint32_t pixel = album_index(&view, 0, x, y);
+    const float evidence = memory->source[pixel];
+    const sight ahead = memory->sights[pixel];
+    const vec direction = album_direction(&view, 0, x, y);
+    /* Where no other view can tell, only very strong evidence stands. */
+    backing found = {FULL_BACKING * evidence * evidence * evidence, 0, 0, 0.7F, ahead.range};
+    if (evidence > LEAST_EVIDENCE)
+        found = poll_ray(memory, z, album_centre(&view), direction,
+                         tone_unpack(memory->tones[pixel].seen), found);
+    memory->backings[pixel] = found;
+    const float chance = vlp_minf(
+        evidence * vlp_minf(vlp_maxf(found.on_surface, found.in_front) / FULL_BACKING, 1.2F), 1);
+    /* A surface itself has unobserved cells, so it is judged by the space just before it. */
+    const float range = found.in_front > found.on_surface ? found.range : 0.98F * ahead.range;
+    const bool unseen =
+        chance > MOST_UNCHANGED && range < ahead.clear_from &&
+        !was_photographed(memory, z, vec_advance(album_centre(&view), direction, range));
+    memory->result[pixel] = unseen || is_unknown(evidence) ? VLP_UNKNOWN : chance;
+}
+
+#endif

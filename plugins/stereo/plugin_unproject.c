@@ -1,0 +1,92 @@
+#include "plugin_unproject.h"
+
+#include "front/plugin_geometry.h"
+
+static const char *name_of(vlp_run *run, const char *port) {
+    return run->host->input(run, port)->name;
+}
+
+static vlp_status check_disparity(vlp_run *run, const vlp_shape *shape) {
+    if (shape->rank != 2 || shape->channels != 1)
+        return vlp_fail(run, "%s: a disparity is a picture with one channel",
+                        name_of(run, "disparity"));
+    if (shape->extent[0] > STEREO_MAX_SIDE || shape->extent[1] > STEREO_MAX_SIDE)
+        return vlp_fail(run, "%s: a disparity may have at most %d pixels a side",
+                        name_of(run, "disparity"), STEREO_MAX_SIDE);
+    return VLP_OK;
+}
+
+static vlp_status check_fit(vlp_run *run, const vlp_calibration *calibration,
+                            const vlp_shape *disparity) {
+    const vlp_camera *left = calibration->rectified[0];
+    if (disparity->extent[0] == left->height && disparity->extent[1] == left->width)
+        return VLP_OK;
+    const bool of_image = run->host->input(run, "image") && !calibration->raw;
+    return vlp_fail(run, "%s: it is %lld×%lld, but %s %s %d×%d%s", name_of(run, "disparity"),
+                    (long long)disparity->extent[1], (long long)disparity->extent[0],
+                    name_of(run, of_image ? "image" : "calibration"),
+                    of_image ? "is" : "rectifies images to", left->width, left->height,
+                    of_image ? "; they must line up" : ", and a disparity lies on those");
+}
+
+static vlp_status read_colours(vlp_run *run, const vlp_calibration *calibration,
+                               stereo_image *left) {
+    const float white = stereo_read_image(run, "image", &left->array);
+    if (white == 0)
+        return VLP_FAILED;
+    left->gain = UINT16_MAX / white;
+    return stereo_rectify_image(run, calibration, STEREO_LEFT, NULL, &left->array);
+}
+
+vlp_status stereo_unproject(vlp_run *run) {
+    if (!run->host->input(run, "calibration")) {
+        vlp_fail(run, "unproject needs the calibration of %s; name its file with --calibration",
+                 name_of(run, "disparity"));
+        return VLP_BAD_PARAMETERS;
+    }
+    const vlp_array *disparity = run->host->read(run, "disparity", 0, NULL, run->backend);
+    if (!disparity || check_disparity(run, &disparity->shape) != VLP_OK)
+        return VLP_FAILED;
+    /* The image picks the rig as it did for `stereo`, by a folder, channels and a raw size that the
+     * disparity need not share. */
+    const bool coloured = run->host->input(run, "image") != NULL;
+    const vlp_calibration *calibration =
+        run->host->calibration(run, "calibration", coloured ? "image" : "disparity");
+    if (!calibration || check_fit(run, calibration, &disparity->shape) != VLP_OK)
+        return VLP_FAILED;
+
+    stereo_image left = {.array.shape = disparity->shape};
+    const vlp_status status = coloured ? read_colours(run, calibration, &left) : VLP_OK;
+    if (status != VLP_OK)
+        return status;
+    stereo_triangulation triangulation;
+    return stereo_triangulation_prepare(run, calibration, &left, disparity->data, &triangulation)
+               ? stereo_triangulate_pair(run, &triangulation)
+               : VLP_FAILED;
+}
+
+const vlp_port STEREO_UNPROJECT_INPUTS[] = {
+    {.key = "disparity",
+     .help = "For the rectified left view",
+     .unit = "px",
+     .kinds = VLP_DISPARITY,
+     .types = VLP_F32},
+    {.key = "calibration",
+     .help =
+         "The rig, from Middlebury, KITTI or OpenCV; by default a calib.txt beside the disparity",
+     .kinds = VLP_CALIBRATION,
+     .flags = VLP_OPTIONAL},
+    {.key = "image",
+     .help = "The left image as the camera took it. It colours the points, and chooses among "
+             "KITTI's rigs",
+     .kinds = VLP_IMAGE,
+     .types = VLP_U8 | VLP_U16 | VLP_F32,
+     .flags = VLP_OPTIONAL},
+    {0}};
+
+const vlp_port STEREO_UNPROJECT_OUTPUTS[] = {
+    {.key = "points",
+     .help = "In the left camera's frame and the calibration's unit",
+     .kinds = VLP_POINTS},
+    STEREO_DEPTH,
+    {0}};

@@ -1,0 +1,14 @@
+/* The hidden files in which outputs are written before they get their names. A draft's name says
+ * which process made it, so that what a killed one leaves can be told from work under way. */
+#ifndef VLP_SCENE_IO_DRAFTS_H
+#define VLP_SCENE_IO_DRAFTS_H
+
+/* What the names of drafts start with, for all processes whose numbers mean the same as this
+ * one's: those of this machine, since it started, and in this container. */
+char *vlp_drafts_prefix(void);
+/* A path in the folder, as a template for mkstemp. */
+char *vlp_draft_template(const char *folder, const char *prefix);
+/* Removes the drafts with this prefix whose processes have ended. */
+void vlp_drafts_sweep(const char *folder, const char *prefix);
+
+#endif
