@@ -2,32 +2,85 @@
 
 import argparse
 import os
+import sys
 import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import bayes
+import change
 import distance
+import gaze_defaults
 import graph_cut
-import inputs
 import reconstruct
 import render
 import stereo_accuracy
 import stereo_speed
 import superpixels
 import surface
-from program import Program
+import viewer
+import worker
+from inputs import (
+    BRIGHTON,
+    BSDS,
+    CANTINA,
+    KITCHEN,
+    KITTI,
+    MIDDLEBURY_2003,
+    MIDDLEBURY_2014,
+    PAIR_FOLDERS,
+    POTS,
+    TEMPLE,
+    TOWN,
+    Inputs,
+)
+from program import Program, ProgramError
 
-REPORTS = {
-    "speed": stereo_speed.report,
-    "accuracy": stereo_accuracy.report,
-    "render": render.report,
-    "reconstruct": reconstruct.report,
-    "bayes": bayes.report,
-    "cut": graph_cut.report,
-    "edt": distance.report,
-    "superpixels": superpixels.report,
-    "surface": surface.report,
+CUDA, GPUS = ("cuda",), ("cuda", "opencl")
+
+
+@dataclass(frozen=True)
+class Part:
+    report: Callable[[Program, Inputs], None]
+    backends: tuple[str, ...]
+    """Those besides the CPU that have rows of their own."""
+    folders: tuple[str, ...]
+    """The real data that it runs on."""
+
+
+PARTS = {
+    "speed": Part(stereo_speed.report, CUDA, (KITTI,)),
+    "accuracy": Part(stereo_accuracy.report, (), PAIR_FOLDERS),
+    "render": Part(render.report, GPUS, (TOWN,)),
+    "reconstruct": Part(reconstruct.report, GPUS, (TEMPLE, BRIGHTON, KITCHEN)),
+    "bayes": Part(bayes.report, GPUS, (TOWN,)),
+    "change": Part(change.report, GPUS, (POTS, CANTINA, TEMPLE, BRIGHTON, TOWN)),
+    "cut": Part(graph_cut.report, CUDA, (MIDDLEBURY_2003, BSDS)),
+    "gaze-cut": Part(gaze_defaults.report, CUDA, (MIDDLEBURY_2003, MIDDLEBURY_2014, KITTI)),
+    "edt": Part(distance.report, CUDA, ()),
+    "superpixels": Part(superpixels.report, CUDA, (BSDS,)),
+    "surface": Part(surface.report, CUDA, ()),
+    "viewer": Part(viewer.report, CUDA, (TEMPLE, KITTI)),
+    "worker": Part(worker.report, CUDA, ()),
 }
+
+
+def run_part(name: str, program: Program, chosen: Inputs) -> bool:
+    """A failure ends only its own part, since all of them together take long."""
+    part = PARTS[name]
+    print(f"\n## {name}\n")
+    # No operation runs on more backends than render.
+    for backend in sorted(set(part.backends) - set(program.backends("render"))):
+        print(f"Skipped: the figures for {backend}, which does not work here.\n")
+    if absent := [folder for folder in part.folders if not chosen.real(folder)]:
+        print(f"Skipped: the figures for {', '.join(absent)}, which --data does not hold.\n")
+    try:
+        part.report(program, chosen)
+    except ProgramError as error:
+        print(f"\nFailed: {error}")
+        return False
+    return True
 
 
 def main() -> None:
@@ -37,15 +90,18 @@ def main() -> None:
         "--data",
         type=Path,
         default=os.environ.get("VOXLOUPE_DATA"),
-        help="the folder of real data (default: $VOXLOUPE_DATA, or else the demo town)",
+        help="the folder of real data (default: $VOXLOUPE_DATA); the demo stands in for the rest",
     )
-    parser.add_argument("--only", choices=REPORTS, help="run just this part")
+    parser.add_argument("--only", choices=PARTS, help="run just this part")
     arguments = parser.parse_args()
+    if arguments.data and not arguments.data.is_dir():
+        parser.error(f"{arguments.data} is no folder")
     with tempfile.TemporaryDirectory() as folder:
         program = Program(arguments.program.resolve(), Path(folder))
-        chosen = inputs.real(arguments.data.resolve()) if arguments.data else inputs.demo(program)
-        for name in [arguments.only] if arguments.only else REPORTS:
-            REPORTS[name](program, chosen)
+        chosen = Inputs(program, arguments.data.resolve() if arguments.data else None)
+        names = [arguments.only] if arguments.only else PARTS
+        if failed := [name for name in names if not run_part(name, program, chosen)]:
+            sys.exit(f"These parts failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

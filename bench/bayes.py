@@ -4,18 +4,24 @@ from statistics import median
 
 from inputs import Inputs
 from program import Program
-from render import HEIGHT, WIDTH, write_view
+from render import HEIGHT, WIDTH, write_expected_view
 
 RUNS = 5
 
 
 def report(program: Program, chosen: Inputs) -> None:
-    write_view(program, chosen)
-    # A blank photograph would contradict every cell, so the scene's own image stands in for one.
-    program.run("render", chosen.scene, "view", "-o", "expected.png", "--no-psnr")
-    (program.folder / "expected.png").replace(program.folder / "view/view.png")
-    words = ("reconstruct", "view", "--from", chosen.scene, "--method", "bayes", "-o", "next.vlp")
-    print(f"bayes: {chosen.scene_name}, {WIDTH}x{HEIGHT}\n")
+    write_expected_view(program, chosen)
+    words = (
+        "reconstruct",
+        "view",
+        "--from",
+        chosen.sight.scene,
+        "--method",
+        "bayes",
+        "-o",
+        "next.vlp",
+    )
+    print(f"bayes: {chosen.sight.name}, {WIDTH}x{HEIGHT}\n")
     print("| Backend | Runs on | Update, ms | Whole operation, ms | MiB |\n|---|---|---|---|---|")
     for backend in program.backends("reconstruct"):
         runs = [program.report(*words, "--backend", backend, "--repeat", 3) for _ in range(RUNS)]

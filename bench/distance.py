@@ -66,9 +66,10 @@ def cupy_ms(mask: Mask, _threads: int) -> float:
     return 1000 * float(np.median(timed.gpu_times))
 
 
-def time_ours(program: Program, mask: Mask, backend: str, threads: int) -> Timing:
+def time_ours(program: Program, mask: Mask, backend: str, threads: int, *flags: str) -> Timing:
     np.save(program.folder / "mask.npy", mask)
-    return program.time(backend, "edt", "mask.npy", "-o", "distance.npy", "--threads", threads)
+    words = ("edt", "mask.npy", "-o", "distance.npy", "--threads", threads)
+    return program.time(backend, *words, *flags)
 
 
 def report_row(
@@ -87,8 +88,11 @@ def report_row(
 
 
 def report_gpu(program: Program) -> None:
+    has_peer = importlib.util.find_spec("cupy") is not None
+    if not has_peer:
+        print("\nSkipped: the figures for CuPy, which is not installed.")
     print(f"\n| CUDA, ms (CuPy) {HEADING}")
-    peer = cupy_ms if importlib.util.find_spec("cupy") else lambda _mask, _threads: float("nan")
+    peer = cupy_ms if has_peer else lambda _mask, _threads: float("nan")
     ratios = np.array([report_row(program, shape, "cuda", 1, peer) for shape in GPU_SHAPES])
     mean = np.exp(np.log(ratios).mean())
     print(f"\nSpeed over CuPy's: {mean:.1f} in geometric mean, and {ratios.min():.1f} at least")
@@ -98,6 +102,13 @@ def report_growth(program: Program, backend: str, threads: int) -> None:
     for shapes in TENFOLD_SHAPES:
         small, large = (time_ours(program, balls(s), backend, threads).steady_ms for s in shapes)
         print(f"{backend}, balls, {shapes[0]} to {shapes[1]}: {large / small:.1f} times as long")
+
+
+def report_nearest(program: Program, backend: str, threads: int) -> None:
+    mask = scattered((4096,) * 2, DENSITIES["1%"])
+    plain = time_ours(program, mask, backend, threads).steady_ms
+    nearest = time_ours(program, mask, backend, threads, "--nearest", "sites.npy").steady_ms
+    print(f"{backend}, 1% of {mask.shape}: {nearest / plain:.1f} times as long")
 
 
 def report(program: Program, _chosen: Inputs) -> None:
@@ -112,4 +123,7 @@ def report(program: Program, _chosen: Inputs) -> None:
     print("\nAt ten times the elements:")
     for backend in backends:
         report_growth(program, backend, cores)
+    print("\nWith --nearest:")
+    for backend in backends:
+        report_nearest(program, backend, cores)
     print()

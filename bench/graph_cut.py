@@ -1,6 +1,5 @@
 """The minimum-cut solver in `gaze-cut` and `cut`, beside Boykov and Kolmogorov's."""
 
-import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 import boykov
 from boykov import Reals, Solved
 from inputs import Inputs
-from program import Program
+from program import Program, ProgramError
 
 PENALTY, INHIBIT = 14, 1023
 # The folder of a pair, the step and the greatest disparity.
@@ -29,8 +28,11 @@ def halved(path: Path, folder: Path) -> Path:
 
 def gaze_instances(chosen: Inputs, folder: Path) -> list[tuple[str, tuple[Path, Path], int, int]]:
     """Without the published pairs, the timed one at a size that the peer has memory for."""
-    pairs = {p.left.parent.name: (p.left, p.right) for s in chosen.pair_sets.values() for p in s}
-    found = [(name, pairs[name], step, most) for name, step, most in INSTANCES if name in pairs]
+    found = [
+        (name, (known.left, known.right), step, most)
+        for name, step, most in INSTANCES
+        if (known := chosen.pair(name))
+    ]
     if found:
         return found
     pair = chosen.timed_pair
@@ -69,12 +71,12 @@ def report_row(
 ) -> None:
     flow = program.report(*words)["metrics"]["flow"]
     if abs(flow - theirs.flow) > 1e-7 * flow:
-        raise SystemExit(f"{name}: our flow is {flow}, and the peer's {theirs.flow}")
+        raise ProgramError(f"{name}: our flow is {flow}, and the peer's {theirs.flow}")
     cpu = program.time("cpu", *words, "--threads", len(os.sched_getaffinity(0)))
     on_gpu = "cuda" in program.backends(str(words[0]))
-    gpu_ms = program.time("cuda", *words).steady_ms if on_gpu else math.nan
+    gpu_ms = f"{program.time('cuda', *words).steady_ms:.3g}" if on_gpu else "skipped"
     print(
-        f"| {name} | {nodes} | {flow:.9g} | {gpu_ms:.3g} | {cpu.steady_ms:.0f} "
+        f"| {name} | {nodes} | {flow:.9g} | {gpu_ms} | {cpu.steady_ms:.0f} "
         f"| {theirs.solve_ms:.0f} | {theirs.solve_ms / cpu.steady_ms:.1f} "
         f"| {cpu.peak_mib * 2**20 / nodes:.1f} ({theirs.bytes_a_node:.0f}) |"
     )

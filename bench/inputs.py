@@ -1,9 +1,19 @@
-"""What the benchmarks run on."""
+"""What the benchmarks run on: real data where it is at hand, and else the demo town."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from program import Program
+
+KITTI = "stereo/kitti"
+MIDDLEBURY_2003 = "stereo/middlebury2003"
+MIDDLEBURY_2006 = "stereo/middlebury2006"
+MIDDLEBURY_2014 = "stereo/middeval3q"
+PAIR_FOLDERS = (KITTI, MIDDLEBURY_2014, MIDDLEBURY_2006, MIDDLEBURY_2003)
+TOWN, BSDS = "scenes/town", "bsds"
+TEMPLE, BRIGHTON, KITCHEN = "views/temple", "views/brighton", "views/kitchen"
+POTS, CANTINA = "change/pots", "change/cantina"
 
 
 @dataclass(frozen=True)
@@ -18,18 +28,11 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Inputs:
-    pair_name: str
-    timed_pair: Pair
-    pair_sets: dict[str, list[Pair]]
-    scene_name: str
+class Sight:
+    name: str
     scene: Path
     camera: Path
     focal_at_1280: float
-    photographs: list[Path]
-    """Each may have human segmentations beside it, named NAME_gt*.png."""
-    view_sets: Path | None = None
-    """The folder that holds temple, brighton and kitchen."""
 
 
 def kitti_pair(folder: Path) -> Pair:
@@ -56,31 +59,61 @@ def middlebury_2014_pair(folder: Path) -> Pair:
     return Pair(folder / "im0.png", folder / "im1.png", folder / "disp0GT.pfm", levels, scoring)
 
 
-def real(data: Path) -> Inputs:
-    readers = {
-        "KITTI": ("kitti", kitti_pair),
-        "Middlebury 2014": ("middeval3q", middlebury_2014_pair),
-        "Middlebury 2006": ("middlebury2006", middlebury_2006_pair),
-        "Middlebury 2003": ("middlebury2003", middlebury_2003_pair),
-    }
-    sets = {
-        name: [read(folder) for folder in sorted((data / "stereo" / place).iterdir())]
-        for name, (place, read) in readers.items()
-    }
-    timed = kitti_pair(data / "stereo/kitti/2015_000010")
-    town = data / "scenes/town"
-    camera = town / "ref/cam0.txt"
-    photographs = sorted(data.glob("bsds/*.jpg"))
-    scene = ("BOXM2 town", town / "model", camera, 3360)
-    return Inputs("KITTI 2015 frame 10", timed, sets, *scene, photographs, data / "views")
+PAIR_SETS = {
+    "KITTI": (KITTI, kitti_pair),
+    "Middlebury 2014": (MIDDLEBURY_2014, middlebury_2014_pair),
+    "Middlebury 2006": (MIDDLEBURY_2006, middlebury_2006_pair),
+    "Middlebury 2003": (MIDDLEBURY_2003, middlebury_2003_pair),
+}
 
 
-def demo(program: Program) -> Inputs:
-    program.run("demo", "demo", "--no-view")
-    folder = program.folder / "demo"
-    stereo = folder / "stereo"
-    pair = Pair(stereo / "left.png", stereo / "right.png", stereo / "true-disparity.pfm", 128)
-    camera = folder / "visit1/views/00.txt"
-    return Inputs(
-        "the demo", pair, {"Demo": [pair]}, "the demo", folder / "scene", camera, 1500, [pair.left]
-    )
+@dataclass(frozen=True)
+class Inputs:
+    program: Program
+    data: Path | None
+
+    def real(self, folder: str) -> Path | None:
+        return self.data / folder if self.data and (self.data / folder).is_dir() else None
+
+    @cached_property
+    def demo(self) -> Path:
+        self.program.run("demo", "demo", "--no-view")
+        return self.program.folder / "demo"
+
+    @property
+    def demo_pair(self) -> Pair:
+        stereo = self.demo / "stereo"
+        return Pair(stereo / "left.png", stereo / "right.png", stereo / "true-disparity.pfm", 128)
+
+    @cached_property
+    def real_pairs(self) -> dict[str, list[Pair]]:
+        return {
+            name: [read(each) for each in sorted(folder.iterdir()) if each.is_dir()]
+            for name, (place, read) in PAIR_SETS.items()
+            if (folder := self.real(place))
+        }
+
+    def pair(self, name: str) -> Pair | None:
+        """The real one whose folder has that name."""
+        pairs = (pair for each in self.real_pairs.values() for pair in each)
+        return next((pair for pair in pairs if name in pair.left.parts[-3:]), None)
+
+    @property
+    def timed_pair(self) -> Pair:
+        return self.pair("2015_000010") or self.demo_pair
+
+    @property
+    def pair_name(self) -> str:
+        return "KITTI 2015 frame 10" if self.pair("2015_000010") else "the demo"
+
+    @property
+    def sight(self) -> Sight:
+        if town := self.real(TOWN):
+            return Sight("BOXM2 town", town / "model", town / "ref/cam0.txt", 3360)
+        return Sight("the demo", self.demo / "scene", self.demo / "visit1/views/00.txt", 1500)
+
+    @property
+    def photographs(self) -> list[Path]:
+        """Each may have human segmentations beside it, named NAME_gt*.png."""
+        folder = self.real(BSDS)
+        return sorted(folder.glob("*.jpg")) if folder else [self.demo_pair.left]

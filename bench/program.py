@@ -7,6 +7,10 @@ from pathlib import Path
 from typing import Any
 
 
+class ProgramError(Exception):
+    """The program failed, or gave a wrong result."""
+
+
 @dataclass(frozen=True)
 class Timing:
     device: str
@@ -24,7 +28,7 @@ class Program:
         command = [str(word) for word in (self.path, *words)]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
         if done.returncode:
-            raise SystemExit(done.stderr)
+            raise ProgramError(done.stderr.strip() or f"it ended with {done.returncode}")
         return done.stdout
 
     def report(self, *words: object) -> Any:

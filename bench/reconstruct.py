@@ -8,10 +8,11 @@ import cv2
 import numpy as np
 
 import ground
-from inputs import Inputs
+from inputs import BRIGHTON, KITCHEN, TEMPLE, Inputs
 from program import Program
 
 TEMPLE_BOX = "--box=-0.032,-0.048,-0.102,0.088,0.132,-0.007"
+BGR_SHARES = (0.114, 0.587, 0.299)
 UNKNOWN_DEPTH = (0, 65535)
 
 
@@ -37,6 +38,7 @@ def split(program: Program, source: Path, pattern: str, every: int, twin: str = 
             if path.is_file() and name_of(path) not in dropped:
                 link = folder / path.relative_to(source)
                 link.parent.mkdir(parents=True, exist_ok=True)
+                link.unlink(missing_ok=True)
                 link.symlink_to(path)
     return Split(train, test, left_out)
 
@@ -51,8 +53,18 @@ def read(path: Path) -> ground.Array:
     return np.asarray(cv2.imread(str(path), cv2.IMREAD_UNCHANGED))
 
 
+def grey_psnr(program: Program, views: Split) -> float:
+    """Of the last rendering, for comparison with BOXM2, which learns in grey."""
+    errors = [
+        (read(program.folder / f"out/{name}.png") / 255 - read(path) / 255) @ BGR_SHARES
+        for name, path in views.photographs.items()
+    ]
+    return float(np.mean([-10 * np.log10(np.mean(error**2)) for error in errors]))
+
+
 def compare_methods(program: Program, views: Split, *flags: str) -> None:
-    print("| Method | Backend | Runs on | PSNR | Where covered | s | MiB |\n|" + "---|" * 7)
+    print("| Method | Backend | Runs on | PSNR | Where covered | In grey | s | MiB |")
+    print("|---" * 8 + "|")
     for method in ("fusion", "bayes"):
         for backend in program.backends("reconstruct"):
             words = ("reconstruct", views.train, "-o", "scene.vlp", "--method", method, *flags)
@@ -60,8 +72,8 @@ def compare_methods(program: Program, views: Split, *flags: str) -> None:
             seen = render(program, views.test)
             print(
                 f"| {method} | {backend} | {made['device']} | {seen['psnr']:.2f} "
-                f"| {seen['psnr_covered']:.2f} | {made['compute_ms'] / 1000:.2f} "
-                f"| {made['peak_bytes'] / 2**20:.0f} |"
+                f"| {seen['psnr_covered']:.2f} | {grey_psnr(program, views):.2f} "
+                f"| {made['compute_ms'] / 1000:.2f} | {made['peak_bytes'] / 2**20:.0f} |"
             )
 
 
@@ -99,15 +111,20 @@ def report_depth(program: Program, source: Path) -> None:
     print(f"covering {np.isfinite(errors).mean():.1%} of the measured pixels")
 
 
+def split_temple(program: Program, source: Path) -> Split:
+    return split(program, source, "*.png", 8, twin="templeR0030")
+
+
 def report(program: Program, chosen: Inputs) -> None:
-    if not chosen.view_sets:
+    if temple := chosen.real(TEMPLE):
+        print("reconstruct: temple, every eighth view left out\n")
+        compare_methods(program, split_temple(program, temple), TEMPLE_BOX)
+    else:
         print("reconstruct: the demo town, every sixth view left out\n")
-        compare_methods(program, split(program, chosen.camera.parent, "*.png", 6))
-        return
-    print("reconstruct: temple, every eighth view left out\n")
-    temple = split(program, chosen.view_sets / "temple", "*.png", 8, twin="templeR0030")
-    compare_methods(program, temple, TEMPLE_BOX)
-    print("\nreconstruct: brighton, every sixth view left out\n")
-    report_survey(program, chosen.view_sets / "brighton")
-    print("\nreconstruct: kitchen at 2 cm, every sixth frame left out\n")
-    report_depth(program, chosen.view_sets / "kitchen")
+        compare_methods(program, split(program, chosen.demo / "visit1/views", "*.png", 6))
+    if brighton := chosen.real(BRIGHTON):
+        print("\nreconstruct: brighton, every sixth view left out\n")
+        report_survey(program, brighton)
+    if kitchen := chosen.real(KITCHEN):
+        print("\nreconstruct: kitchen at 2 cm, every sixth frame left out\n")
+        report_depth(program, kitchen)

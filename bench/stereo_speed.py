@@ -21,8 +21,12 @@ def resize(program: Program, pair: Pair, width: int, height: int) -> tuple[Path,
     return paths
 
 
+def ranged_pair(left: Path, right: Path, levels: int) -> tuple[object, ...]:
+    return (left, right, "--min-disparity", 0, "--max-disparity", levels - 1)
+
+
 def match_words(left: Path, right: Path, levels: int) -> tuple[object, ...]:
-    return ("stereo", left, right, "--min-disparity", 0, "--max-disparity", levels - 1)
+    return ("stereo", *ranged_pair(left, right, levels))
 
 
 def report_size(program: Program, left: Path, right: Path, levels: int, presets: list[str]) -> None:

@@ -7,9 +7,8 @@ from program import Program
 TOLERANCES = (1, 2)
 
 
-def report(program: Program, _chosen: Inputs) -> None:
-    program.run("demo", "demo", "--no-view")
-    visit = program.folder / "demo/visit1"
+def report(program: Program, chosen: Inputs) -> None:
+    visit = chosen.demo / "visit1"
     cell = program.report("reconstruct", visit / "views", "-o", "town.vlp")["metrics"]["cell_size"]
     meshing = ("surface", "town.vlp", "-o", "town.ply")
     triangles = program.report(*meshing)["metrics"]["triangles"]

@@ -1,0 +1,42 @@
+"""What it costs to run a plugin in the worker, beside the same one in the program's process."""
+
+import os
+import shutil
+from functools import partial
+from unittest.mock import patch
+
+import numpy as np
+
+from clock import median_ms
+from distance import scattered
+from inputs import Inputs
+from program import Program
+
+SIZES = [(640, 480), (1920, 1080), (4096, 4096)]
+REPEATS = 40
+PLACES = [("--in-process",), ()]
+
+
+def run_ms(program: Program, *flags: object) -> float:
+    """By the clock, since `compute_ms` leaves the copies out. Starting and files cancel out."""
+    command = partial(program.run, "edt", "mask.npy", "-o", "distance.npy", *flags, "--repeat")
+    few, many = (median_ms(partial(command, count), 5) for count in (1, 1 + REPEATS))
+    return (many - few) / REPEATS
+
+
+def report(program: Program, _chosen: Inputs) -> None:
+    # A copy of a bundled plugin counts as a user's own.
+    folder = program.folder / "plugins"
+    folder.mkdir(exist_ok=True)
+    shutil.copy(program.path.parent / "lib/voxloupe/edt.so", folder)
+    print("edt, ms a run\n\n| Size | Backend | In the process | In the worker |\n|---|---|---|---|")
+    with patch.dict(os.environ, VOXLOUPE_PLUGIN_PATH=str(folder)):
+        for width, height in SIZES:
+            np.save(program.folder / "mask.npy", scattered((height, width), 0.01))
+            for backend in program.backends("edt"):
+                inside, apart = (run_ms(program, "--backend", backend, *place) for place in PLACES)
+                print(f"| {width}x{height} | {backend} | {inside:.2f} | {apart:.2f} |")
+        inside, apart = (
+            median_ms(partial(program.run, "edt", "--help", *place), 21) for place in PLACES
+        )
+        print(f"| Starting the program | | {inside:.1f} | {apart:.1f} |")
