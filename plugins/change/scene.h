@@ -20,14 +20,6 @@ typedef struct scene_format {
 
 #define UNSEEN_DENSITY (-1.0F)
 
-/* The probability that a ray which enters a leaf stops in it. */
-VLP_FUNCTION float stopping_chance(float density, float length) {
-    const float thickness = density * length;
-    /* The series loses no digits to cancellation. */
-    return thickness < 1.0F / 32 ? thickness * (1 - thickness * (0.5F - thickness * (1.0F / 6)))
-                                 : 1 - vlp_exp(-thickness);
-}
-
 VLP_FUNCTION const VLP_GLOBAL uint8_t *record_of(scene_format format,
                                                  const VLP_GLOBAL uint8_t *records, uint32_t cell) {
     return records + (size_t)cell * (size_t)format.record_bytes;

@@ -10,8 +10,6 @@
 
 /* A ray ends once the rest of it could not change a 16-bit image. */
 #define RAYCAST_OPAQUE (1.0F / 65536)
-/* Below this optical depth a series is faster than exp, and loses no digits to cancellation. */
-#define RAYCAST_THIN (1.0F / 32)
 
 enum { RAYCAST_RED_MOST = 2047, RAYCAST_GREEN_MOST = 2047, RAYCAST_BLUE_MOST = 1023 };
 
@@ -24,17 +22,11 @@ typedef struct raycast_sums {
     float colour[3], distance, visibility;
 } raycast_sums;
 
-/* The probability of stopping within an optical depth. */
-VLP_FUNCTION float raycast_stop(float thickness) {
-    return thickness < RAYCAST_THIN ? thickness * (1 - thickness * (0.5F - thickness * (1.0F / 6)))
-                                    : 1 - vlp_exp(-thickness);
-}
-
 VLP_FUNCTION void raycast_add(raycast_sums *sums, raycast_cell cell, const vlp_segment *segment,
                               bool in_colour, bool with_depth) {
     const float thickness = cell.alpha * segment->length;
-    const bool thin = thickness < RAYCAST_THIN;
-    const float stop = raycast_stop(thickness);
+    const bool thin = thickness < VLP_THIN;
+    const float stop = vlp_stopping_chance(thickness);
     const float weight = sums->visibility * stop;
     sums->visibility -= weight;
     if (in_colour) {

@@ -172,7 +172,7 @@ VLP_FUNCTION void raycast_cross_general(const raycast_constants *frame, vlp_walk
         const int depth = segment.leaf.depth;
         if (frame->mode == RAYCAST_OCCUPANCY)
             cell.colour = vlp_bits_of(
-                raycast_stop(cell.alpha * finest_side * (float)(VLP_TREE_SIDE >> depth)));
+                vlp_stopping_chance(cell.alpha * finest_side * (float)(VLP_TREE_SIDE >> depth)));
         else if (frame->mode == RAYCAST_LEVEL)
             cell.colour = vlp_bits_of((float)depth * (1.0F / VLP_TREE_DEPTH));
         segment.length = vlp_minf(segment.length, to - segment.start);

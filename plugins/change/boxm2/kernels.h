@@ -72,7 +72,7 @@ VLP_FUNCTION boxm2_sums boxm2_cast(const boxm2_constants *view, const boxm2_memo
             const float density = memory->densities[segment.leaf.cell];
             if (density <= 0)
                 continue;
-            const float weight = sums.visibility * stopping_chance(density, segment.length);
+            const float weight = sums.visibility * vlp_stopping_chance(density * segment.length);
             const VLP_GLOBAL uint8_t *record =
                 record_of(view->scene, memory->records, segment.leaf.cell);
             sums.visibility -= weight;

@@ -48,7 +48,7 @@ VLP_FUNCTION void sight_cast(const sight_constants *frame, const sight_memory *m
                 seen.clear_from = segment.start + segment.length;
             if (density <= 0)
                 continue;
-            const float weight = visibility * stopping_chance(density, segment.length);
+            const float weight = visibility * vlp_stopping_chance(density * segment.length);
             if (visibility > 0.5F && visibility - weight <= 0.5F)
                 seen.range =
                     segment.start + vlp_minf(vlp_log(2 * visibility) / density, segment.length);

@@ -28,6 +28,15 @@ typedef struct vlp_segment {
     float start, length; /* along the ray, in world units */
 } vlp_segment;
 
+/* Below this optical depth a series is faster than exp, and loses no digits to cancellation. */
+#define VLP_THIN (1.0F / 32)
+
+/* The probability that a ray stops within an optical depth: a leaf's density times a length. */
+VLP_FUNCTION float vlp_stopping_chance(float thickness) {
+    return thickness < VLP_THIN ? thickness * (1 - thickness * (0.5F - thickness * (1.0F / 6)))
+                                : 1 - vlp_exp(-thickness);
+}
+
 /* Measured in finest cells, with each axis mirrored as needed for the ray to go up it. */
 typedef struct vlp_walk {
     float origin[3], speed[3], slowness[3];
