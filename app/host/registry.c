@@ -54,8 +54,10 @@ char *vlp_registry_survey(const vlp_registry *registry) {
 
 static vlp_library *unchanged_library(const vlp_registry *earlier, const char *path,
                                       bool is_bundled) {
+    if (!earlier)
+        return NULL;
     g_autofree char *stamp = vlp_library_stamp(path);
-    for (guint index = 0; earlier && index < earlier->libraries->len; index++) {
+    for (guint index = 0; index < earlier->libraries->len; index++) {
         vlp_library *library = earlier->libraries->pdata[index];
         if (strcmp(library->path, path) == 0 && (is_bundled || strcmp(library->stamp, stamp) == 0))
             return library;

@@ -16,8 +16,7 @@ static char *describe_figure(const vlp_layer *layer) {
 static char *describe(const vlp_layer *layer) {
     const vlp_value *value = layer->value;
     if (value->scene) {
-        double least[3], most[3];
-        vlp_scene_bounds(value->scene, least, most);
+        const double *least = layer->bounds.least, *most = layer->bounds.most;
         return g_strdup_printf("%u block%s, %.4g × %.4g × %.4g units", value->scene->blocks->len,
                                value->count == 1 ? "" : "s", most[0] - least[0], most[1] - least[1],
                                most[2] - least[2]);

@@ -12,14 +12,14 @@
 /* More are a data set, whose pictures nobody wants as layers all at once. */
 enum { MOST_PICTURES = 8, MOST_SUBFOLDERS = 8 };
 enum { LEAST_COMPRESSED = 5 }; /* pixels to a byte of a PNG that is no photograph */
+enum { LATEST = 4 };
 
 /* Gives the folders within it too, if `below` is not NULL. */
 static void gather(const char *folder, GPtrArray *pictures, GPtrArray *below) {
     g_autoptr(GPtrArray) names = vlp_folder_list(folder, NULL);
     for (guint index = 0; names && index < names->len && pictures->len <= MOST_PICTURES; index++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[index], NULL);
-        if (vlp_array_path_known(path) || vlp_path_has_extension(path, ".jpg") ||
-            vlp_path_has_extension(path, ".jpeg"))
+        if (vlp_array_path_known(path))
             g_ptr_array_add(pictures, g_steal_pointer(&path));
         else if (below && g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(below, g_steal_pointer(&path));
@@ -46,15 +46,11 @@ static int lateness(const char *path) {
     GStatBuf facts;
     if (!vlp_array_read(path, (vlp_read_options){.shape_only = true}, &header, NULL) ||
         g_stat(path, &facts))
-        return 4;
+        return LATEST;
     if (facts.st_size * LEAST_COMPRESSED < header.shape.extent[0] * header.shape.extent[1] &&
         vlp_path_has_extension(path, ".png"))
         return 3;
     return header.shape.channels >= 3 ? 0 : header.shape.type == VLP_U8 ? 1 : 2;
-}
-
-static int compare_lateness(const void *a, const void *b) {
-    return lateness(*(const char *const *)a) - lateness(*(const char *const *)b);
 }
 
 /* A calib.txt needs no layer to be found. */
@@ -73,9 +69,16 @@ static char *find_calibration(const char *folder) {
 }
 
 GPtrArray *vlp_folder_pictures(const char *folder) {
-    GPtrArray *pictures = find_pictures(folder);
+    g_autoptr(GPtrArray) found = find_pictures(folder);
+    int latenesses[MOST_PICTURES] = {0};
+    for (guint index = 0; index < found->len; index++)
+        latenesses[index] = lateness(found->pdata[index]);
+    GPtrArray *pictures = g_ptr_array_new_with_free_func(g_free);
+    for (int turn = 0; turn <= LATEST; turn++)
+        for (guint index = 0; index < found->len; index++)
+            if (latenesses[index] == turn)
+                g_ptr_array_add(pictures, g_strdup(found->pdata[index]));
     char *calibration = find_calibration(folder);
-    g_ptr_array_sort(pictures, compare_lateness);
     if (calibration)
         g_ptr_array_add(pictures, calibration);
     return pictures;
