@@ -2,6 +2,7 @@
  * names. The tests photograph a painted wall, and put the first pixel's centre at 0 as the files
  * do. */
 #include "tests/support/program.h"
+#include "tests/support/scene_case.h"
 
 enum { WIDTH = 161, HEIGHT = 121, PIXELS = WIDTH * HEIGHT, KNOTS = 256, VERTEX_BYTES = 15 };
 
@@ -92,14 +93,6 @@ static void run_raw(const char *folder, const char *on) {
                 "--min-disparity 0 --max-disparity 31 --depth %s/z.npy --points %s/p.ply "
                 "--left-rectified %s/l.npy --right-rectified %s/r.npy",
                 on, folder, folder, folder, folder);
-}
-
-static void assert_files_equal(const char *path, const char *reference) {
-    size_t size, expected_size;
-    g_autofree char *found = read_bytes(path, &size);
-    g_autofree char *expected = read_bytes(reference, &expected_size);
-    assert_int_equal(size, expected_size);
-    REQUIRE(memcmp(found, expected, size) == 0, "%s differs from %s", path, reference);
 }
 
 /* The share of the points that lie on the wall and have its colour there. */

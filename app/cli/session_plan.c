@@ -10,11 +10,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-bool vlp_node_blame(GError **error, const vlp_node *node) {
-    g_prefix_error(error, "node %d: ", node->id);
-    return false;
-}
-
 bool vlp_node_open(vlp_node *node, vlp_runtime *runtime, GError **error) {
     if (!node->path || node->values[0])
         return true;
@@ -109,9 +104,7 @@ static void remove_unused_files(vlp_graph *graph) {
 static bool plan_outputs(const vlp_session_job *whole, GArray *steps, GError **error) {
     g_autoptr(GHashTable) suggestions = vlp_suggestions_new(whole->graph);
     remove_unused_files(whole->graph);
-    g_autoptr(GPtrArray) inputs = vlp_graph_files(whole->graph);
-    g_auto(vlp_claims) claims = vlp_claims_new();
-    vlp_claims_add_inputs(&claims, inputs);
+    g_auto(vlp_claims) claims = vlp_graph_claims(whole->graph);
     vlp_claims_add_input(&claims, whole->path);
     for (guint index = 0; index < steps->len; index++) {
         vlp_planned_step *step = &g_array_index(steps, vlp_planned_step, index);

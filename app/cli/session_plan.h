@@ -22,7 +22,5 @@ typedef struct vlp_session_job {
 GArray *vlp_session_plan(const vlp_session_job *whole, GError **error);
 /* Opens a node that is a file, unless it is open, and says its warnings. */
 bool vlp_node_open(vlp_node *node, vlp_runtime *runtime, GError **error);
-/* Puts the node before the message. Always false. */
-bool vlp_node_blame(GError **error, const vlp_node *node);
 
 #endif

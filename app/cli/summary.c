@@ -3,9 +3,9 @@
 #include <math.h>
 
 static bool summarise_array(vlp_value *value, json_t *summary, GError **error) {
-    g_autoptr(vlp_buffer) buffer = vlp_value_part(value, 0, NULL, error);
     vlp_array array;
-    if (!buffer || !vlp_buffer_view(buffer, VLP_CPU, &array, error))
+    g_autoptr(vlp_buffer) buffer = vlp_value_read(value, 0, NULL, &array, error);
+    if (!buffer)
         return false;
     json_t *extents = json_array();
     for (int axis = 0; axis < array.shape.rank; axis++)
@@ -80,11 +80,6 @@ static void summarise_calibration(const vlp_rigs *rigs, json_t *summary) {
     json_object_set_new(summary, "unit", json_string(rigs->unit));
     for (const vlp_rig *rig = rigs->of; rig < rigs->of + rigs->count; rig++)
         summarise_rig(rig, rigs->count > 1 ? prefixes[rig->colour][rig->raw] : "", summary);
-}
-
-static void count_in(json_t *counts, const char *key) {
-    json_object_set_new(counts, key,
-                        json_integer(json_integer_value(json_object_get(counts, key)) + 1));
 }
 
 static void summarise_table(const vlp_table *table, json_t *summary) {

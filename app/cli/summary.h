@@ -17,6 +17,10 @@ static inline void set_numbers(json_t *summary, const char *key, const double *n
     json_object_set_new(summary, key, list);
 }
 
+static inline void count_in(json_t *counts, const char *key) {
+    set_number(counts, key, json_number_value(json_object_get(counts, key)) + 1);
+}
+
 bool vlp_summarise(vlp_value *value, json_t *summary, GError **error);
 bool vlp_summarise_scene(const vlp_value *value, json_t *summary, GError **error);
 /* The scene's cell at a world point, as stored. */

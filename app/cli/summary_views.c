@@ -24,10 +24,6 @@ static GBytes *intrinsics_of(const vlp_camera *camera) {
     return g_bytes_new(numbers, sizeof numbers);
 }
 
-static void count(json_t *counts, const char *key) {
-    set_number(counts, key, json_number_value(json_object_get(counts, key)) + 1);
-}
-
 void vlp_summarise_views(const vlp_views *views, json_t *summary) {
     double least[3] = {NAN, NAN, NAN}, most[3] = {NAN, NAN, NAN}, focal[2] = {NAN, NAN};
     json_t *sizes = json_object(), *lenses = json_object();
@@ -36,8 +32,8 @@ void vlp_summarise_views(const vlp_views *views, json_t *summary) {
     for (size_t index = 0; index < views->list->len; index++) {
         const vlp_camera *camera = &vlp_views_at(views, index)->camera;
         g_autofree char *size = g_strdup_printf("%dx%d", camera->width, camera->height);
-        count(sizes, size);
-        count(lenses, lens_name(camera));
+        count_in(sizes, size);
+        count_in(lenses, lens_name(camera));
         g_hash_table_add(cameras, intrinsics_of(camera));
         focal[0] = fmin(focal[0], camera->fx);
         focal[1] = fmax(focal[1], camera->fx);

@@ -10,11 +10,10 @@
 /* The caller releases `buffer`, also after a failure. */
 static bool read_cell(vlp_value *scene, const vlp_crossing *crossing, const char *part,
                       vlp_buffer **buffer, vlp_array *array, GError **error) {
-    *buffer = vlp_value_part(scene, crossing->block, part, error);
-    return *buffer && vlp_buffer_view(*buffer, VLP_CPU, array, error) &&
-           (crossing->cell < array->shape.extent[0] ||
-            VLP_REFUSE(error, "%s: block %lld has no cell %u", scene->name,
-                       (long long)crossing->block, crossing->cell));
+    *buffer = vlp_value_read(scene, crossing->block, part, array, error);
+    return *buffer && (crossing->cell < array->shape.extent[0] ||
+                       VLP_REFUSE(error, "%s: block %lld has no cell %u", scene->name,
+                                  (long long)crossing->block, crossing->cell));
 }
 
 static void unpack_record(vlp_appearance appearance, const vlp_array *records, size_t cell,

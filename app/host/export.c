@@ -44,15 +44,16 @@ GPtrArray *vlp_export_paths(const vlp_graph *graph, vlp_link output, const char 
 bool vlp_export_plan(const vlp_graph *graph, vlp_link output, const char *pattern, vlp_export *plan,
                      GError **error) {
     *plan = (vlp_export){0};
-    vlp_value *value = vlp_graph_find(graph, output.node)->values[output.port];
+    const vlp_node *node = vlp_graph_find(graph, output.node);
+    vlp_value *value = node ? node->values[output.port] : NULL;
+    if (!value)
+        return VLP_REFUSE(error, "that layer has gone");
     g_autoptr(GPtrArray) paths = vlp_export_paths(graph, output, NULL, pattern, error);
     if (!paths)
         return false;
     if (!value->scene && paths->len != value->count)
         return VLP_REFUSE(error, "%s: the views have changed since; run the step again", pattern);
-    g_autoptr(GPtrArray) inputs = vlp_graph_files(graph);
-    g_auto(vlp_claims) claims = vlp_claims_new();
-    vlp_claims_add_inputs(&claims, inputs);
+    g_auto(vlp_claims) claims = vlp_graph_claims(graph);
     if (!vlp_claims_add_outputs(&claims, paths, error))
         return false;
     *plan = (vlp_export){vlp_value_ref(value), g_steal_pointer(&paths)};

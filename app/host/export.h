@@ -10,7 +10,7 @@ typedef struct vlp_export {
 } vlp_export;
 
 /* Puts each view's name in place of {name}. Refuses a format that cannot hold the value, names that
- * collide, and one that would replace an input of the graph. The output must have a value. */
+ * collide, one that would replace an input of the graph, and an output with no value. */
 bool vlp_export_plan(const vlp_graph *graph, vlp_link output, const char *pattern, vlp_export *plan,
                      GError **error);
 /* Only the paths, which need only the views and scenes to be open. {name} stays as it is in

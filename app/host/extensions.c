@@ -19,7 +19,7 @@ static void release_kernel(void *kernel) {
 }
 
 static cl_kernel opencl_kernel(vlp_run *run, const char *source, const char *name) {
-    vlp_run_state *state = (vlp_run_state *)run;
+    vlp_run_state *state = vlp_state_of(run);
     g_autofree char *key = g_strdup_printf("%p %s", (const void *)source, name);
     cl_kernel kernel = g_hash_table_lookup(state->kernels, key);
     if (kernel)
@@ -55,7 +55,7 @@ const void *vlp_run_extension(vlp_run *run, const char *name) {
         [VLP_OPENCL] = {VLP_OPENCL_EXTENSION, opencl_table},
 #endif
     };
-    vlp_run_state *state = (vlp_run_state *)run;
+    vlp_run_state *state = vlp_state_of(run);
     if (!tables[run->backend].make || strcmp(name, tables[run->backend].name) != 0)
         return NULL;
     if (!state->extension)

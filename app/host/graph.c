@@ -154,6 +154,18 @@ GPtrArray *vlp_graph_files(const vlp_graph *graph) {
     return paths;
 }
 
+vlp_claims vlp_graph_claims(const vlp_graph *graph) {
+    g_autoptr(GPtrArray) inputs = vlp_graph_files(graph);
+    vlp_claims claims = vlp_claims_new();
+    vlp_claims_add_inputs(&claims, inputs);
+    return claims;
+}
+
+bool vlp_node_blame(GError **error, const vlp_node *node) {
+    g_prefix_error(error, "node %d: ", node->id);
+    return false;
+}
+
 /* Sets the state of `first` and of all that is made from it, and gives those nodes. */
 static GPtrArray *spread(vlp_graph *graph, const vlp_node *first, vlp_node_state state) {
     g_autoptr(GPtrArray) order = vlp_graph_order(graph, NULL);

@@ -3,6 +3,7 @@
 #ifndef VLP_APP_HOST_GRAPH_H
 #define VLP_APP_HOST_GRAPH_H
 
+#include "app/host/claims.h"
 #include "app/host/job.h"
 
 /* An output of a node. A file's value is its port 0, and node 0 stands for nothing. */
@@ -76,6 +77,10 @@ GPtrArray *vlp_graph_order(const vlp_graph *graph, const vlp_node *last);
 bool vlp_graph_makes(const vlp_graph *graph, const vlp_node *step, int port);
 /* The paths of the files, of their other halves, and of what the opened ones refer to. */
 GPtrArray *vlp_graph_files(const vlp_graph *graph);
+/* New claims with those as the inputs. */
+vlp_claims vlp_graph_claims(const vlp_graph *graph);
+/* Puts the node before the message. Always false. */
+bool vlp_node_blame(GError **error, const vlp_node *node);
 
 /* Makes the node due, with all that depends on it, and with the halted nodes that those need. */
 void vlp_graph_invalidate(vlp_graph *graph, const vlp_node *node);

@@ -36,20 +36,15 @@ static void loaded_block_clear(loaded_block *block) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(loaded_block, loaded_block_clear)
 
-/* The caller releases `buffer`, also after a failure. */
-static bool read_part(vlp_value *scene, int64_t block, const char *part, vlp_buffer **buffer,
-                      vlp_array *array, GError **error) {
-    *buffer = vlp_value_part(scene, block, part, error);
-    return *buffer && vlp_buffer_view(*buffer, VLP_CPU, array, error);
-}
-
 static bool load_block(vlp_value *scene, int64_t index, loaded_block *block, GError **error) {
     if (block->alpha_buffer && block->index == index)
         return true;
     loaded_block_clear(block);
     block->index = index;
-    return read_part(scene, index, "trees", &block->tree_buffer, &block->trees, error) &&
-           read_part(scene, index, "alpha", &block->alpha_buffer, &block->alpha, error);
+    block->tree_buffer = vlp_value_read(scene, index, "trees", &block->trees, error);
+    if (block->tree_buffer)
+        block->alpha_buffer = vlp_value_read(scene, index, "alpha", &block->alpha, error);
+    return block->alpha_buffer != NULL;
 }
 
 static const vlp_block *geometry_of(const vlp_value *scene, int64_t block) {

@@ -25,6 +25,10 @@ typedef struct vlp_run_state {
     GError *error; /* the first */
 } vlp_run_state;
 
+static inline vlp_run_state *vlp_state_of(vlp_run *run) {
+    return (vlp_run_state *)run;
+}
+
 extern const vlp_host VLP_HOST_CALLS;
 
 /* Calls the job's run function for its backend, or with `sums` its pool function, and checks what

@@ -224,11 +224,6 @@ static bool check_acyclic(const vlp_graph *graph, GError **error) {
     return true;
 }
 
-static bool blame_node(GError **error, int id) {
-    g_prefix_error(error, "node %d: ", id);
-    return false;
-}
-
 static bool read_nodes(const reading *in, const json_t *entries, GError **error) {
     if (!json_is_array(entries))
         return VLP_REFUSE(error, "\"nodes\" must be a list");
@@ -243,13 +238,14 @@ static bool read_nodes(const reading *in, const json_t *entries, GError **error)
                               index + 1, MAX_ID);
         if (vlp_graph_find(in->graph, id))
             return VLP_REFUSE(error, "entry %zu of \"nodes\" repeats the id %d", index + 1, id);
-        if (!read_node(in, entry, vlp_graph_insert(in->graph, id), error))
-            return blame_node(error, id);
+        vlp_node *node = vlp_graph_insert(in->graph, id);
+        if (!read_node(in, entry, node, error))
+            return vlp_node_blame(error, node);
     }
     json_array_foreach(entries, index, entry) {
         vlp_node *node = vlp_graph_find(in->graph, id_at(entry, "id"));
         if (node->operation && !read_inputs(in->graph, member(entry, "inputs"), node, error))
-            return blame_node(error, node->id);
+            return vlp_node_blame(error, node);
     }
     return check_acyclic(in->graph, error);
 }

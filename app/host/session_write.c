@@ -73,9 +73,7 @@ static json_t *session_json(const vlp_session *session, const char *path) {
 }
 
 bool vlp_session_write(const char *path, const vlp_session *session, GError **error) {
-    g_autoptr(GPtrArray) inputs = vlp_graph_files(session->graph);
-    g_auto(vlp_claims) claims = vlp_claims_new();
-    vlp_claims_add_inputs(&claims, inputs);
+    g_auto(vlp_claims) claims = vlp_graph_claims(session->graph);
     if (!vlp_claims_add_output(&claims, path, error))
         return false;
     json_auto_t *root = session_json(session, path);

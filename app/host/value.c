@@ -144,6 +144,13 @@ bool vlp_value_has_part(vlp_value *value, int64_t item, const char *part) {
     return buffer != NULL;
 }
 
+vlp_buffer *vlp_value_read(vlp_value *value, int64_t item, const char *part, vlp_array *view,
+                           GError **error) {
+    g_autoptr(vlp_buffer) buffer = vlp_value_part(value, item, part, error);
+    return buffer && vlp_buffer_view(buffer, VLP_CPU, view, error) ? g_steal_pointer(&buffer)
+                                                                   : NULL;
+}
+
 /* An absent part leaves the view as it is. */
 static bool view_part(vlp_value *value, int64_t item, const char *part, vlp_array *view,
                       GError **error) {

@@ -40,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_value, vlp_value_unref)
 
 /* A new reference. `part` is NULL for an item's main array. */
 vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GError **error);
+/* The same, with a view of it on the CPU that lasts as long as the reference. */
+vlp_buffer *vlp_value_read(vlp_value *value, int64_t item, const char *part, vlp_array *view,
+                           GError **error);
 /* Whether there is such a part, without loading a photograph. */
 bool vlp_value_has_part(vlp_value *value, int64_t item, const char *part);
 /* A new reference to a part that is held in memory, or NULL. */

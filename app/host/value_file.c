@@ -148,8 +148,7 @@ bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, in
         return vlp_table_write(staging, path, value->table, error);
     if (value->kind & VLP_GEOMETRY_KINDS)
         return save_geometry(staging, path, value, item, error);
-    g_autoptr(vlp_buffer) buffer = vlp_value_part(value, item, NULL, error);
     vlp_array array;
-    return buffer && vlp_buffer_view(buffer, VLP_CPU, &array, error) &&
-           vlp_array_write(staging, path, &array, value->kind, error);
+    g_autoptr(vlp_buffer) buffer = vlp_value_read(value, item, NULL, &array, error);
+    return buffer && vlp_array_write(staging, path, &array, value->kind, error);
 }

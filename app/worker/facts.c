@@ -80,9 +80,9 @@ static bool wanted(vlp_run *run, const char *port) {
 }
 
 static bool has(vlp_run *run, const char *port, int64_t item, const char *part) {
-    vlp_run_pause((vlp_run_state *)run);
+    vlp_run_pause(vlp_state_of(run));
     const bool is_there = fact(run, (vlp_message){VLP_CALL_HAS, port, part, .number = item}, NULL);
-    vlp_run_resume((vlp_run_state *)run);
+    vlp_run_resume(vlp_state_of(run));
     return is_there;
 }
 

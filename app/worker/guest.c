@@ -11,7 +11,7 @@ static vlp_message exchange(const vlp_guest *guest, vlp_message call) {
 }
 
 vlp_guest *vlp_guest_of(vlp_run *run) {
-    vlp_guest *guest = ((vlp_run_state *)run)->job->user;
+    vlp_guest *guest = vlp_state_of(run)->job->user;
     if (!guest->outcome.trial.filler || g_thread_self() == guest->thread)
         return guest;
     g_rec_mutex_lock(&guest->lock);
@@ -76,7 +76,7 @@ static vlp_status enter(vlp_run *run, const double *sums) {
     vlp_calls_add_facts(&calls);
     vlp_calls_add_arrays(&calls);
     vlp_calls_add_reports(&calls);
-    guest->state = (vlp_run_state *)run;
+    guest->state = vlp_state_of(run);
     run->host = &calls;
     guest->outcome.status =
         sums ? guest->operation->pool(run, sums) : guest->operation->run[run->backend](run);

@@ -17,7 +17,7 @@ bool vlp_guest_tell_progress(vlp_job *job, const vlp_progress *progress) {
 
 /* A run that is as good as done need not stop, so a trial does not count such reports. */
 static bool progress(vlp_run *run, double fraction, const char *stage) {
-    vlp_guest *guest = ((vlp_run_state *)run)->job->user;
+    vlp_guest *guest = vlp_state_of(run)->job->user;
     const vlp_trial *trial = &guest->outcome.trial;
     if (trial->filler && fraction < 1 && g_atomic_int_add(&guest->reports, 1) + 1 == trial->stop_at)
         vlp_job_cancel(guest->state->job);

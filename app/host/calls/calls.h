@@ -4,10 +4,6 @@
 
 #include "app/host/run.h"
 
-static inline vlp_run_state *vlp_state_of(vlp_run *run) {
-    return (vlp_run_state *)run;
-}
-
 /* inputs.c */
 const vlp_input *vlp_host_input(vlp_run *run, const char *port);
 const vlp_camera *vlp_host_camera(vlp_run *run, const char *port, int64_t item);

@@ -52,7 +52,7 @@ static bool give_calibration(const exchange *with, const vlp_calibration *rig) {
 }
 
 static bool take_delivery(const exchange *with) {
-    const vlp_job *job = ((vlp_run_state *)with->run)->job;
+    const vlp_job *job = vlp_state_of(with->run)->job;
     const vlp_message *call = with->call;
     const int port = vlp_output_find(job->operation, call->port);
     g_autoptr(vlp_buffer) buffer =
@@ -97,7 +97,7 @@ static bool is_a_drivers_error(const char *message) {
 }
 
 static bool take_report(const exchange *with, vlp_severity severity) {
-    vlp_run_state *state = (vlp_run_state *)with->run;
+    vlp_run_state *state = vlp_state_of(with->run);
     if (severity == VLP_ERROR && !state->error)
         state->job->trial.declined = !is_a_drivers_error(with->call->port);
     with->run->host->report(with->run, severity, with->call->port);
@@ -106,7 +106,7 @@ static bool take_report(const exchange *with, vlp_severity severity) {
 
 /* In a trial, declining an input does not excuse a fault. */
 static bool take_fault(const exchange *with) {
-    vlp_run_state *state = (vlp_run_state *)with->run;
+    vlp_run_state *state = vlp_state_of(with->run);
     vlp_trial *trial = &state->job->trial;
     if (trial->filler && trial->declined)
         g_clear_error(&state->error);

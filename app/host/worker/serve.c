@@ -94,7 +94,7 @@ static void note_peak(const vlp_job *job, size_t least_left) {
 }
 
 static vlp_status serve(vlp_run *run, const double *sums) {
-    vlp_run_state *state = (vlp_run_state *)run;
+    vlp_run_state *state = vlp_state_of(run);
     vlp_job *job = state->job;
     const vlp_library *library = job->operation->isolated;
     vlp_standby *standby = vlp_runtime_standby(job->runtime);

@@ -2,7 +2,6 @@
 #include "app/host/export.h"
 #include "app/viewer/state.h"
 #include "scene/io/array_file.h"
-#include "scene/io/text.h"
 
 static char *first_name(const vlp_viewer *viewer, vlp_errand errand, const vlp_layer *layer) {
     if (errand == VLP_TO_EXPORT)
@@ -41,20 +40,13 @@ void vlp_browser_save_session(vlp_viewer *viewer) {
 }
 
 static bool is_input(const vlp_graph *graph, const char *path) {
-    g_autofree char *identity = vlp_file_identity(path);
-    g_autoptr(GPtrArray) inputs = vlp_graph_files(graph);
-    bool found = false;
-    for (guint index = 0; !found && index < inputs->len; index++) {
-        g_autofree char *other = vlp_file_identity(inputs->pdata[index]);
-        found = strcmp(identity, other) == 0;
-    }
-    return found;
+    g_auto(vlp_claims) claims = vlp_graph_claims(graph);
+    return !vlp_claims_add_output(&claims, path, NULL);
 }
 
 /* Says whether a file would be replaced. */
 static bool check(const vlp_viewer *viewer, const char *path, bool *replaces, GError **error) {
     const vlp_browser *browser = &viewer->browser;
-    const vlp_node *node = vlp_graph_find(viewer->work.graph, browser->output.node);
     g_auto(vlp_export) plan = {0};
     *replaces = g_file_test(path, G_FILE_TEST_EXISTS);
     if (browser->errand != VLP_TO_EXPORT && is_input(viewer->work.graph, path))
@@ -62,8 +54,6 @@ static bool check(const vlp_viewer *viewer, const char *path, bool *replaces, GE
     if (browser->errand != VLP_TO_EXPORT)
         return browser->errand == VLP_TO_SAVE_SESSION ||
                vlp_array_path_check(path, VLP_IMAGE, error);
-    if (!node || !node->values[browser->output.port])
-        return VLP_REFUSE(error, "that layer has gone");
     if (!vlp_export_plan(viewer->work.graph, browser->output, path, &plan, error))
         return false;
     for (guint item = 0; item < plan.paths->len; item++)

@@ -44,10 +44,7 @@ static void finish(vlp_task *task, vlp_viewer *viewer) {
 }
 
 bool vlp_viewer_export(vlp_viewer *viewer, vlp_link output, const char *pattern, GError **error) {
-    const vlp_node *node = vlp_graph_find(viewer->work.graph, output.node);
     vlp_export plan = {0};
-    if (!node || !node->values[output.port])
-        return VLP_REFUSE(error, "that layer has gone");
     if (!vlp_export_plan(viewer->work.graph, output, pattern, &plan, error))
         return false;
     exporting *work = g_new(exporting, 1);

@@ -22,10 +22,10 @@ typedef struct opening {
 
 /* Black and one other level. A photograph ends the search within its first pixels. */
 static bool has_two_levels(vlp_value *value) {
-    g_autoptr(vlp_buffer) buffer =
-        value->kind == VLP_IMAGE ? vlp_value_part(value, 0, NULL, NULL) : NULL;
     vlp_array array;
-    if (!buffer || !vlp_buffer_view(buffer, VLP_CPU, &array, NULL))
+    g_autoptr(vlp_buffer) buffer =
+        value->kind == VLP_IMAGE ? vlp_value_read(value, 0, NULL, &array, NULL) : NULL;
+    if (!buffer)
         return false;
     const size_t count = vlp_shape_count(&array.shape);
     double lit = 0;
