@@ -10,7 +10,8 @@
 typedef enum vlp_error_code {
     VLP_ERROR_FAILED,
     VLP_ERROR_USAGE,
-    VLP_ERROR_CANCELLED
+    VLP_ERROR_CANCELLED,
+    VLP_ERROR_GPU_WITHHELD /* there is one, but it does not start */
 } vlp_error_code;
 
 /* Each sets the error and is false, for `return VLP_REFUSE(error, ...)`. */

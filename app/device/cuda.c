@@ -46,10 +46,15 @@ vlp_device *vlp_cuda_open(GError **error) {
         return NULL;
     }
     struct cudaDeviceProp properties;
-    cudaStream_t stream;
-    if (!check(cudaGetDeviceProperties(&properties, 0), error) ||
-        !check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), error))
+    if (!check(cudaGetDeviceProperties(&properties, 0), error))
         return NULL;
+    cudaStream_t stream;
+    const cudaError_t code = cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+    if (code != cudaSuccess) {
+        g_set_error(error, VLP_ERROR_DOMAIN, VLP_ERROR_GPU_WITHHELD, "%s does not start: %s",
+                    properties.name, cudaGetErrorString(code));
+        return NULL;
+    }
     vlp_device *device = g_new(vlp_device, 1);
     *device = (vlp_device){.capacity = properties.totalGlobalMem,
                            .accelerated = true,

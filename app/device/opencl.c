@@ -1,10 +1,13 @@
 /* The first OpenCL GPU, or else the first device of any type. */
 #include "app/device/opencl.h"
 
+#include <voxloupe/opencl.h>
+
 enum { MAX_PLATFORMS = 16, MAX_PROPERTIES = 16 };
 
 static bool check(cl_int code, GError **error) {
-    return code == CL_SUCCESS || VLP_REFUSE(error, "OpenCL: error %d", code);
+    return code == CL_SUCCESS ||
+           VLP_REFUSE(error, "OpenCL: %s (error %d)", vlp_opencl_cause(code), code);
 }
 
 static void *allocate(vlp_device *device, size_t bytes) {
@@ -79,11 +82,12 @@ vlp_device *vlp_opencl_open(const intptr_t *gl_properties, GError **error) {
     cl_int code = CL_SUCCESS;
     cl_context shared = sharing_context(platform, id, gl_properties);
     cl_context context = shared ? shared : clCreateContext(NULL, 1, &id, NULL, NULL, &code);
-    if (!check(code, error))
-        return NULL;
-    cl_command_queue queue = clCreateCommandQueue(context, id, 0, &code);
-    if (!check(code, error)) {
-        clReleaseContext(context);
+    cl_command_queue queue = context ? clCreateCommandQueue(context, id, 0, &code) : NULL;
+    if (!queue) {
+        g_set_error(error, VLP_ERROR_DOMAIN, gpu ? VLP_ERROR_GPU_WITHHELD : VLP_ERROR_FAILED,
+                    "the device does not start: %s (error %d)", vlp_opencl_cause(code), code);
+        if (context)
+            clReleaseContext(context);
         return NULL;
     }
     cl_ulong capacity = 0;

@@ -70,6 +70,15 @@ bool vlp_job_choose_backend(vlp_job *job, GError **error) {
                       job->operation->name);
 }
 
+/* Else a GPU that other programs have filled would only show as a slow run. */
+static void warn_of_setbacks(vlp_job *job) {
+    for (int backend = 0; backend < VLP_BACKEND_COUNT; backend++) {
+        char *setback = vlp_runtime_take_setback(job->runtime, backend);
+        if (setback)
+            g_ptr_array_add(job->warnings, setback);
+    }
+}
+
 static bool check_inputs(const vlp_job *job, GError **error) {
     for (int index = 0; index < job->operation->input_count; index++) {
         const vlp_port *port = &job->operation->inputs[index];
@@ -104,6 +113,8 @@ bool vlp_job_run(vlp_job *job, GError **error) {
     job->rectified = job->was_ended = false;
     if (!check_inputs(job, error) || !vlp_job_choose_backend(job, error))
         return false;
+    if (job->requested_backend == VLP_AUTO_BACKEND)
+        warn_of_setbacks(job);
     vlp_calibration_find(job);
     create_outputs(job);
     const bool done = vlp_run_operation(job, NULL, error);

@@ -4,6 +4,7 @@ typedef struct backend_slot {
     GMutex lock; /* its own, since opening a GPU can take a second */
     vlp_pool *pool;
     GError *failure;
+    bool is_reported;
 } backend_slot;
 
 struct vlp_runtime {
@@ -52,6 +53,18 @@ vlp_pool *vlp_runtime_pool(vlp_runtime *runtime, vlp_backend backend, GError **e
 vlp_device *vlp_runtime_device(vlp_runtime *runtime, vlp_backend backend, GError **error) {
     const vlp_pool *pool = vlp_runtime_pool(runtime, backend, error);
     return pool ? vlp_pool_device(pool) : NULL;
+}
+
+char *vlp_runtime_take_setback(vlp_runtime *runtime, vlp_backend backend) {
+    backend_slot *slot = &runtime->slots[backend];
+    g_mutex_lock(&slot->lock);
+    const bool is_news = !slot->is_reported &&
+                         g_error_matches(slot->failure, VLP_ERROR_DOMAIN, VLP_ERROR_GPU_WITHHELD);
+    slot->is_reported |= is_news;
+    g_mutex_unlock(&slot->lock);
+    return is_news ? g_strdup_printf("%s is passed over, since %s", vlp_backend_name(backend),
+                                     slot->failure->message)
+                   : NULL;
 }
 
 vlp_standby *vlp_runtime_standby(const vlp_runtime *runtime) {

@@ -17,6 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_runtime, vlp_runtime_free)
 /* NULL if the backend does not work here. The CPU always does. */
 vlp_pool *vlp_runtime_pool(vlp_runtime *runtime, vlp_backend backend, GError **error);
 vlp_device *vlp_runtime_device(vlp_runtime *runtime, vlp_backend backend, GError **error);
+/* If the backend's GPU would not start, a warning that says why, for the first caller alone. */
+char *vlp_runtime_take_setback(vlp_runtime *runtime, vlp_backend backend);
 vlp_standby *vlp_runtime_standby(const vlp_runtime *runtime);
 /* How many bytes of CPU memory a reader may allocate; never 0. */
 size_t vlp_runtime_read_limit(vlp_runtime *runtime);
