@@ -17,6 +17,13 @@ static const texel_format *format_of(vlp_type type) {
     return &formats[vlp_type_bytes(type) / 2 + (type == VLP_I32)];
 }
 
+/* A frame is only looked at, and half the bytes are quicker to load and to draw. */
+static GLint storage_for(const vlp_shape *shape, vlp_filter filter) {
+    static const GLint halves[] = {GL_R16F, GL_RG16F, GL_RGB16F, GL_RGBA16F};
+    const bool is_halved = filter == VLP_LINEAR && shape->type == VLP_F32;
+    return (is_halved ? halves : format_of(shape->type)->stored)[shape->channels - 1];
+}
+
 static void set_filter(vlp_filter filter) {
     static const GLint reducing[] = {GL_NEAREST, GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR};
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, reducing[filter]);
@@ -49,8 +56,8 @@ bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buf
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     /* With a pixel buffer, GL takes the offset in place of a pointer. */
     const void *pixels = buffer ? GSIZE_TO_POINTER(offset) : array->data; // NOLINT(*-int-to-ptr)
-    glTexImage2D(GL_TEXTURE_2D, 0, format->stored[shape->channels - 1], texture->width,
-                 texture->height, 0, layouts[whole][shape->channels - 1], format->sample, pixels);
+    glTexImage2D(GL_TEXTURE_2D, 0, storage_for(shape, filter), texture->width, texture->height, 0,
+                 layouts[whole][shape->channels - 1], format->sample, pixels);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     /* GL cannot mix integers. */
     set_filter(whole ? VLP_NEAREST : filter);

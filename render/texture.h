@@ -8,7 +8,7 @@ enum { VLP_TEXTURE_TYPES = VLP_U8 | VLP_U16 | VLP_I32 | VLP_F32 };
 
 typedef enum vlp_filter {
     VLP_NEAREST,  /* for numbers, which must not be mixed */
-    VLP_LINEAR,   /* for frames that are stretched to the canvas */
+    VLP_LINEAR,   /* for frames that are stretched to the canvas; reals keep only 11 bits */
     VLP_MIPMAPPED /* for pictures: smooth when reduced, crisp when enlarged */
 } vlp_filter;
 
