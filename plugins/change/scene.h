@@ -30,9 +30,11 @@ VLP_FUNCTION void add_mean(scene_format format, const VLP_GLOBAL uint8_t *record
                            float sum[3]) {
     if (format.is_mixture) {
         vlp_mode modes[3];
-        vlp_mixture_load(record, format.record_bytes, modes);
+        vlp_mixture_unpack(record, format.record_bytes, modes);
+        const float most = vlp_mixture_field_most(format.record_bytes);
+        const float scale = weight * (1 / (most * most));
         for (int mode = 0; mode < 3; mode++)
-            sum[0] += weight * modes[mode].weight * modes[mode].mean;
+            sum[0] += scale * modes[mode].weight * modes[mode].mean;
         return;
     }
     sum[0] += weight * (1.0F / 255) * (float)record[0];

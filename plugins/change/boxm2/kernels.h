@@ -43,8 +43,17 @@ typedef struct boxm2_values {
     float seen[3], predicted[3];
 } boxm2_values;
 
+/* A ray's first leaves are remembered, so that judging its expected value needs no second walk. */
+enum { BOXM2_TRAIL_STOPS = 64 };
+
+typedef struct __attribute__((aligned(8))) boxm2_stop {
+    uint32_t cell;
+    float weight;
+} boxm2_stop;
+
 typedef struct boxm2_sums {
     float mean[3], seen, predicted, visibility;
+    int32_t stops;
 } boxm2_sums;
 
 VLP_FUNCTION float boxm2_density(const boxm2_constants *view, const VLP_GLOBAL uint8_t *record,
@@ -53,14 +62,16 @@ VLP_FUNCTION float boxm2_density(const boxm2_constants *view, const VLP_GLOBAL u
         return vlp_gaussian_density(record, view->scene.record_bytes, value,
                                     view->in_colour ? 3 : 1);
     vlp_mode modes[3];
-    vlp_mixture_load(record, view->scene.record_bytes, modes);
-    return vlp_mixture_density(modes, value[0]);
+    vlp_mixture_unpack(record, view->scene.record_bytes, modes);
+    const float most = vlp_mixture_field_most(view->scene.record_bytes);
+    return vlp_mode_is_live(modes[0]) ? most * vlp_mixture_density(modes, most * value[0]) : 1;
 }
 
-/* `wanted` says which of the sums to make. */
+/* `wanted` says which of the sums to make. Only BOXM2_MEAN needs a trail, and fills it. */
 VLP_FUNCTION boxm2_sums boxm2_cast(const boxm2_constants *view, const boxm2_memory *memory, int x,
-                                   int y, const boxm2_values *values, int wanted) {
-    boxm2_sums sums = {{0, 0, 0}, 0, 0, 1};
+                                   int y, const boxm2_values *values, int wanted,
+                                   boxm2_stop *trail) {
+    boxm2_sums sums = {{0, 0, 0}, 0, 0, 1, 0};
     vlp_ray ray;
     const bool exists = vlp_optics_aim(&view->optics, (float)x + 0.5F, (float)y + 0.5F, &ray);
     vlp_walk walk;
@@ -76,6 +87,10 @@ VLP_FUNCTION boxm2_sums boxm2_cast(const boxm2_constants *view, const boxm2_memo
             const VLP_GLOBAL uint8_t *record =
                 record_of(view->scene, memory->records, segment.leaf.cell);
             sums.visibility -= weight;
+            if (wanted & BOXM2_MEAN && view->ray_belief && sums.stops++ < BOXM2_TRAIL_STOPS) {
+                const boxm2_stop stop = {segment.leaf.cell, weight};
+                trail[sums.stops - 1] = stop;
+            }
             if (wanted & BOXM2_MEAN)
                 add_mean(view->scene, record, weight, sums.mean);
             if (wanted & BOXM2_SEEN)
@@ -84,6 +99,16 @@ VLP_FUNCTION boxm2_sums boxm2_cast(const boxm2_constants *view, const boxm2_memo
                 sums.predicted += weight * boxm2_density(view, record, values->predicted);
         }
     return sums;
+}
+
+VLP_FUNCTION float boxm2_retrace(const boxm2_constants *view, const boxm2_memory *memory,
+                                 const boxm2_stop *trail, int stops, const float value[3]) {
+    float sum = 0;
+    for (int stop = 0; stop < stops; stop++)
+        sum +=
+            trail[stop].weight *
+            boxm2_density(view, record_of(view->scene, memory->records, trail[stop].cell), value);
+    return sum;
 }
 
 VLP_FUNCTION void boxm2_observe(const boxm2_constants *view, const boxm2_memory *memory,
@@ -114,7 +139,7 @@ VLP_FUNCTION void boxm2_ask_neighbours(const boxm2_constants *view, const boxm2_
                 continue;
             const boxm2_sums sums =
                 boxm2_cast(view, memory, column, row, values,
-                           view->ray_belief ? BOXM2_SEEN | BOXM2_PREDICTED : BOXM2_SEEN);
+                           view->ray_belief ? BOXM2_SEEN | BOXM2_PREDICTED : BOXM2_SEEN, 0);
             own->seen = vlp_maxf(own->seen, sums.seen);
             own->predicted = vlp_minf(own->predicted, sums.predicted);
         }
@@ -125,7 +150,8 @@ VLP_FUNCTION void boxm2_pixel(const boxm2_constants *view, const boxm2_memory *m
     const size_t pixel = view->first_pixel + (size_t)y * (size_t)view->optics.width + (size_t)x;
     boxm2_values values;
     boxm2_observe(view, memory, pixel, values.seen);
-    boxm2_sums sums = boxm2_cast(view, memory, x, y, &values, BOXM2_MEAN | BOXM2_SEEN);
+    boxm2_stop trail[BOXM2_TRAIL_STOPS];
+    boxm2_sums sums = boxm2_cast(view, memory, x, y, &values, BOXM2_MEAN | BOXM2_SEEN, trail);
     for (int channel = 0; channel < 3; channel++)
         values.predicted[channel] = sums.mean[channel] + BOXM2_BACKGROUND * sums.visibility;
     if (memory->expected) {
@@ -140,7 +166,10 @@ VLP_FUNCTION void boxm2_pixel(const boxm2_constants *view, const boxm2_memory *m
         return;
     }
     if (view->ray_belief)
-        sums.predicted = boxm2_cast(view, memory, x, y, &values, BOXM2_PREDICTED).predicted;
+        sums.predicted =
+            sums.stops <= BOXM2_TRAIL_STOPS
+                ? boxm2_retrace(view, memory, trail, sums.stops, values.predicted)
+                : boxm2_cast(view, memory, x, y, &values, BOXM2_PREDICTED, 0).predicted;
     if (windowed && 1 / (1 + sums.seen) > view->gate)
         boxm2_ask_neighbours(view, memory, x, y, &values, &sums);
     const float belief = view->ray_belief ? sums.predicted / (1 + sums.predicted) : 1;

@@ -18,9 +18,10 @@ VLP_FUNCTION float vlp_mixture_field_most(int record_bytes) {
     return record_bytes == 16 ? 65535.0F : 255.0F;
 }
 
-/* `record_bytes` is 8, or 16 for boxm2_mog3_grey16. The counts are left at 0. */
-VLP_FUNCTION void vlp_mixture_load(const VLP_GLOBAL uint8_t *record, int record_bytes,
-                                   vlp_mode modes[3]) {
+/* The fields as they are stored, from 0 to vlp_mixture_field_most, which spares nine divisions.
+ * `record_bytes` is 8, or 16 for boxm2_mog3_grey16. The counts are left at 0. */
+VLP_FUNCTION void vlp_mixture_unpack(const VLP_GLOBAL uint8_t *record, int record_bytes,
+                                     vlp_mode modes[3]) {
     const VLP_GLOBAL uint32_t *words = (const VLP_GLOBAL uint32_t *)record;
     const float most = vlp_mixture_field_most(record_bytes);
     float fields[9];
@@ -32,10 +33,22 @@ VLP_FUNCTION void vlp_mixture_load(const VLP_GLOBAL uint8_t *record, int record_
             fields[field] = (float)(words[field / 4] >> field % 4 * 8 & 255);
     fields[8] = fields[2] > 0 && fields[5] > 0 ? vlp_maxf(most - fields[2] - fields[5], 0) : 0;
     for (int mode = 0; mode < 3; mode++) {
-        modes[mode].mean = fields[3 * mode] / most;
-        modes[mode].sigma = fields[3 * mode + 1] / most;
-        modes[mode].weight = fields[3 * mode + 2] / most;
+        modes[mode].mean = fields[3 * mode];
+        modes[mode].sigma = fields[3 * mode + 1];
+        modes[mode].weight = fields[3 * mode + 2];
         modes[mode].count = 0;
+    }
+}
+
+/* The same from 0 to 1. */
+VLP_FUNCTION void vlp_mixture_load(const VLP_GLOBAL uint8_t *record, int record_bytes,
+                                   vlp_mode modes[3]) {
+    const float most = vlp_mixture_field_most(record_bytes);
+    vlp_mixture_unpack(record, record_bytes, modes);
+    for (int mode = 0; mode < 3; mode++) {
+        modes[mode].mean /= most;
+        modes[mode].sigma /= most;
+        modes[mode].weight /= most;
     }
 }
 
