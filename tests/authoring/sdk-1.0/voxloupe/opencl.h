@@ -25,17 +25,8 @@ static inline const vlp_opencl *vlp_opencl_of(vlp_run *run) {
     return (const vlp_opencl *)run->host->extension(run, VLP_OPENCL_EXTENSION);
 }
 
-/* Drivers allocate a buffer at its first use, so any call may be the one that finds no memory. */
-static inline const char *vlp_opencl_cause(cl_int code) {
-    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY)
-        return "out of memory";
-    return code == CL_OUT_OF_RESOURCES ? "out of memory, or a fault in a kernel" : "a call failed";
-}
-
 static inline vlp_status vlp_opencl_check(vlp_run *run, cl_int code) {
-    return code == CL_SUCCESS
-               ? VLP_OK
-               : vlp_fail(run, "OpenCL: %s (error %d)", vlp_opencl_cause(code), (int)code);
+    return code == CL_SUCCESS ? VLP_OK : vlp_fail(run, "OpenCL: error %d", (int)code);
 }
 
 #endif
