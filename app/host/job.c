@@ -70,10 +70,14 @@ bool vlp_job_choose_backend(vlp_job *job, GError **error) {
                       job->operation->name);
 }
 
-/* Else a GPU that other programs have filled would only show as a slow run. */
+/* Else a GPU that other programs have filled would only show as a slow run. Only backends that
+ * were tried are asked, since asking waits for one that another thread is opening. */
 static void warn_of_setbacks(vlp_job *job) {
+    if (job->requested_backend != VLP_AUTO_BACKEND || job->backend == VLP_CUDA)
+        return;
     for (int backend = 0; backend < VLP_BACKEND_COUNT; backend++) {
-        char *setback = vlp_runtime_take_setback(job->runtime, backend);
+        char *setback =
+            job->operation->run[backend] ? vlp_runtime_take_setback(job->runtime, backend) : NULL;
         if (setback)
             g_ptr_array_add(job->warnings, setback);
     }
@@ -113,8 +117,7 @@ bool vlp_job_run(vlp_job *job, GError **error) {
     job->rectified = job->was_ended = false;
     if (!check_inputs(job, error) || !vlp_job_choose_backend(job, error))
         return false;
-    if (job->requested_backend == VLP_AUTO_BACKEND)
-        warn_of_setbacks(job);
+    warn_of_setbacks(job);
     vlp_calibration_find(job);
     create_outputs(job);
     const bool done = vlp_run_operation(job, NULL, error);
