@@ -1,8 +1,8 @@
 /* `reconstruct --method bayes` on the backend that the first argument names. */
 #include "scene/camera.h"
-#include "scene/io/boxm2.h"
 #include "tests/support/bayes_oracle.h"
 #include "tests/support/program.h"
+#include "tests/support/view_case.h"
 
 enum { WIDTH = 28, HEIGHT = 20 };
 static const oracle_kind MIXTURE = {"boxm2_mog3_grey", "boxm2_num_obs", 8, 4, 1};
@@ -13,10 +13,8 @@ static const char *backend;
 #define BAYES(flags) "reconstruct views --method bayes -o out/scene.xml --backend %s " flags
 
 static void write_view(const vlp_camera *camera, const vlp_array *photograph, const char *path) {
-    g_autoptr(vlp_staging) staging = vlp_staging_new();
     write_array(path, photograph, VLP_IMAGE);
-    SUCCEEDS(vlp_boxm2_camera_write(staging, "views/a.txt", camera, &error) &&
-             vlp_staging_commit(staging, &error));
+    write_camera("views/a.txt", camera);
 }
 
 static char *part_path(const char *folder, const char *part, int block) {

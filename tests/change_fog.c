@@ -1,8 +1,8 @@
 /* BOXM2's model along one ray through a row of unlike cells, against its formula in doubles. The
  * first argument names the backend. */
 #include "scene/camera.h"
-#include "scene/io/boxm2.h"
 #include "tests/support/program.h"
+#include "tests/support/view_case.h"
 
 enum { MOST_CELLS = 200, FIELDS = 8, SEEN = 140 };
 
@@ -56,9 +56,7 @@ static void write_view(void) {
         vlp_camera_look_at((double[]){-1, 0.5, 0.5}, (double[]){0, 0.5, 0.5}, 100, 1, 1);
     write_array("views/a.png", &(vlp_array){(uint8_t[]){SEEN}, vlp_image_shape(1, 1, 1, VLP_U8)},
                 VLP_IMAGE);
-    g_autoptr(vlp_staging) staging = vlp_staging_new();
-    SUCCEEDS(vlp_boxm2_camera_write(staging, "views/a.txt", &camera, &error) &&
-             vlp_staging_commit(staging, &error));
+    write_camera("views/a.txt", &camera);
 }
 
 typedef struct sums {

@@ -2,10 +2,10 @@
 #include "app/host/ray_probe.h"
 #include "app/host/value_file.h"
 #include "scene/camera.h"
-#include "scene/io/boxm2.h"
 #include "scene/matrix.h"
 #include "tests/support/program.h"
 #include "tests/support/random_scene.h"
+#include "tests/support/view_case.h"
 
 #include <voxloupe/lens.h>
 
@@ -155,9 +155,7 @@ TEST(rays_agree_with_render_where_blocks_overlap_or_densities_are_odd) {
         vlp_camera_look_at((double[]){EARTH + 3, EARTH - 2.5, 2}, scene->centre, 14, SIDE, SIDE);
     g_auto(vlp_array) image = random_array(1, vlp_image_shape(SIDE, SIDE, 1, VLP_U8));
     write_array("views/a.png", &image, VLP_IMAGE);
-    g_autoptr(vlp_staging) staging = vlp_staging_new();
-    SUCCEEDS(vlp_boxm2_camera_write(staging, "views/a.txt", &camera, &error) &&
-             vlp_staging_commit(staging, &error));
+    write_camera("views/a.txt", &camera);
     program_run("render scene views -o i.npy --depth d.npy --visibility v.npy --backend cpu");
     g_auto(vlp_array) depths = read_array("d.npy");
     g_auto(vlp_array) visibilities = read_array("v.npy");

@@ -1,8 +1,8 @@
 /* `render` on the backend that the first argument names, against a march in tiny steps. */
 #include "scene/camera.h"
-#include "scene/io/boxm2.h"
 #include "tests/support/program.h"
 #include "tests/support/random_scene.h"
+#include "tests/support/view_case.h"
 
 #include <voxloupe/lens.h>
 
@@ -98,10 +98,8 @@ static marched march(const random_scene *scene, const appearance *kind, look ask
 
 static void write_view(const vlp_camera *camera) {
     g_auto(vlp_array) image = random_array(1, vlp_image_shape(WIDTH, HEIGHT, 1, VLP_U8));
-    g_autoptr(vlp_staging) staging = vlp_staging_new();
     write_array("views/a.png", &image, VLP_IMAGE);
-    SUCCEEDS(vlp_boxm2_camera_write(staging, "views/a.txt", camera, &error) &&
-             vlp_staging_commit(staging, &error));
+    write_camera("views/a.txt", camera);
 }
 
 static char *flags_of(look asked) {

@@ -1,8 +1,8 @@
 /* The SDK's examples on the backend that the first argument names, against known truth. */
 #include "scene/camera.h"
-#include "scene/io/boxm2.h"
 #include "tests/support/program.h"
 #include "tests/support/random_scene.h"
+#include "tests/support/view_case.h"
 
 enum { WIDTH = 61, HEIGHT = 40, VIEW_WIDTH = 13, VIEW_HEIGHT = 9 };
 static const double STEP = 5e-4, FARTHEST = 8, DENSITY = 0.5;
@@ -76,10 +76,8 @@ static vlp_camera write_view(const random_scene *scene, char name, double x, dou
     g_auto(vlp_array) image = random_array(1, vlp_image_shape(VIEW_WIDTH, VIEW_HEIGHT, 1, VLP_U8));
     g_autofree char *photograph = g_strdup_printf("views/%c.png", name);
     g_autofree char *pose = g_strdup_printf("views/%c.txt", name);
-    g_autoptr(vlp_staging) staging = vlp_staging_new();
     write_array(photograph, &image, VLP_IMAGE);
-    SUCCEEDS(vlp_boxm2_camera_write(staging, pose, &camera, &error) &&
-             vlp_staging_commit(staging, &error));
+    write_camera(pose, &camera);
     return camera;
 }
 

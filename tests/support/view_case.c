@@ -1,5 +1,6 @@
 #include "tests/support/view_case.h"
 
+#include "scene/io/boxm2.h"
 #include "scene/matrix.h"
 
 view_case view_case_new(guint32 seed, const double origin[3]) {
@@ -52,6 +53,12 @@ void write_numbers(const char *path, const double *numbers, size_t count) {
 void write_photograph(const char *path, int width, int height) {
     g_auto(vlp_array) image = random_array(1, vlp_image_shape(width, height, 1, VLP_U8));
     write_array(path, &image, VLP_IMAGE);
+}
+
+void write_camera(const char *path, const vlp_camera *camera) {
+    g_autoptr(vlp_staging) staging = vlp_staging_new();
+    SUCCEEDS(vlp_boxm2_camera_write(staging, path, camera, &error) &&
+             vlp_staging_commit(staging, &error));
 }
 
 vlp_views *read_views_with(const char *path, vlp_view_filter filter) {

@@ -22,6 +22,8 @@ void view_case_placement(const view_case *known, double sign, double matrix[16])
 void append_numbers(GString *text, const char *separator, const double *numbers, size_t count);
 void write_numbers(const char *path, const double *numbers, size_t count);
 void write_photograph(const char *path, int width, int height);
+/* As BOXM2 does. */
+void write_camera(const char *path, const vlp_camera *camera);
 
 vlp_views *read_views(const char *path);
 vlp_views *read_views_with(const char *path, vlp_view_filter filter);
