@@ -7,3 +7,4 @@ foreach(plugin compare edt raycast stereo superpixels graphcut reconstruct chang
   add_subdirectory(${plugin})
   install(TARGETS ${plugin} DESTINATION lib/voxloupe)
 endforeach()
+add_subdirectory(pose)

@@ -1,0 +1,6 @@
+# The folders make a library of their own, so that suites can call the parts.
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+add_library(pose_parts STATIC ${sources})
+target_include_directories(pose_parts PUBLIC .)
+target_link_libraries(pose_parts PUBLIC plugin_common view_set)
+set_target_properties(pose_parts PROPERTIES C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
