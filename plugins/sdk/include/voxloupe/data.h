@@ -96,6 +96,23 @@ typedef enum vlp_lens_model {
     VLP_FISHEYE = 1      /* equidistant; `distortion` starts with k1 to k4, as in cv::fisheye */
 } vlp_lens_model;
 
+/* What is not known of a bare photograph's camera. */
+typedef enum vlp_unknown {
+    VLP_UNKNOWN_POSE = 1 << 0, /* it lies at the origin, and is not turned */
+    /* The principal point is the picture's middle, there is no distortion, and the focal length is
+     * EXIF's, which may be some percent off. */
+    VLP_UNKNOWN_LENS = 1 << 1,
+    VLP_UNKNOWN_FOCAL = 1 << 2 /* EXIF gives none either, so it is 1.2 times the longer side */
+} vlp_unknown;
+
+/* Where vlp_camera.position comes from. All views of a set that have one have it from the same. */
+typedef enum vlp_position_source {
+    VLP_NO_POSITION = 0,
+    /* East, north and up from the set's origin on Earth. Cheap receivers' heights may drift. */
+    VLP_GPS_POSITION = 1,
+    VLP_LISTED_POSITION = 2 /* from --positions, in the user's own frame, which may have any up */
+} vlp_position_source;
+
 /* A posed camera: x right, y down, z forward. The first pixel's centre is (0.5, 0.5).
  * With (x, y, z) = rotation (X - centre), X falls at (fx x + skew y, fy y) / z + (cx, cy),
  * once the lens has moved (x, y) / z as in voxloupe/lens.h. */
@@ -107,7 +124,37 @@ typedef struct vlp_camera {
     double centre[3];
     double distortion[8];
     vlp_lens_model lens;
+
+    /* The rest is zero but on a VLP_UNPOSED input. */
+    uint32_t unknown; /* vlp_unknown bits */
+    /* From 1, and equal for the views of an input that can share a lens: they have the same make,
+     * model, serial number, focal length and size. */
+    int32_t device;
+    /* How many quarter turns clockwise set the picture upright, as EXIF says. Pixels are given and
+     * counted as they are stored. */
+    int32_t quarter_turns;
+    vlp_position_source position_source;
+    double position[3]; /* where the centre was measured to be, in metres */
+    double accuracy[2]; /* its standard deviation in x and y, and in z; 0 if none is stated */
 } vlp_camera;
+
+/* Where one view sees one point, in that view's pixels as vlp_camera counts them. */
+typedef struct vlp_sighting {
+    uint32_t point, view;
+    float x, y;
+} vlp_sighting;
+
+/* The parts of a whole set of views, at the item VLP_WHOLE_SET. Ask `has` before reading one.
+ *
+ * Tie points, which are all three or none: */
+#define VLP_TIE_POINTS "points"       /* vlp_list_shape(points, 3, VLP_F64) */
+#define VLP_TIE_COLOURS "colours"     /* vlp_list_shape(points, 3, VLP_U8) */
+#define VLP_TIE_SIGHTINGS "sightings" /* vlp_sightings_shape, in any order */
+/* Ground control on a VLP_UNPOSED input, likewise. It is in the frame of vlp_camera.position: east,
+ * north and up, in metres. Its heights may have another zero than those of GPS. */
+#define VLP_CONTROL_POINTS "control"      /* vlp_list_shape(points, 3, VLP_F64) */
+#define VLP_CONTROL_NAMES "control_names" /* (points, bytes) of VLP_U8; each row is a text */
+#define VLP_CONTROL_SIGHTINGS "control_sightings" /* vlp_sightings_shape */
 
 /* A stereo rig, left camera first. Its world is the frame of the left camera that took the
  * pictures, in the unit of length of the calibration's file. */
@@ -145,6 +192,16 @@ static inline vlp_shape vlp_image_shape(int64_t width, int64_t height, int32_t c
                                         vlp_type type) {
     const vlp_shape shape = {{height, width, 0, 0, 0}, 2, channels, type};
     return shape;
+}
+
+static inline vlp_shape vlp_list_shape(int64_t count, int32_t channels, vlp_type type) {
+    const vlp_shape shape = {{count, 0, 0, 0, 0}, 1, channels, type};
+    return shape;
+}
+
+/* Of a part whose elements are vlp_sighting. */
+static inline vlp_shape vlp_sightings_shape(int64_t count) {
+    return vlp_list_shape(count, 4, VLP_U32);
 }
 
 /* Of a block's part "trees", whose elements are vlp_tree. */

@@ -30,6 +30,17 @@ typedef enum vlp_severity { VLP_WARNING = 1, VLP_ERROR = 2 } vlp_severity;
 /* The item of `read`, `has` and `write` that holds the parts of a whole scene, such as its
  * "background". They may have any shape, and vlp_input.parts does not list them. */
 enum { VLP_WHOLE_SCENE = -1 };
+/* The same for a set of views, whose parts voxloupe/data.h lists. */
+enum { VLP_WHOLE_SET = -1 };
+
+/* What a VLP_VIEWS output holds so far, in any frame. */
+typedef struct vlp_preview {
+    uint32_t size; /* of this struct in the plugin */
+    int64_t camera_count, point_count;
+    const vlp_camera *cameras; /* each with its `size` set */
+    const float *points;       /* x, y and z of each */
+    const uint8_t *colours;    /* and its red, green and blue */
+} vlp_preview;
 
 typedef struct vlp_host vlp_host;
 
@@ -126,7 +137,42 @@ struct vlp_host {
     /* A scene keeps the parameters that the user set in place of "auto", and they are the defaults
      * of a run that has it as an optional input. This says whether a value came from there. */
     bool (*inherited)(vlp_run *run, const char *key);
+
+    /* Reads `count` photographs of a VLP_VIEWS input from the item `first`, as `read` would, but
+     * decodes them on all the run's threads. `release` each one's data. If `least_side` is not 0,
+     * a photograph may come reduced by 2, 4 or 8, where that is quicker and its longer side keeps
+     * so many pixels; see vlp_reduction_of. On a VLP_UNPOSED input, a damaged or missing one is
+     * NULL, and the host warns of it by name. On any other it is an error. */
+    vlp_status (*read_photographs)(vlp_run *run, const char *port, int64_t first, int32_t count,
+                                   int32_t least_side, vlp_backend where,
+                                   const vlp_array **photographs);
+
+    /* Appends a view to a VLP_VIEWS output and gives its item, or -1. It has the name, photograph
+     * and mask of the item `source_item` of the input `source`, and a copy of `camera` up to
+     * `lens`. Set the camera's `size`; its width and height are the source's. The set may then be
+     * given tie points with `write` at VLP_WHOLE_SET, on VLP_CPU. Their sightings name output
+     * items. */
+    int64_t (*add_view)(vlp_run *run, const char *port, const vlp_camera *camera,
+                        const char *source, int64_t source_item);
+    /* States that a VLP_VIEWS output lies in the frame of `input`, a scene or views, and so has its
+     * unit and its origin on Earth. The frame of bare photographs is that of their positions and
+     * ground control. With NULL, it states only that the unit is the metre. Without this call,
+     * neither is known. */
+    vlp_status (*share_frame)(vlp_run *run, const char *port, const char *input);
+    /* Shows a copy of what a VLP_VIEWS output holds so far. With NULL it only says whether anybody
+     * would look at one now, so ask that first. */
+    bool (*preview)(vlp_run *run, const char *port, const vlp_preview *preview);
 };
+
+/* How many of the camera's pixels lie along one of a photograph from `read_photographs`. Both start
+ * at the same corner, so the photograph's last row and column may reach beyond the camera's. */
+static inline int vlp_reduction_of(const vlp_camera *camera, const vlp_shape *photograph) {
+    int reduction = 1;
+    while (photograph->extent[1] * reduction < camera->width ||
+           photograph->extent[0] * reduction < camera->height)
+        reduction *= 2;
+    return reduction;
+}
 
 /* A parameter, or `automatic` where it is "auto". */
 static inline double vlp_number_or(vlp_run *run, const char *key, double automatic) {

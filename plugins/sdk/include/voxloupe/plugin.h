@@ -27,7 +27,10 @@ typedef enum vlp_port_flag {
     VLP_PHOTOGRAPH = 1 << 4,
     /* An output whose elements line up with no input's, whatever its size. The viewer then lays it
      * over nothing. */
-    VLP_OWN_GRID = 1 << 5
+    VLP_OWN_GRID = 1 << 5,
+    /* A VLP_VIEWS input that takes a folder of bare photographs too; see vlp_camera.unknown. Every
+     * other input is given posed views alone. */
+    VLP_UNPOSED = 1 << 6
 } vlp_port_flag;
 
 typedef enum vlp_column_type {
