@@ -4,8 +4,9 @@ voxloupe_add_plugin(reconstruct plugin.c depth.c reconstruct.c by_fusion.c scene
                     fusion/merge.c fusion/surface_samples.c
                     inputs/depth_unit.c inputs/photographs.c
                      matching/matching.c matching/partners.c
-                    radiance/background.c radiance/blocks.c radiance/field.c radiance/learning.c
+                    radiance/blocks.c radiance/field.c radiance/learning.c
                     radiance/output.c radiance/radiance.c radiance/start.c
+                    setting/background.c setting/exposures.c
                     surfels/cloud.c)
 target_link_libraries(reconstruct PRIVATE scene_reader view_set)
 voxloupe_add_kernels(reconstruct matching matching/kernels.h)

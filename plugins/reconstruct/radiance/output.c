@@ -1,6 +1,7 @@
 #include "output.h"
 
-#include "background.h"
+#include "../setting/background.h"
+#include "../setting/exposures.h"
 #include "blocks.h"
 #include "kernels.h"
 
@@ -11,6 +12,8 @@
 /* Learning does not measure how a cell's colour varies. This is about the error of a photograph's
  * pixel. */
 enum { USUAL_DEVIATION = 10 };
+/* A texel that so many views have seen is trusted. What only one saw is seldom that far away. */
+static const float TELLING_VIEWS = 2;
 
 typedef struct block_parts {
     vlp_tree *trees;
@@ -202,21 +205,32 @@ static void for_blocks(const writer *all, vlp_stage stage, vlp_loop_body body) {
         machine->status = VLP_CANCELLED;
 }
 
-static void write_exposures(const radiance_field *work, const view_set *photos) {
-    const vlp_shape shape = {{photos->count}, 1, VLP_EXPOSURE_CHANNELS, VLP_F64};
-    const texel_value *gains =
-        vlp_machine_fetch(work->machine, work->memory.gains, (size_t)photos->count * sizeof *gains);
-    vlp_exposure *written =
-        vlp_machine_write(work->machine, "scene", VLP_WHOLE_SCENE, "exposures", &shape, VLP_CPU);
-    for (int view = 0; written && view < photos->count; view++) {
-        const vlp_optics *optics = &photos->views[view].optics;
-        written[view].range = work->nearest[view];
-        for (int axis = 0; axis < 3; axis++) {
-            written[view].centre[axis] = photos->origin[axis] + optics->centre[axis];
-            written[view].axis[axis] = optics->rotation[6 + axis];
-            written[view].log_gain[axis] = gains[view].colour[axis];
-        }
+static void write_background(const radiance_field *work) {
+    vlp_machine *machine = work->machine;
+    const texel_value *values =
+        vlp_machine_fetch(machine, work->memory.background, BACKGROUND_TEXELS * sizeof *values);
+    const uint32_t *views = vlp_machine_fetch(machine, work->memory.background_views,
+                                              BACKGROUND_TEXELS * sizeof *views);
+    background_texel *texels =
+        vlp_machine_take(machine, BACKGROUND_TEXELS * sizeof *texels, VLP_CPU);
+    for (int texel = 0; texels && texel < BACKGROUND_TEXELS; texel++) {
+        const float share = (float)vlp_popcount(views[texel]) / TELLING_VIEWS;
+        texels[texel] =
+            (background_texel){vlp_vec_load(values[texel].colour), vlp_minf(share * share, 1)};
     }
+    background_write(machine, BACKGROUND_SIDE, texels);
+}
+
+static void write_exposures(const radiance_field *work, const view_set *photos) {
+    const size_t count = (size_t)photos->count;
+    const texel_value *gains =
+        vlp_machine_fetch(work->machine, work->memory.gains, count * sizeof *gains);
+    view_exposure *exposures = vlp_machine_take(work->machine, count * sizeof *exposures, VLP_CPU);
+    for (size_t view = 0; exposures && view < count; view++) {
+        memcpy(exposures[view].log_gain, gains[view].colour, sizeof gains->colour);
+        exposures[view].range = work->nearest[view];
+    }
+    exposures_write(work->machine, photos, exposures);
 }
 
 void field_write(radiance_field *work, vlp_stage stage, const view_set *photos) {
@@ -252,7 +266,7 @@ void field_write(radiance_field *work, vlp_stage stage, const view_set *photos) 
         cells += is_left_out ? 0 : block->cell_count;
     }
     for_blocks(&all, vlp_stage_step(stage, 3, 4), write_cells);
-    background_write(work);
+    write_background(work);
     write_exposures(work, photos);
     for (int32_t leaf = 0; leaf < work->leaf_count; leaf++)
         finest = vlp_min(finest, work->places[leaf].shift);
