@@ -1,0 +1,5 @@
+add_library(pose_features STATIC features.c grey.c scale_space.c selection.c)
+target_link_libraries(pose_features PUBLIC plugin_common)
+set_target_properties(pose_features PROPERTIES C_VISIBILITY_PRESET hidden)
+voxloupe_add_kernels(pose_features sift kernels.h NO_CONTRACTION GROUP 32 4)
+voxloupe_add_variants(pose_features)

@@ -1,0 +1,5 @@
+add_library(pose_search STATIC nearest.c)
+target_link_libraries(pose_search PUBLIC plugin_common)
+set_target_properties(pose_search PROPERTIES C_VISIBILITY_PRESET hidden)
+voxloupe_add_kernels(pose_search search kernels.h GROUP 128 1)
+voxloupe_add_variants(pose_search)
