@@ -122,11 +122,8 @@ static void keep_clearances(const scene_packer *scene, vlp_stage stage, size_t b
         machine->status = VLP_FAILED;
     const clearance_work work = {&packed, scene->tree_count,
                                  vlp_machine_take(machine, bytes, VLP_CPU)};
-    const vlp_team team = vlp_team_of(run);
-    if (work.clearances && !vlp_parallel_for(&team, stage, RAYCAST_OCTANTS * scene->source.count,
-                                             measure_octant, &work))
-        machine->status = VLP_CANCELLED;
-    if (vlp_machine_works(machine))
+    if (vlp_machine_for(machine, stage, RAYCAST_OCTANTS * scene->source.count, measure_octant,
+                        &work))
         run->host->keep(run, "scene", "clearances", work.clearances);
     vlp_machine_release(machine, work.clearances);
 }

@@ -74,9 +74,7 @@ static void compare_view(change_state *work, vlp_stage stage, int view, int reac
     if (!vlp_machine_download(machine, fit.tiles, memory.tiles, 0,
                               (size_t)references * (size_t)(fit.columns * fit.rows) * sizeof(tile)))
         return;
-    const vlp_team team = vlp_team_of(machine->run);
-    if (!vlp_parallel_for(&team, vlp_stage_part(stage, 0.5, 0.6), references, fit_reference, &fit))
-        machine->status = VLP_CANCELLED;
+    vlp_machine_for(machine, vlp_stage_part(stage, 0.5, 0.6), references, fit_reference, &fit);
     work->agreements[view] = agreement_of(grid_of(&fit, 0));
     /* A photograph that shows something else gets tolerances so wide that it would explain
      * anything. */

@@ -162,7 +162,7 @@ void surface_cut_scene(vlp_machine *machine, vlp_stage stage, const surface_scen
     const int64_t unfilled = solve(machine, vlp_stage_part(cutting, 0, 0.95), band, graph);
     gc_grid_free(machine, &graph.grid);
     int64_t energy = 0, deficit = 0;
-    surface_for(machine, vlp_stage_part(cutting, 0.95, 1), graph.grid.tile_count, evaluate_tile,
-                &(evaluation){&graph, &energy, &deficit});
+    vlp_machine_for(machine, vlp_stage_part(cutting, 0.95, 1), graph.grid.tile_count, evaluate_tile,
+                    &(evaluation){&graph, &energy, &deficit});
     gc_prove_optimal(machine, deficit - unfilled, energy);
 }

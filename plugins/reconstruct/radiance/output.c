@@ -198,13 +198,6 @@ static block_parts open_block(const radiance_field *work, const field_block *blo
                          open_part(machine, item, "radiance_slopes", block->cell_count)};
 }
 
-static void for_blocks(const writer *all, vlp_stage stage, vlp_loop_body body) {
-    vlp_machine *machine = all->work->machine;
-    const vlp_team team = vlp_team_of(machine->run);
-    if (vlp_machine_works(machine) && !vlp_parallel_for(&team, stage, all->blocks.count, body, all))
-        machine->status = VLP_CANCELLED;
-}
-
 static void write_background(const radiance_field *work) {
     vlp_machine *machine = work->machine;
     const texel_value *values =
@@ -250,7 +243,7 @@ void field_write(radiance_field *work, vlp_stage stage, const view_set *photos) 
     all.places = vlp_machine_take(machine, all.blocks.cell_count * sizeof *all.places, VLP_CPU);
     all.nodes = vlp_machine_take(machine, all.blocks.cell_count * sizeof *all.nodes, VLP_CPU);
     all.parts = vlp_machine_take(machine, (size_t)all.blocks.count * sizeof *all.parts, VLP_CPU);
-    for_blocks(&all, vlp_stage_step(stage, 1, 4), list_cells);
+    vlp_machine_for(machine, vlp_stage_step(stage, 1, 4), all.blocks.count, list_cells, &all);
     all.evidence = field_inspect(work, vlp_stage_step(stage, 2, 4), all.places,
                                  (int32_t)all.blocks.cell_count);
     size_t cells = 0;
@@ -265,7 +258,7 @@ void field_write(radiance_field *work, vlp_stage stage, const view_set *photos) 
             is_left_out ? (block_parts){0} : open_block(work, block, index, photos->origin);
         cells += is_left_out ? 0 : block->cell_count;
     }
-    for_blocks(&all, vlp_stage_step(stage, 3, 4), write_cells);
+    vlp_machine_for(machine, vlp_stage_step(stage, 3, 4), all.blocks.count, write_cells, &all);
     write_background(work);
     write_exposures(work, photos);
     for (int32_t leaf = 0; leaf < work->leaf_count; leaf++)

@@ -70,8 +70,8 @@ bool surface_band_choose(vlp_machine *machine, vlp_stage stage, surface_band *ba
     for (int index = 0; index < scene->count; index++) {
         const surface_block *block = &scene->blocks[index];
         surface_band_place_block(band, block);
-        if (!surface_for(machine, vlp_stage_step(stage, index, scene->count),
-                         block->end[0] - block->least[0], mark_slab, &(marking){band, block}))
+        if (!vlp_machine_for(machine, vlp_stage_step(stage, index, scene->count),
+                             block->end[0] - block->least[0], mark_slab, &(marking){band, block}))
             return false;
     }
     band->grid.tile_count = 0;

@@ -136,11 +136,11 @@ void surface_weigh(vlp_machine *machine, vlp_stage stage, surface_band *band) {
     const int tiles = band->grid.tile_count, sweeps = 9;
     for (int turn = 0; turn < sweeps; turn++) {
         uint8_t *from = *swept[turn / 3];
-        surface_for(machine, vlp_stage_step(stage, turn, sweeps + 1), tiles,
-                    turn < 3 ? spread_tile : blur_tile,
-                    &(sweep){band, turn % 3, from, nodes->bias});
+        vlp_machine_for(machine, vlp_stage_step(stage, turn, sweeps + 1), tiles,
+                        turn < 3 ? spread_tile : blur_tile,
+                        &(sweep){band, turn % 3, from, nodes->bias});
         *swept[turn / 3] = nodes->bias;
         nodes->bias = from;
     }
-    surface_for(machine, vlp_stage_step(stage, sweeps, sweeps + 1), tiles, bias_tile, band);
+    vlp_machine_for(machine, vlp_stage_step(stage, sweeps, sweeps + 1), tiles, bias_tile, band);
 }

@@ -102,7 +102,7 @@ static void resample_block(vlp_machine *machine, vlp_stage stage, resampling *jo
             gc_cell_count(&band->grid, axis));
         counts[axis] = vlp_max(job->cells[axis].end - job->cells[axis].first, 0);
     }
-    surface_for(machine, stage, counts[1] * counts[2], resample_row, job);
+    vlp_machine_for(machine, stage, counts[1] * counts[2], resample_row, job);
 }
 
 void surface_resample(vlp_machine *machine, vlp_stage stage, const surface_band *band,

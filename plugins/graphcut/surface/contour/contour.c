@@ -195,7 +195,7 @@ void surface_contour(vlp_machine *machine, vlp_stage stage, const surface_band *
     contouring contour = {.band = band, .mesh = mesh};
     contour.tiles = surface_take(machine, (size_t)tiles, sizeof *contour.tiles);
     surface_cubes_tabulate(contour.cubes);
-    if (!surface_for(machine, vlp_stage_part(stage, 0, 0.3), tiles, count_tile, &contour))
+    if (!vlp_machine_for(machine, vlp_stage_part(stage, 0, 0.3), tiles, count_tile, &contour))
         return;
     number_tiles(&contour, tiles);
     const size_t vertices = contour.vertex_count, corners = 3 * contour.triangle_count;
@@ -210,7 +210,7 @@ void surface_contour(vlp_machine *machine, vlp_stage stage, const surface_band *
     mesh->first_wedge = surface_take(machine, vertices + 1, sizeof *mesh->first_wedge);
     mesh->wedges = surface_take(machine, corners, sizeof *mesh->wedges);
     contour.corners = surface_take(machine, corners, sizeof *contour.corners);
-    if (surface_for(machine, vlp_stage_part(stage, 0.3, 0.8), tiles, trace_tile, &contour))
+    if (vlp_machine_for(machine, vlp_stage_part(stage, 0.3, 0.8), tiles, trace_tile, &contour))
         surface_mesh_link(mesh, contour.corners, contour.triangle_count);
     vlp_machine_release(machine, contour.corners);
     vlp_machine_release(machine, contour.tiles);

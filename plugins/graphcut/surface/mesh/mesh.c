@@ -64,8 +64,8 @@ static void visit_batch(const void *context, int batch, int worker) {
 
 bool surface_mesh_for(vlp_machine *machine, vlp_stage stage, const surface_mesh *mesh,
                       surface_vertex_body body, const void *context) {
-    return surface_for(machine, stage, (int)(mesh->count / BATCH + 1), visit_batch,
-                       &(vertex_loop){mesh, body, context});
+    return vlp_machine_for(machine, stage, (int)(mesh->count / BATCH + 1), visit_batch,
+                           &(vertex_loop){mesh, body, context});
 }
 
 void surface_mesh_write(const surface_mesh *mesh, uint32_t *numbers, indexed_mesh *output) {

@@ -51,6 +51,6 @@ static void search_slab(const void *context, int x, int worker) {
 void surface_find_fronts(vlp_machine *machine, vlp_stage stage, surface_block *block,
                          surface_leaf_body body, const void *context) {
     memcpy(block->least, block->counts, sizeof block->least);
-    surface_for(machine, stage, block->counts[0], search_slab,
-                &(front_search){block, body, context});
+    vlp_machine_for(machine, stage, block->counts[0], search_slab,
+                    &(front_search){block, body, context});
 }

@@ -71,5 +71,5 @@ void surface_median_depth(vlp_machine *machine, vlp_stage stage, const surface_s
     casting job = {scene, view, ends, {0}};
     for (int passes = 0; passes < SURFACE_WHOLE; passes++)
         job.optical_depths[passes] = -logf(vlp_maxf((float)passes, 0.25F) / SURFACE_WHOLE);
-    surface_for(machine, stage, view->optics.height, cast_row, &job);
+    vlp_machine_for(machine, stage, view->optics.height, cast_row, &job);
 }

@@ -61,7 +61,7 @@ static void read_slab(const void *context, int x, int worker) {
 
 void surface_block_read(vlp_machine *machine, vlp_stage stage, surface_block *block,
                         const scene_block *parts, bool learned) {
-    surface_for(machine, stage, block->counts[0], read_slab, &(reading){block, parts, learned});
+    vlp_machine_for(machine, stage, block->counts[0], read_slab, &(reading){block, parts, learned});
 }
 
 static bool locate_in(const surface_block *block, const double point[3], surface_spot *spot) {

@@ -146,8 +146,8 @@ bool atlas_make(vlp_machine *machine, vlp_stage stage, const texture_charts *cha
     if (!vlp_machine_works(machine))
         return false;
     memset(atlas->owners, UINT8_MAX, count * sizeof *atlas->owners);
-    return surface_for(machine, stage, (int)charts->count, claim_chart,
-                       &(placing){charts, mesh, atlas});
+    return vlp_machine_for(machine, stage, (int)charts->count, claim_chart,
+                           &(placing){charts, mesh, atlas});
 }
 
 /* False if the row has no used texel. */

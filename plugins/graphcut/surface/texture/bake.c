@@ -189,7 +189,7 @@ static void add_photographs(vlp_machine *machine, vlp_stage stage, const colour_
                         job->scene->origin, job->mesh, &job->photo))
             return;
         exposure_fit(&job->photo, samples, SLACK * job->cell, &job->exposure);
-        surface_for(machine, vlp_stage_part(step, 0.3, 1), job->atlas.height, add_row, job);
+        vlp_machine_for(machine, vlp_stage_part(step, 0.3, 1), job->atlas.height, add_row, job);
         photo_close(machine, &job->photo);
         used++;
     }
@@ -227,7 +227,8 @@ void texture_bake(vlp_machine *machine, vlp_stage stage, const surface_scene *sc
     add_photographs(machine, vlp_stage_part(blending, 0, 0.9), samples, &job);
     const vlp_shape shape = {{job.atlas.height, job.atlas.width}, 2, 3, VLP_U8};
     job.colours = vlp_machine_write(machine, "mesh", 0, "texture", &shape, VLP_CPU);
-    if (!surface_for(machine, vlp_stage_part(blending, 0.9, 1), job.atlas.height, finish_row, &job))
+    if (!vlp_machine_for(machine, vlp_stage_part(blending, 0.9, 1), job.atlas.height, finish_row,
+                         &job))
         return;
     atlas_fill_gaps(&job.atlas, job.colours);
     SURFACE_RELEASE(machine, job.sums, job.atlas.owners, job.atlas.texels);

@@ -107,6 +107,6 @@ bool depth_buffer_draw(vlp_machine *machine, vlp_stage stage, const indexed_mesh
                        const depth_buffer *buffer) {
     const float angle = cone_angle(&buffer->view);
     memset(buffer->nearness, 0, device_view_pixels(&buffer->view) * sizeof *buffer->nearness);
-    return surface_for(machine, stage, (int)(mesh->triangle_count / BATCH + 1), draw_batch,
-                       &(drawing){mesh, buffer, cosf(angle), sinf(angle)});
+    return vlp_machine_for(machine, stage, (int)(mesh->triangle_count / BATCH + 1), draw_batch,
+                           &(drawing){mesh, buffer, cosf(angle), sinf(angle)});
 }

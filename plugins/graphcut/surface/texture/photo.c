@@ -82,7 +82,7 @@ bool photo_open(vlp_machine *machine, vlp_stage stage, const char *port, int64_t
     photo->feather = surface_take(machine, pixels, sizeof(float));
     if (!photo->feather ||
         !depth_buffer_draw(machine, vlp_stage_part(stage, 0, 0.8), mesh, &photo->depths) ||
-        !surface_for(machine, vlp_stage_part(stage, 0.8, 1), camera.height, seed_row, photo))
+        !vlp_machine_for(machine, vlp_stage_part(stage, 0.8, 1), camera.height, seed_row, photo))
         return false;
     spread_feather(photo);
     return true;

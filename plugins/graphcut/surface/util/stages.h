@@ -19,15 +19,6 @@ static inline void surface_release_all(vlp_machine *machine, const void *const *
     surface_release_all(machine, (const void *[]){__VA_ARGS__},                                    \
                         sizeof((const void *[]){__VA_ARGS__}) / sizeof(void *))
 
-/* vlp_parallel_for, on the CPU whatever the run's backend. Gives vlp_machine_works. */
-static inline bool surface_for(vlp_machine *machine, vlp_stage stage, int count, vlp_loop_body body,
-                               const void *context) {
-    const vlp_team team = vlp_team_of(machine->run);
-    if (vlp_machine_works(machine) && !vlp_parallel_for(&team, stage, count, body, context))
-        machine->status = VLP_CANCELLED;
-    return vlp_machine_works(machine);
-}
-
 static inline double surface_parameter(const vlp_machine *machine, const char *key) {
     return machine->run->host->number(machine->run, key);
 }

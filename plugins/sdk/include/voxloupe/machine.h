@@ -80,12 +80,13 @@ static inline bool vlp_machine_progress(vlp_machine *machine, vlp_stage stage) {
     return vlp_machine_works(machine);
 }
 
-/* vlp_parallel_for on the run's threads, whatever its backend. */
-static inline void vlp_machine_for(vlp_machine *machine, vlp_stage stage, int count,
+/* vlp_parallel_for, on the CPU whatever the run's backend. Gives vlp_machine_works. */
+static inline bool vlp_machine_for(vlp_machine *machine, vlp_stage stage, int count,
                                    vlp_loop_body body, const void *context) {
     const vlp_team team = vlp_team_of(machine->run);
     if (vlp_machine_works(machine) && !vlp_parallel_for(&team, stage, count, body, context))
         machine->status = VLP_CANCELLED;
+    return vlp_machine_works(machine);
 }
 
 static inline void vlp_machine_release(vlp_machine *machine, const void *data) {
