@@ -19,7 +19,9 @@ json_t *vlp_report_metrics(const GArray *metrics) {
     json_t *object = json_object();
     for (guint index = 0; index < metrics->len; index++) {
         const vlp_metric *metric = &g_array_index(metrics, vlp_metric, index);
-        json_object_set_new(object, metric->key, vlp_json_number(metric->value));
+        json_object_set_new(object, metric->key,
+                            metric->choice ? json_string(metric->choice)
+                                           : vlp_json_number(metric->value));
     }
     return object;
 }
@@ -58,11 +60,13 @@ void vlp_report_print_metrics(const GArray *metrics, const char *label) {
         const vlp_metric *metric = &g_array_index(metrics, vlp_metric, index);
         /* Sixteen digits hold every exact whole number, but show the noise in others. */
         const int digits = metric->value == floor(metric->value) ? 16 : 15;
+        g_autofree char *number = g_strdup_printf("%.*g", digits, metric->value);
+        const char *text = metric->choice ? metric->choice : number;
         if (label)
-            printf("%s%s %s %.*g%s", index ? "" : label, index ? "," : ":", metric->key, digits,
-                   metric->value, index + 1 < metrics->len ? "" : "\n");
+            printf("%s%s %s %s%s", index ? "" : label, index ? "," : ":", metric->key, text,
+                   index + 1 < metrics->len ? "" : "\n");
         else
-            printf("%s: %.*g\n", metric->key, digits, metric->value);
+            printf("%s: %s\n", metric->key, text);
     }
 }
 

@@ -72,27 +72,27 @@ static double earlier_cell_size(vlp_machine *machine) {
     return earlier.count ? scene_finest_edge(&earlier) : NAN;
 }
 
-static vlp_status reconstruct_by_learning(vlp_machine *machine) {
+static vlp_status reconstruct_by_learning(vlp_machine *machine, int quality) {
     vlp_run *run = machine->run;
     view_set photos;
     depth_maps maps;
     const surface_samples found =
         find_surfaces(machine, (vlp_stage){NULL, 0, 0.1}, 0, &photos, &maps);
-    const radiance_settings settings = {
-        run->host->number(run, "quality") == BEST, run->host->number(run, "passes"),
-        run->host->number(run, "cell-size"), !isnan(run->host->number(run, "box"))};
+    const radiance_settings settings = {quality == BEST, run->host->number(run, "passes"),
+                                        run->host->number(run, "cell-size"),
+                                        !isnan(run->host->number(run, "box"))};
     if (vlp_machine_works(machine))
         radiance_run(machine, (vlp_stage){NULL, 0.1, 1}, &maps, &found, settings);
     return machine->status;
 }
 
-vlp_status reconstruct_by_fusion(vlp_run *run) {
+vlp_status reconstruct_by_fusion(vlp_run *run, int quality) {
     agreement before;
     vlp_machine machine = {run, fit_check(run, true, &before)};
     if (!vlp_machine_works(&machine))
         return machine.status;
-    if (vlp_number_or(run, "quality", DRAFT) != DRAFT)
-        return reconstruct_by_learning(&machine);
+    if (quality != DRAFT)
+        return reconstruct_by_learning(&machine, quality);
     view_set photos;
     depth_maps maps;
     const surface_samples found =

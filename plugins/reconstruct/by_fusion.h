@@ -7,7 +7,7 @@
 /* The choices of --quality. */
 enum { DRAFT, GOOD, BEST };
 
-vlp_status reconstruct_by_fusion(vlp_run *run);
+vlp_status reconstruct_by_fusion(vlp_run *run, int quality);
 
 /* Matches coarsely, only to find a box (as --box gives it) that holds the surfaces that the views
  * agree on, and the size of a typical pixel on them. */

@@ -46,8 +46,7 @@ static vlp_status reconstruct_by_bayes(vlp_run *run) {
     return status == VLP_OK ? bayes_reconstruct(run, &block) : status;
 }
 
-static bool has_mixtures(const vlp_input *scene) {
-    const char *prefix = "boxm2_mog3";
+static bool has_part_like(const vlp_input *scene, const char *prefix) {
     for (const char *const *part = scene->parts; *part; part++)
         if (strncmp(*part, prefix, strlen(prefix)) == 0)
             return true;
@@ -57,7 +56,7 @@ static bool has_mixtures(const vlp_input *scene) {
 /* Fusion builds a scene afresh, so it needs all the photographs that --from was made of. */
 static int automatic_method(vlp_run *run) {
     const vlp_input *earlier = run->host->input(run, "from");
-    if (earlier && (!run->host->input(run, "from/views") || has_mixtures(earlier)))
+    if (earlier && (!run->host->input(run, "from/views") || has_part_like(earlier, "boxm2_mog3")))
         return BAYES;
     /* The Bayesian update ignores depth images, and would miss the obstacles in them. So with
      * depth this keeps to fusion, which then refuses to go on without the lost photographs. */
@@ -68,6 +67,17 @@ static int automatic_method(vlp_run *run) {
         "photographs that --from was made of have gone or are damaged, so the new ones are added "
         "by the Bayesian update, which is less exact; `voxloupe info` counts them");
     return BAYES;
+}
+
+/* Depth images, and the flags that set a resolution or an effort, ask for a map to measure in. */
+static int automatic_quality(vlp_run *run) {
+    const vlp_input *earlier = run->host->input(run, "from");
+    if (earlier)
+        return has_part_like(earlier, "radiance_corners") ? GOOD : DRAFT;
+    const bool is_for_measuring = view_offers_depth(run, (view_ref){.port = "views"}) ||
+                                  !isnan(run->host->number(run, "cell-size")) ||
+                                  !isnan(run->host->number(run, "passes"));
+    return vlp_runs_on_gpu(run) && !is_for_measuring ? GOOD : DRAFT;
 }
 
 vlp_status reconstruct_run(vlp_run *run) {
@@ -81,5 +91,9 @@ vlp_status reconstruct_run(vlp_run *run) {
     if (method == BAYES && bayes_given(run, "quality") > DRAFT)
         return refuse(run, "--quality good and best are for --method fusion, which needs all the "
                            "photographs that --from was made of");
-    return method == BAYES ? reconstruct_by_bayes(run) : reconstruct_by_fusion(run);
+    if (method == BAYES)
+        return reconstruct_by_bayes(run);
+    const int quality = (int)vlp_number_or(run, "quality", automatic_quality(run));
+    run->host->metric(run, "quality", quality);
+    return reconstruct_by_fusion(run, quality);
 }

@@ -127,7 +127,7 @@ static void draw_metrics(const vlp_graph *graph, int step) {
             const vlp_metric *metric = &g_array_index(node->metrics, vlp_metric, index);
             g_autofree char *number = vlp_number_text(metric->value);
             vlp_ui_text(VLP_DIM, metric->key);
-            vlp_ui_text_at_right(VLP_PLAIN, number);
+            vlp_ui_text_at_right(VLP_PLAIN, metric->choice ? metric->choice : number);
         }
     }
 }

@@ -228,7 +228,7 @@ static void copy_set(const char *folder, const storage *as) {
 
 TEST(a_set_shares_one_stretch) {
     studio_write(&(studio){.grey = true, .with_depth = true}, "first", 0, 6, 2);
-    program_run("reconstruct first -o s.vlp --backend %s", backend);
+    program_run("reconstruct first -o s.vlp --quality draft --backend %s", backend);
     copy_set("clean", &CLEAN);
     copy_set("deep", &STORAGES[0]);
     copy_set("thermal", &STORAGES[3]);

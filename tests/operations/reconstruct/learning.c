@@ -67,6 +67,23 @@ TEST(few_passes_lose_no_surface_and_a_box_drops_only_what_is_outside) {
     }
 }
 
+static void assert_quality(const char *flags, const char *expected) {
+    json_auto_t *report = program_report("reconstruct views -o scene.vlp %s", flags);
+    assert_string_equal(
+        json_string_value(json_object_get(json_object_get(report, "metrics"), "quality")),
+        expected);
+}
+
+TEST(a_gpu_learns_unless_asked_to_measure_and_the_report_says_so) {
+    studio_write(&(studio){0}, "views", 0, 2, 2);
+    assert_quality("--backend cpu", "draft");
+    assert_quality("--backend cpu --quality best --passes 0", "best");
+    if (strcmp(backend, "cuda") == 0) {
+        assert_quality("--backend cuda", "good");
+        assert_quality("--backend cuda --cell-size 0.1", "draft");
+    }
+}
+
 TEST(the_bayesian_update_has_no_quality) {
     studio_write(&(studio){0}, "views", 0, 2, 2);
     program_says(2, "are for --method fusion", LEARN("--method bayes"), backend);
@@ -78,6 +95,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(the_result_does_not_depend_on_the_threads),
         IN_WORKSPACE(added_photographs_keep_the_quality),
         IN_WORKSPACE(few_passes_lose_no_surface_and_a_box_drops_only_what_is_outside),
+        IN_WORKSPACE(a_gpu_learns_unless_asked_to_measure_and_the_report_says_so),
         IN_WORKSPACE(the_bayesian_update_has_no_quality)};
     backend = count > 1 ? words[1] : "cpu";
     return backend_works("reconstruct", backend) ? cmocka_run_group_tests(tests, NULL, NULL)

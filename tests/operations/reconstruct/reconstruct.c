@@ -7,7 +7,7 @@
 
 static const char *backend;
 
-#define RECONSTRUCT(flags) "reconstruct views -o scene.vlp --backend %s " flags
+#define RECONSTRUCT(flags) "reconstruct views -o scene.vlp --quality draft --backend %s " flags
 
 typedef struct trial {
     double psnr, cell_size;

@@ -42,12 +42,25 @@ static void host_report(vlp_run *run, vlp_severity severity, const char *message
         g_ptr_array_add(vlp_state_of(run)->job->warnings, g_strdup(message));
 }
 
+static char *choice_named(const vlp_declaration *operation, const char *key, double value) {
+    const int index = vlp_parameter_find(operation, key);
+    const vlp_parameter *parameter = index < 0 ? NULL : &operation->parameters[index];
+    if (!parameter || parameter->type != VLP_CHOICE || !vlp_parameter_allows_auto(parameter))
+        return NULL;
+    g_auto(GStrv) words = vlp_parameter_words(parameter);
+    return value >= 0 && value < g_strv_length(words) && value == floor(value)
+               ? g_strdup(words[(int)value])
+               : NULL;
+}
+
 static void host_metric(vlp_run *run, const char *key, double value) {
-    if (!key || !g_utf8_validate(key, -1, NULL))
+    const vlp_job *job = vlp_state_of(run)->job;
+    if (!key || !g_utf8_validate(key, -1, NULL)) {
         vlp_fail(run, "a metric needs a key in UTF-8");
-    else
-        g_array_append_vals(vlp_state_of(run)->job->metrics, &(vlp_metric){g_strdup(key), value},
-                            1);
+        return;
+    }
+    const vlp_metric metric = {g_strdup(key), value, choice_named(job->operation, key, value)};
+    g_array_append_val(job->metrics, metric);
 }
 
 static void host_tally(vlp_run *run, const double *numbers, int32_t count) {

@@ -2,6 +2,7 @@
 
 static void metric_clear(void *metric) {
     g_free(((vlp_metric *)metric)->key);
+    g_free(((vlp_metric *)metric)->choice);
 }
 
 vlp_job *vlp_job_new(vlp_runtime *runtime, const vlp_declaration *operation) {

@@ -10,6 +10,8 @@ enum { VLP_AUTO_BACKEND = -1, VLP_STAGE_BYTES = 64 };
 typedef struct vlp_metric {
     char *key;
     double value;
+    char
+        *choice; /* the word for it, if the key is that of a choice left open by default; or NULL */
 } vlp_metric;
 
 typedef struct vlp_progress {

@@ -31,6 +31,18 @@ static inline bool vlp_machine_works(const vlp_machine *machine) {
     return machine->status == VLP_OK;
 }
 
+/* False on the CPU, also where OpenCL drives that. */
+static inline bool vlp_runs_on_gpu(vlp_run *run) {
+#ifdef VLP_WITH_OPENCL
+    if (run->backend == VLP_OPENCL) {
+        cl_device_type type = CL_DEVICE_TYPE_CPU;
+        clGetDeviceInfo(vlp_opencl_of(run)->device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+        return type & CL_DEVICE_TYPE_GPU;
+    }
+#endif
+    return run->backend == VLP_CUDA;
+}
+
 /* The most bytes in one buffer on the run's backend, however much memory is left. */
 static inline size_t vlp_largest_buffer(vlp_run *run) {
 #ifdef VLP_WITH_OPENCL
