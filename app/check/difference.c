@@ -96,15 +96,35 @@ static char *part_difference(vlp_value *const values[2], int64_t item, const cha
     return g_strdup_printf("differs in shape (%s against %s)", first, second);
 }
 
-static char *whole_scene_difference(vlp_value *const values[2], vlp_criterion criterion) {
-    const GPtrArray *parts = values[0]->scene->whole_parts;
-    for (guint index = 0; index < parts->len; index++) {
-        const char *part = parts->pdata[index];
-        g_autofree char *difference = part_difference(values, VLP_WHOLE_SCENE, part, criterion);
+static char *whole_parts_difference(vlp_value *const values[2], const char *const *parts,
+                                    size_t count, vlp_criterion criterion) {
+    for (size_t index = 0; index < count; index++) {
+        g_autofree char *difference =
+            part_difference(values, VLP_WHOLE_SCENE, parts[index], criterion);
         if (difference)
-            return g_strdup_printf("the part '%s' of '%s' %s", part, values[0]->name, difference);
+            return g_strdup_printf("the part '%s' of '%s' %s", parts[index], values[0]->name,
+                                   difference);
     }
     return NULL;
+}
+
+/* A row for each view, of its lens and then its pose. */
+static vlp_array camera_rows(const vlp_views *views) {
+    enum { NUMBERS = (offsetof(vlp_camera, lens) - offsetof(vlp_camera, fx)) / sizeof(double) };
+    double *rows = g_new(double, (size_t)NUMBERS * views->list->len);
+    for (size_t index = 0; index < views->list->len; index++)
+        memcpy(rows + index * NUMBERS,
+               (const char *)&vlp_views_at(views, index)->camera + offsetof(vlp_camera, fx),
+               NUMBERS * sizeof *rows);
+    return (vlp_array){rows, vlp_list_shape(views->list->len, NUMBERS, VLP_F64)};
+}
+
+static char *set_difference(vlp_value *const values[2], vlp_criterion criterion) {
+    g_auto(vlp_array) a = camera_rows(values[0]->views), b = camera_rows(values[1]->views);
+    g_autofree char *difference = array_difference((vlp_array[]){a, b}, VLP_VIEWS, criterion);
+    return difference
+               ? g_strdup_printf("the list of the cameras of '%s' %s", values[0]->name, difference)
+               : whole_parts_difference(values, VLP_TIE_PARTS, VLP_MARK_PARTS, criterion);
 }
 
 static char *value_difference(vlp_value *const values[2], vlp_criterion criterion) {
@@ -127,7 +147,10 @@ static char *value_difference(vlp_value *const values[2], vlp_criterion criterio
             g_string_append_printf(text, "'%s' %s", value->name, difference);
             return g_string_free(text, FALSE);
         }
-    return value->scene ? whole_scene_difference(values, criterion) : NULL;
+    if (value->views)
+        return set_difference(values, criterion);
+    const GPtrArray *parts = value->scene ? value->scene->whole_parts : NULL;
+    return parts ? whole_parts_difference(values, (const char *const *)parts->pdata, parts->len, criterion) : NULL;
 }
 
 char *vlp_results_difference(const vlp_results *a, const vlp_results *b, vlp_criterion criterion) {

@@ -19,7 +19,9 @@ static const char *port_flaw(const vlp_port *port, bool is_input) {
         return "has types that are no vlp_type";
     if (is_input && port->flags & VLP_PER_VIEW)
         return "is VLP_PER_VIEW, which only an output can be";
-    if (!is_input && port->kinds & (VLP_VIEWS | VLP_CALIBRATION))
+    if (port->flags & VLP_UNPOSED && !(is_input && port->kinds & VLP_VIEWS))
+        return "is VLP_UNPOSED, which only an input of views can be";
+    if (!is_input && port->kinds & VLP_CALIBRATION)
         return "is of a kind that operations cannot make";
     return help_flaw(port->help, port->unit);
 }

@@ -107,7 +107,12 @@ static bool make_views(maker *from, vlp_runtime *runtime, GError **error) {
     vlp_views *views = vlp_views_new();
     for (int view = 0; view < VIEW_COUNT; view++) {
         g_autofree char *name = g_strdup_printf("view-%d.png", view + 1);
-        const vlp_camera camera = camera_at(from->sample, view);
+        vlp_camera camera = camera_at(from->sample, view);
+        if (from->port->flags & VLP_UNPOSED) {
+            camera.unknown = VLP_UNKNOWN_POSE | VLP_UNKNOWN_LENS;
+            camera.device = 1;
+            camera.centre[0] = 0;
+        }
         vlp_views_add(views, name, NULL, &camera);
     }
     from->value = vlp_value_of_views(runtime, from->port->key, views);

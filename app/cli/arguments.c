@@ -127,6 +127,10 @@ bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **erro
         return vlp_arguments_value(arguments, &common->filter.except, error);
     if (allowed & VLP_FLAG_MASKS && vlp_arguments_is(arguments, "masks"))
         return vlp_arguments_value(arguments, &common->filter.masks, error);
+    if (allowed & VLP_FLAG_SURVEY && vlp_arguments_is(arguments, "positions"))
+        return vlp_arguments_value(arguments, &common->filter.positions, error);
+    if (allowed & VLP_FLAG_SURVEY && vlp_arguments_is(arguments, "control"))
+        return vlp_arguments_value(arguments, &common->filter.control, error);
     if (allowed & VLP_FLAG_DEPTH_SCALE && vlp_arguments_is(arguments, "depth-scale"))
         return read_scale(arguments, "0.001", &common->filter.depth_scale, error);
     if (allowed & VLP_FLAG_DISPARITY_SCALE && vlp_arguments_is(arguments, "disparity-scale"))
@@ -175,6 +179,12 @@ void vlp_common_help(uint32_t allowed) {
         {VLP_FLAG_GLOBS, "--except GLOB", "Leave out the images whose name matches"},
         {VLP_FLAG_MASKS, "--masks FOLDER",
          "Masks for a set's photographs, named as those are; zero hides a pixel"},
+        {VLP_FLAG_SURVEY, "--positions FILE",
+         "Where bare photographs were taken, as lines of 'name x y z' in metres [default: their "
+         "GPS]"},
+        {VLP_FLAG_SURVEY, "--control FILE",
+         "Ground control for bare photographs, as OpenDroneMap lists it [default: their "
+         "gcp_list.txt]"},
         {VLP_FLAG_DEPTH_SCALE, "--depth-scale UNIT",
          "A depth image's unit in world units [default: as its file or set says, or else 0.001 "
          "for 16 bits and 1 for reals]"},

@@ -33,8 +33,10 @@ typedef enum vlp_common_flag {
     VLP_FLAG_MASKS = 1 << 5,
     VLP_FLAG_DEPTH_SCALE = 1 << 6,
     VLP_FLAG_DISPARITY_SCALE = 1 << 7,
+    VLP_FLAG_SURVEY = 1 << 8, /* --positions, --control */
     VLP_FLAG_SCALES = VLP_FLAG_DEPTH_SCALE | VLP_FLAG_DISPARITY_SCALE,
-    VLP_FLAG_FILTER = VLP_FLAG_GLOBS | VLP_FLAG_MASKS | VLP_FLAG_SCALES /* all of vlp_view_filter */
+    VLP_FLAG_FILTER = VLP_FLAG_GLOBS | VLP_FLAG_MASKS | VLP_FLAG_SCALES |
+                      VLP_FLAG_SURVEY /* all of vlp_view_filter */
 } vlp_common_flag;
 
 typedef struct vlp_common {

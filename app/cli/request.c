@@ -15,6 +15,8 @@ uint32_t vlp_operation_flags(const vlp_declaration *operation) {
             flags |= VLP_FLAG_GLOBS | VLP_FLAG_DEPTH_SCALE;
         if (kinds & VLP_VIEWS)
             flags |= VLP_FLAG_MASKS;
+        if (operation->inputs[port].flags & VLP_UNPOSED)
+            flags |= VLP_FLAG_SURVEY;
         if (kinds & (VLP_DEPTH | VLP_DISPARITY))
             flags |= VLP_FLAG_SCALES;
     }
@@ -86,6 +88,15 @@ bool vlp_request_read(vlp_request *request, const vlp_declaration *operation, ch
     return any || VLP_MISUSE(error, "name a file for the %s with -o", operation->outputs[0].key);
 }
 
+/* The globs of an operation that poses choose among its photographs, not among the views to which
+ * it joins them. */
+static vlp_view_filter filter_for(const vlp_request *request, const vlp_port *port) {
+    vlp_view_filter filter = request->common.filter;
+    if (vlp_bare_input_find(request->operation) >= 0 && !(port->flags & VLP_UNPOSED))
+        filter.only = filter.except = NULL;
+    return filter;
+}
+
 vlp_node *vlp_request_add_step(const vlp_request *request, vlp_graph *graph) {
     const vlp_declaration *operation = request->operation;
     vlp_recipe recipe = {.settings = request->settings};
@@ -93,7 +104,7 @@ vlp_node *vlp_request_add_step(const vlp_request *request, vlp_graph *graph) {
         if (request->inputs[port][0])
             recipe.inputs[port].node =
                 vlp_graph_add_typed_file(graph, request->inputs[port], &operation->inputs[port],
-                                         request->common.filter)
+                                         filter_for(request, &operation->inputs[port]))
                     ->id;
     vlp_node *step = vlp_graph_add_step(graph, operation, &recipe);
     step->is_typed = true;

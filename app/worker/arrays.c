@@ -23,17 +23,38 @@ static void send_content(vlp_client *client, vlp_client_buffer *buffer, void *da
     vlp_client_call(client, with_content);
 }
 
-static vlp_client_buffer *fetch(vlp_client *client, const vlp_message *call, vlp_backend where) {
-    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&client->lock);
-    const vlp_message answer = vlp_client_call(client, *call);
+static vlp_client_buffer *receive(vlp_client *client, const vlp_message *call, vlp_message answer,
+                                  vlp_backend where) {
     vlp_client_buffer *buffer =
         answer.number
             ? vlp_client_buffer_new(client, buffer_for(call, VLP_FOR_READING, answer.shape, where))
             : NULL;
-    return buffer && vlp_client_buffer_fill(client, buffer, receive_content, NULL) &&
-                   vlp_client_share_limit(client)
-               ? buffer
-               : NULL;
+    return buffer && vlp_client_buffer_fill(client, buffer, receive_content, NULL) ? buffer : NULL;
+}
+
+static vlp_client_buffer *fetch(vlp_client *client, const vlp_message *call, vlp_backend where) {
+    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&client->lock);
+    vlp_client_buffer *buffer = receive(client, call, vlp_client_call(client, *call), where);
+    return buffer && vlp_client_share_limit(client) ? buffer : NULL;
+}
+
+static vlp_status read_photographs(vlp_run *run, const char *port, int64_t first, int32_t count,
+                                   int32_t least_side, vlp_backend where,
+                                   const vlp_array **photographs) {
+    vlp_client *client = vlp_client_of(run);
+    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&client->lock);
+    const int32_t asked[2] = {count, least_side};
+    vlp_message call = {VLP_CALL_READ_PHOTOGRAPHS, port, .number = first, .body = asked,
+                        .size = sizeof asked};
+    vlp_run_pause(client->state);
+    const bool read = vlp_client_call(client, call).number;
+    for (int32_t index = 0; read && index < count; index++, call.number++) {
+        const vlp_client_buffer *buffer = receive(client, &call, vlp_client_receive(client), where);
+        photographs[index] = buffer ? &buffer->array : NULL;
+    }
+    vlp_client_share_limit(client);
+    vlp_run_resume(client->state);
+    return read && !client->state->error ? VLP_OK : VLP_FAILED;
 }
 
 /* Reading a part again costs nothing, as in the host. */
@@ -146,6 +167,7 @@ static void keep(vlp_run *run, const char *port, const char *key, const void *da
 
 void vlp_client_add_arrays(vlp_host *calls) {
     calls->read = read_part;
+    calls->read_photographs = read_photographs;
     calls->write = write_part;
     calls->hand_over = hand_over;
     calls->scratch = scratch;

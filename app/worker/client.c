@@ -3,11 +3,17 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-static vlp_message exchange(const vlp_client *client, vlp_message call) {
+vlp_message vlp_client_receive(const vlp_client *client) {
     vlp_message answer;
-    if (!vlp_channel_send(client->channel, &call) || !vlp_channel_receive(client->channel, &answer))
+    if (!vlp_channel_receive(client->channel, &answer))
         _exit(1);
     return answer;
+}
+
+static vlp_message exchange(const vlp_client *client, vlp_message call) {
+    if (!vlp_channel_send(client->channel, &call))
+        _exit(1);
+    return vlp_client_receive(client);
 }
 
 vlp_client *vlp_client_of(vlp_run *run) {

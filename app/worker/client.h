@@ -30,6 +30,8 @@ vlp_client *vlp_client_of(vlp_run *run);
  * If the host has gone, this and vlp_client_read end the process. */
 vlp_message vlp_client_call(vlp_client *client, vlp_message call);
 void vlp_client_read(const vlp_client *client, void *to, size_t size);
+/* For a call that has further answers. */
+vlp_message vlp_client_receive(const vlp_client *client);
 /* Tells the host of an error that the worker found, once. Every call but `progress` does this
  * first, so that the host keeps the run's first error. */
 void vlp_client_tell_fault(vlp_client *client);

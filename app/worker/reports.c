@@ -1,5 +1,6 @@
 /* The calls that tell the host something. */
 #include "app/host/jobs/calls/calls.h"
+#include "app/host/jobs/ports/views_output.h"
 #include "app/worker/client.h"
 
 enum { PROGRESS_PERIOD_US = 5000 };
@@ -58,6 +59,38 @@ static vlp_status place(vlp_run *run, const char *port, const vlp_placement *pla
     return (vlp_status)vlp_client_call(vlp_client_of(run), call).number;
 }
 
+static int64_t add_view(vlp_run *run, const char *port, const vlp_camera *camera,
+                        const char *source, int64_t source_item) {
+    const vlp_camera known = vlp_posed_camera_copy(camera);
+    const vlp_message call = {VLP_CALL_ADD_VIEW, port,           source,
+                              source_item,       .body = &known, .size = sizeof known};
+    return vlp_client_call(vlp_client_of(run), call).number;
+}
+
+static vlp_status share_frame(vlp_run *run, const char *port, const char *input) {
+    const vlp_message call = {VLP_CALL_SHARE_FRAME, port, .part = input};
+    return (vlp_status)vlp_client_call(vlp_client_of(run), call).number;
+}
+
+static bool preview(vlp_run *run, const char *port, const vlp_preview *shown) {
+    if (shown && !vlp_preview_is_sound(shown))
+        return vlp_state_of(run)->calls.preview(run, port, shown); /* for its error */
+    const int64_t cameras = shown ? shown->camera_count : 0;
+    g_autoptr(GString) body = g_string_new(NULL);
+    for (int64_t index = 0; index < cameras; index++) {
+        const vlp_camera known = vlp_posed_camera_copy(vlp_preview_camera(shown, index));
+        g_string_append_len(body, (const char *)&known, sizeof known);
+    }
+    if (shown) {
+        g_string_append_len(body, (const char *)shown->points,
+                            3 * shown->point_count * (gssize)sizeof(float));
+        g_string_append_len(body, (const char *)shown->colours, 3 * shown->point_count);
+    }
+    const vlp_message call = {VLP_CALL_PREVIEW, port, .number = cameras, .body = body->str,
+                              .size = body->len};
+    return vlp_client_call(vlp_client_of(run), call).number;
+}
+
 void vlp_client_add_reports(vlp_host *calls) {
     calls->progress = progress;
     calls->report = report;
@@ -65,4 +98,7 @@ void vlp_client_add_reports(vlp_host *calls) {
     calls->tally = tally;
     calls->add_block = add_block;
     calls->place = place;
+    calls->add_view = add_view;
+    calls->share_frame = share_frame;
+    calls->preview = preview;
 }

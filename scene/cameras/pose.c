@@ -54,6 +54,24 @@ bool vlp_pose_from_quaternion(vlp_camera *camera, const double quaternion[4], co
     return true;
 }
 
+/* Each row of 4 q qᵀ is linear in the rotation, and the longest gives q most exactly. */
+void vlp_pose_to_quaternion(const vlp_camera *camera, double quaternion[4], double t[3]) {
+    const double *r = camera->rotation;
+    const double rows[4][4] = {{1 + r[0] + r[4] + r[8], r[7] - r[5], r[2] - r[6], r[3] - r[1]},
+                               {r[7] - r[5], 1 + r[0] - r[4] - r[8], r[1] + r[3], r[2] + r[6]},
+                               {r[2] - r[6], r[1] + r[3], 1 - r[0] + r[4] - r[8], r[5] + r[7]},
+                               {r[3] - r[1], r[2] + r[6], r[5] + r[7], 1 - r[0] - r[4] + r[8]}};
+    int best = 0;
+    for (int row = 1; row < 4; row++)
+        best = rows[row][row] > rows[best][best] ? row : best;
+    const double *row = rows[best];
+    const double length = copysign(sqrt(row[0] * row[0] + vlp_dot(row + 1, row + 1)), row[0]);
+    for (int index = 0; index < 4; index++)
+        quaternion[index] = row[index] / length;
+    for (int axis = 0; axis < 3; axis++)
+        t[axis] = -vlp_dot(r + 3 * axis, camera->centre);
+}
+
 bool vlp_pose_from_placement(vlp_camera *camera, const double matrix[16], GError **error) {
     if (vlp_dot(matrix + 12, matrix + 12) > 1e-12)
         return VLP_REFUSE(error, "the pose's last row is not 0 0 0 1; write the matrix by rows");

@@ -13,6 +13,9 @@ bool vlp_pose_from_quaternion(vlp_camera *camera, const double quaternion[4], co
 /* A 4×4 matrix from the camera's frame to the world. Its last row may be all zeros. */
 bool vlp_pose_from_placement(vlp_camera *camera, const double matrix[16], GError **error);
 
+/* The reverse of vlp_pose_from_quaternion, with w ≥ 0. */
+void vlp_pose_to_quaternion(const vlp_camera *camera, double quaternion[4], double t[3]);
+
 /* Sets the focal lengths, principal point and skew. */
 bool vlp_camera_from_k(vlp_camera *camera, const double k[9], GError **error);
 /* These set both. K, R and t, with pixel ∝ K (R X + t). */

@@ -3,6 +3,9 @@
 #include "scene/io/path.h"
 
 #include <fnmatch.h>
+#include <math.h>
+
+enum { STEPS_A_PIXEL = 1000 };
 
 static void view_clear(void *element) {
     vlp_view *view = element;
@@ -26,6 +29,8 @@ void vlp_views_free(vlp_views *views) {
     g_ptr_array_unref(views->warnings);
     g_ptr_array_unref(views->files);
     g_free(views->source);
+    g_free(views->model);
+    vlp_marks_clear(&views->control);
     g_free(views);
 }
 
@@ -48,17 +53,53 @@ size_t vlp_views_count_masks(const vlp_views *views) {
     return count;
 }
 
-vlp_view_filter vlp_view_filter_copy(vlp_view_filter filter) {
+/* The same for views that differ only in pose, or by the rounding of their projection matrices. */
+static GBytes *intrinsics_of(const vlp_camera *camera) {
+    double numbers[8 + G_N_ELEMENTS(camera->distortion)] = {
+        camera->width, camera->height, camera->fx,   camera->fy,
+        camera->cx,    camera->cy,     camera->skew, camera->lens};
+    for (int index = 0; index < 8; index++)
+        numbers[index] = (double)llround(numbers[index] * STEPS_A_PIXEL);
+    memcpy(numbers + 8, camera->distortion, sizeof camera->distortion);
+    return g_bytes_new(numbers, sizeof numbers);
+}
+
+void vlp_views_number_lenses(vlp_views *views) {
+    g_autoptr(GHashTable) firsts =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    for (size_t index = 0; index < views->list->len; index++) {
+        vlp_camera *camera = &vlp_views_edit(views, index)->camera;
+        g_autoptr(GBytes) lens = intrinsics_of(camera);
+        const vlp_camera *first = g_hash_table_lookup(firsts, lens);
+        if (!first)
+            g_hash_table_insert(firsts, g_steal_pointer(&lens), camera);
+        camera->device = first ? first->device : (int32_t)g_hash_table_size(firsts);
+    }
+}
+
+static vlp_view_filter copy_filter(vlp_view_filter filter, char *(*copy_path)(const char *)) {
     filter.only = g_strdup(filter.only);
     filter.except = g_strdup(filter.except);
-    filter.masks = filter.masks ? vlp_path_absolute(filter.masks) : NULL;
+    filter.masks = filter.masks ? copy_path(filter.masks) : NULL;
+    filter.positions = filter.positions ? copy_path(filter.positions) : NULL;
+    filter.control = filter.control ? copy_path(filter.control) : NULL;
     return filter;
+}
+
+vlp_view_filter vlp_view_filter_copy(vlp_view_filter filter) {
+    return copy_filter(filter, vlp_path_absolute);
+}
+
+vlp_view_filter vlp_view_filter_copy_typed(vlp_view_filter filter) {
+    return copy_filter(filter, g_strdup);
 }
 
 void vlp_view_filter_clear(vlp_view_filter *filter) {
     g_free((char *)filter->only);
     g_free((char *)filter->except);
     g_free((char *)filter->masks);
+    g_free((char *)filter->positions);
+    g_free((char *)filter->control);
     *filter = (vlp_view_filter){0};
 }
 

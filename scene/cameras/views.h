@@ -1,9 +1,8 @@
-/* A set of posed photographs. It holds cameras and paths; pixels are read on demand. */
+/* A set of photographs, posed or bare. It holds cameras and paths; pixels are read on demand. */
 #pragma once
 
-#include "scene/error.h"
-
-#include <voxloupe/data.h>
+#include "scene/cameras/datum.h"
+#include "scene/cameras/marks.h"
 
 typedef struct vlp_view {
     char *name; /* the image's file name, after any folders that its set gives it */
@@ -17,6 +16,7 @@ typedef struct vlp_view {
     vlp_camera depth_camera;
     char *mask_path;    /* NULL if it has no mask; else zeros there hide the photograph's pixels */
     bool mask_inverted; /* it is the mask's other pixels that hide them */
+    uint32_t record;    /* its place among the images of its set's `model` */
 } vlp_view;
 
 typedef struct vlp_views {
@@ -26,6 +26,9 @@ typedef struct vlp_views {
     const char *format;  /* these three are set if it was read from camera files */
     char *source;        /* the file or folder that holds the cameras */
     size_t missing;      /* cameras left out for want of their photograph */
+    vlp_datum datum;     /* of its poses or, if it is bare, of its positions and control */
+    char *model;         /* the COLMAP file that may hold its tie points, or NULL */
+    vlp_marks control;   /* of a bare set; with no data if it has none */
 } vlp_views;
 
 vlp_views *vlp_views_new(void);
@@ -38,11 +41,17 @@ void vlp_views_add(vlp_views *views, const char *name, const char *path, const v
  * place. */
 void vlp_views_merge(vlp_views *views, const vlp_views *more);
 
-/* A file's CRC-32, or 0 if it cannot be read. */
-uint32_t vlp_photograph_checksum(const char *path);
-
 static inline const vlp_view *vlp_views_at(const vlp_views *views, size_t index) {
     return &g_array_index(views->list, vlp_view, index);
+}
+
+static inline vlp_view *vlp_views_edit(vlp_views *views, size_t index) {
+    return &g_array_index(views->list, vlp_view, index);
+}
+
+/* Whether it is photographs with no poses. `views` may be NULL. */
+static inline bool vlp_views_are_bare(const vlp_views *views) {
+    return views && views->list->len && vlp_views_at(views, 0)->camera.unknown & VLP_UNKNOWN_POSE;
 }
 
 /* The photograph, or else the depth image, or NULL. */
@@ -52,6 +61,8 @@ static inline const char *vlp_view_picture(const vlp_view *view) {
 
 size_t vlp_views_count_depths(const vlp_views *views);
 size_t vlp_views_count_masks(const vlp_views *views);
+/* Sets the `device` of posed views, alike where they differ only in pose. */
+void vlp_views_number_lenses(vlp_views *views);
 
 /* What the user asks of a set. */
 typedef struct vlp_view_filter {
@@ -60,9 +71,14 @@ typedef struct vlp_view_filter {
     double disparity_scale;    /* steps in a pixel, for every integer disparity; or 0 likewise */
     const char *masks;         /* a folder of masks for the photographs, or NULL */
     bool masks_shared;         /* with other sets, so that it may hold none for this one */
+    /* The rest concerns bare photographs. */
+    const char *positions, *control; /* files, or NULL */
+    bool ignores_cameras; /* a folder is taken for its photographs, even if it has some */
 } vlp_view_filter;
 
-/* The copy owns its text, and its folder is absolute. Only a copy may be cleared. */
+/* The copy owns its text, and its paths are absolute. Only a copy may be cleared. */
 vlp_view_filter vlp_view_filter_copy(vlp_view_filter filter);
+/* This one keeps its paths as they were typed. */
+vlp_view_filter vlp_view_filter_copy_typed(vlp_view_filter filter);
 void vlp_view_filter_clear(vlp_view_filter *filter);
 bool vlp_view_filter_passes(vlp_view_filter filter, const char *name);

@@ -3,8 +3,6 @@
 #include "scene/io/path.h"
 #include "scene/io/text.h"
 
-#include <zlib.h>
-
 /* A fixed camera's later photographs may have the earlier ones' names, so a name and a pose tell a
  * view only once its file has gone. */
 static char *name_and_pose(const vlp_view *view) {
@@ -20,13 +18,6 @@ static char *name_and_pose(const vlp_view *view) {
 static char *file_of(const vlp_view *view) {
     const char *path = vlp_view_picture(view);
     return path && g_file_test(path, G_FILE_TEST_EXISTS) ? vlp_file_identity(path) : NULL;
-}
-
-uint32_t vlp_photograph_checksum(const char *path) {
-    g_autoptr(GMappedFile) file = path ? vlp_file_map(path, NULL) : NULL;
-    return file ? (uint32_t)crc32_z(0, (const Bytef *)g_mapped_file_get_contents(file),
-                                    g_mapped_file_get_length(file))
-                : 0;
 }
 
 static char *absolute(const char *path) {

@@ -1,5 +1,6 @@
 #include "scene/io/json.h"
 
+#include "scene/io/destination.h"
 #include "scene/io/text.h"
 
 #include <math.h>
@@ -61,4 +62,13 @@ json_t *vlp_json_read(const char *path, size_t max_mib, size_t flags, GError **e
         return vlp_json_parse(g_mapped_file_get_contents(file), size, flags, error);
     return VLP_REFUSE_NULL(error, "is over the limit of %zu MiB; split it among several files",
                            max_mib);
+}
+
+static bool dump(FILE *file, const void *root, GError **error) {
+    return (json_dumpf(root, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF) ||
+           vlp_cannot_write(error);
+}
+
+bool vlp_json_write(vlp_staging *staging, const char *path, const json_t *root, GError **error) {
+    return vlp_staging_write(staging, path, dump, root, error);
 }

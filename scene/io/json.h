@@ -1,7 +1,7 @@
 /* Making and parsing JSON, its lists of numbers and its objects' members. Errors name no file. */
 #pragma once
 
-#include "scene/error.h"
+#include "scene/io/staging.h"
 
 #include <jansson.h>
 
@@ -18,3 +18,5 @@ bool vlp_json_unpack(json_t *root, GError **error, const char *format, ...);
 /* `flags` are json_loadb's. */
 json_t *vlp_json_parse(const char *text, size_t length, size_t flags, GError **error);
 json_t *vlp_json_read(const char *path, size_t max_mib, size_t flags, GError **error);
+/* Indented, and with a last newline. Its errors do name the file. */
+bool vlp_json_write(vlp_staging *staging, const char *path, const json_t *root, GError **error);

@@ -4,9 +4,9 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <math.h>
-#include <stdint.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 enum { MAX_TEXT_BYTES = 1 << 20 };
 
@@ -121,4 +121,11 @@ char *vlp_text_read(const char *path, GError **error) {
         return VLP_REFUSE_NULL(error, "is not UTF-8 text of at most 1 MiB; save it as plain UTF-8");
     const size_t mark = vlp_byte_order_mark_length(bytes, size);
     return g_strndup(bytes + mark, size - mark);
+}
+
+uint32_t vlp_file_checksum(const char *path) {
+    g_autoptr(GMappedFile) file = path ? vlp_file_map(path, NULL) : NULL;
+    return file ? (uint32_t)crc32_z(0, (const Bytef *)g_mapped_file_get_contents(file),
+                                    g_mapped_file_get_length(file))
+                : 0;
 }

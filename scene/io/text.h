@@ -3,12 +3,16 @@
 
 #include "scene/error.h"
 
+#include <stdint.h>
+
 /* Refuses what is missing, empty or not a file. */
 GMappedFile *vlp_file_map(const char *path, GError **error);
 /* The names in a folder, sorted as a person would and without hidden ones. */
 GPtrArray *vlp_folder_list(const char *path, GError **error);
 /* The same for every name of one file, and of a file that does not exist yet. */
 char *vlp_file_identity(const char *path);
+/* A file's CRC-32, or 0 if it cannot be read. `path` may be NULL. */
+uint32_t vlp_file_checksum(const char *path);
 /* A file's name or path without its extension. */
 char *vlp_path_stem(const char *path);
 bool vlp_path_has_extension(const char *path, const char *extension);

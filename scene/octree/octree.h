@@ -45,6 +45,7 @@ struct vlp_scene {
     GPtrArray *anchor;      /* the geographic anchor's attributes: key, value, key, value... */
     GPtrArray *warnings;    /* of text, from reading */
     vlp_views *views;       /* that it was made from; often none */
+    vlp_datum datum;
     char *operation;        /* that made it, or NULL */
     json_t *settings;       /* the text of each parameter that the user set for that, by key */
     double local_origin[3]; /* informational; block origins are absolute */

@@ -5,8 +5,10 @@
 #include "scene/io/array/array_file.h"
 #include "scene/io/octree/scene_file.h"
 #include "scene/io/text.h"
+#include "scene/io/views/views_file.h"
+#include "scene/io/views/writing/set_file.h"
 
-enum { FLAGS = VLP_FLAG_MEMORY | VLP_FLAG_SCALES };
+enum { FLAGS = VLP_FLAG_MEMORY | VLP_FLAG_SCALES | VLP_FLAG_GLOBS | VLP_FLAG_MASKS };
 
 /* In the order of the kinds' bits. */
 static const vlp_parameter KIND = {.key = "kind",
@@ -15,9 +17,11 @@ static const vlp_parameter KIND = {.key = "kind",
                                    .choices = "image|mask|disparity|depth|labels|field"};
 
 void vlp_convert_help(void) {
-    printf("Usage: voxloupe convert IN OUT [FLAGS]\n\n"
-           "Rewrites an array, points, a mesh or a scene in the format that OUT's extension "
-           "names.\n\n");
+    printf(
+        "Usage: voxloupe convert IN OUT [FLAGS]\n\n"
+        "Rewrites an array, points, a mesh or a scene in the format that OUT's extension "
+        "names.\nA set of views becomes a transforms.json if OUT ends in .json, and else a folder "
+        "with a COLMAP model.\nA scene's own views go to a .json too.\n\n");
     vlp_print_row("--kind KIND",
                   "What the array means, where its file does not say: image, mask, disparity, "
                   "depth, labels or field. A scale's flag says so too.");
@@ -101,6 +105,34 @@ static bool narrow_kinds(const char *const paths[2], size_t max_bytes, uint32_t 
     return true;
 }
 
+static bool means_views(const char *const paths[2]) {
+    return vlp_scene_is_likely(paths[0]) ? vlp_path_has_extension(paths[1], ".json")
+                                         : vlp_views_are_likely(paths[0]);
+}
+
+/* A set is opened first, since its output must replace none of the files that it refers to. */
+static bool convert_views(const char *const paths[2], const vlp_common *common, GError **error) {
+    g_autoptr(vlp_runtime) runtime = vlp_runtime_new(common->max_memory, NULL);
+    g_autoptr(vlp_value) value =
+        vlp_value_open(runtime, paths[0], VLP_SCENE | VLP_VIEWS, common->filter, error);
+    if (!value)
+        return false;
+    vlp_say_warnings(vlp_value_warnings(value));
+    vlp_value *set = value->scene ? value->remembered : value;
+    if (!set)
+        return VLP_REFUSE(error, "%s: this scene remembers no views", paths[0]);
+    g_auto(vlp_conflicts) conflicts = vlp_conflicts_new();
+    vlp_conflicts_add_value(&conflicts, paths[0], value);
+    g_autoptr(vlp_staging) staging = vlp_staging_new();
+    vlp_interrupts_catch();
+    if (!vlp_conflicts_require_set(&conflicts, paths[1], error) ||
+        !vlp_value_save(staging, paths[1], set, 0, error))
+        return false;
+    g_autoptr(GPtrArray) losses = vlp_set_losses(paths[1], set->views);
+    vlp_say_warnings(losses);
+    return vlp_interrupts_check(error) && vlp_staging_commit(staging, error);
+}
+
 bool vlp_convert_command(G_GNUC_UNUSED const vlp_registry *registry, char **words, GError **error) {
     vlp_common common = vlp_common_defaults(FLAGS);
     vlp_setting kind = {0};
@@ -109,6 +141,8 @@ bool vlp_convert_command(G_GNUC_UNUSED const vlp_registry *registry, char **word
         return false;
     if (!paths[1])
         return VLP_MISUSE(error, "name the file to read and the file to write");
+    if (!kind.count && means_views(paths))
+        return convert_views(paths, &common, error);
     g_auto(vlp_conflicts) conflicts = vlp_conflicts_new();
     vlp_conflicts_add_input(&conflicts, paths[0]);
     if (!vlp_conflicts_add_output(&conflicts, paths[1], error))

@@ -57,6 +57,7 @@ bool vlp_summarise_scene(const vlp_value *value, json_t *summary, GError **error
     set_number(summary, "finest_cell", finest);
     set_numbers(summary, "from", least, 3);
     set_numbers(summary, "to", most, 3);
+    vlp_datum_add(summary, &scene->datum);
     double found = 0;
     for (int64_t item = 0; value->remembered && item < value->remembered->count; item++)
         found += vlp_value_has_part(value->remembered, item, NULL);

@@ -1,7 +1,5 @@
 #include "app/cli/summary/summary.h"
 
-enum { STEPS_A_PIXEL = 1000 };
-
 static const char *lens_name(const vlp_camera *camera) {
     if (camera->lens == VLP_FISHEYE)
         return "fisheye";
@@ -11,28 +9,29 @@ static const char *lens_name(const vlp_camera *camera) {
     return "pinhole";
 }
 
-/* The same for views that differ only in pose, or by the rounding of their projection matrices. */
-static GBytes *intrinsics_of(const vlp_camera *camera) {
-    double numbers[8 + G_N_ELEMENTS(camera->distortion)] = {
-        camera->width, camera->height, camera->fx,   camera->fy,
-        camera->cx,    camera->cy,     camera->skew, camera->lens};
-    for (int index = 0; index < 8; index++)
-        numbers[index] = (double)llround(numbers[index] * STEPS_A_PIXEL);
-    memcpy(numbers + 8, camera->distortion, sizeof camera->distortion);
-    return g_bytes_new(numbers, sizeof numbers);
+static void summarise_bare(const vlp_views *views, json_t *summary) {
+    double focals = 0, positions = 0;
+    for (size_t index = 0; index < views->list->len; index++) {
+        const vlp_camera *camera = &vlp_views_at(views, index)->camera;
+        focals += !(camera->unknown & VLP_UNKNOWN_FOCAL);
+        positions += camera->position_source != VLP_NO_POSITION;
+    }
+    set_number(summary, "exif_focals", focals);
+    set_number(summary, "positions", positions);
+    set_number(summary, "control_points",
+               (double)vlp_marks_count(&views->control, VLP_MARK_PLACES));
 }
 
 void vlp_summarise_views(const vlp_views *views, json_t *summary) {
     double least[3] = {NAN, NAN, NAN}, most[3] = {NAN, NAN, NAN}, focal[2] = {NAN, NAN};
     json_t *sizes = json_object(), *lenses = json_object();
-    g_autoptr(GHashTable) cameras =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    int cameras = 0;
     for (size_t index = 0; index < views->list->len; index++) {
         const vlp_camera *camera = &vlp_views_at(views, index)->camera;
         g_autofree char *size = g_strdup_printf("%dx%d", camera->width, camera->height);
         count_in(sizes, size);
         count_in(lenses, lens_name(camera));
-        g_hash_table_add(cameras, intrinsics_of(camera));
+        cameras = MAX(cameras, camera->device);
         focal[0] = fmin(focal[0], camera->fx);
         focal[1] = fmax(focal[1], camera->fx);
         enclose(least, most, camera->centre);
@@ -45,12 +44,17 @@ void vlp_summarise_views(const vlp_views *views, json_t *summary) {
     set_number(summary, "missing_images", (double)views->missing);
     set_number(summary, "depth_images", (double)vlp_views_count_depths(views));
     set_number(summary, "masks", (double)vlp_views_count_masks(views));
-    set_number(summary, "cameras", g_hash_table_size(cameras));
+    set_number(summary, "cameras", cameras);
     json_object_set_new(summary, "lenses", lenses);
     json_object_set_new(summary, "sizes", sizes);
     set_numbers(summary, "focal_range", focal, 2);
-    set_numbers(summary, "centres_from", least, 3);
-    set_numbers(summary, "centres_to", most, 3);
+    if (vlp_views_are_bare(views)) {
+        summarise_bare(views, summary);
+    } else {
+        set_numbers(summary, "centres_from", least, 3);
+        set_numbers(summary, "centres_to", most, 3);
+    }
+    vlp_datum_add(summary, &views->datum);
 }
 
 static json_t *with_camera(json_t *entry, const vlp_camera *camera) {
@@ -62,6 +66,19 @@ static json_t *with_camera(json_t *entry, const vlp_camera *camera) {
     set_numbers(entry, "distortion", camera->distortion, G_N_ELEMENTS(camera->distortion));
     set_numbers(entry, "rotation", camera->rotation, G_N_ELEMENTS(camera->rotation));
     set_numbers(entry, "centre", camera->centre, G_N_ELEMENTS(camera->centre));
+    return entry;
+}
+
+static json_t *with_priors(json_t *entry, const vlp_camera *camera) {
+    set_numbers(entry, "size", (double[]){camera->width, camera->height}, 2);
+    set_number(entry, "camera", camera->device);
+    set_number(entry, "quarter_turns", camera->quarter_turns);
+    if (!(camera->unknown & VLP_UNKNOWN_FOCAL))
+        set_numbers(entry, "focal", (double[]){camera->fx, camera->fy}, 2);
+    if (camera->position_source) {
+        set_numbers(entry, "position", camera->position, 3);
+        set_numbers(entry, "accuracy", camera->accuracy, 2);
+    }
     return entry;
 }
 
@@ -78,7 +95,7 @@ static json_t *describe(const vlp_view *view) {
     }
     if (view->depth_camera.width)
         json_object_set_new(entry, "depth_camera", with_camera(json_object(), &view->depth_camera));
-    return with_camera(entry, &view->camera);
+    return (view->camera.unknown ? with_priors : with_camera)(entry, &view->camera);
 }
 
 void vlp_summarise_each_view(const vlp_views *views, json_t *summary) {

@@ -20,7 +20,9 @@ voxloupe_value *voxloupe_value_open(voxloupe_context *context, const char *path,
                                     .except = known.except,
                                     .masks = known.masks,
                                     .depth_scale = known.depth_scale,
-                                    .disparity_scale = known.disparity_scale};
+                                    .disparity_scale = known.disparity_scale,
+                                    .positions = known.positions,
+                                    .control = known.control};
     kinds = kinds ? kinds : vlp_filter_kinds(filter, VLP_ANY_KIND);
     return vlp_api_value(
         context, vlp_value_open(context->runtime, path, kinds, filter, vlp_api_error(error)));

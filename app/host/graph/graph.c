@@ -73,10 +73,8 @@ vlp_node *vlp_graph_add_typed_file(vlp_graph *graph, const char *const *paths, c
     node->path = g_strdup(paths[0]);
     node->paths = g_strdupv((char **)paths);
     node->kinds = vlp_port_file_kinds(port);
-    node->filter = filter;
-    node->filter.only = g_strdup(filter.only);
-    node->filter.except = g_strdup(filter.except);
-    node->filter.masks = g_strdup(filter.masks);
+    node->filter = vlp_view_filter_copy_typed(filter);
+    node->filter.ignores_cameras = port->flags & VLP_UNPOSED;
     return node;
 }
 

@@ -80,7 +80,8 @@ static GPtrArray *expand(const vlp_graph *graph, const vlp_node *node, int port,
 static bool require_outputs(vlp_conflicts *conflicts, const vlp_outputs *outputs, GError **error) {
     for (int port = 0; port < VLP_MAX_PORTS; port++)
         for (guint item = 0; outputs->paths[port] && item < outputs->paths[port]->len; item++)
-            if (!vlp_conflicts_require_output(conflicts, outputs->paths[port]->pdata[item], error))
+            if (!(outputs->is_set[port] ? vlp_conflicts_require_set : vlp_conflicts_require_output)(
+                    conflicts, outputs->paths[port]->pdata[item], error))
                 return false;
     return true;
 }
@@ -105,6 +106,7 @@ static bool name_outputs(const vlp_graph *graph, vlp_node *step, const char *fol
             folder ? vlp_suggestions_at(suggestions, step, port) : step->exports[port];
         if (!pattern || !vlp_graph_makes(graph, step, port))
             continue;
+        outputs->is_set[port] = step->operation->outputs[port].kinds == VLP_VIEWS;
         outputs->paths[port] = expand(graph, step, port, folder, pattern, error);
         if (!outputs->paths[port])
             return false;
@@ -207,9 +209,10 @@ bool vlp_export_plan(const vlp_graph *graph, vlp_link output, const char *patter
     g_autoptr(GPtrArray) paths = expand(graph, node, output.port, NULL, pattern, error);
     if (!paths)
         return false;
-    if (!value->scene && paths->len != value->count)
+    if (!value->scene && !value->views && paths->len != value->count)
         return VLP_REFUSE(error, "%s: the views have changed since; run the step again", pattern);
-    if (!vlp_outputs_check(&(vlp_outputs){.paths = {paths}}, graph, error))
+    if (!vlp_outputs_check(&(vlp_outputs){.paths = {paths}, .is_set = {value->views != NULL}},
+                           graph, error))
         return false;
     *plan = (vlp_export){vlp_value_ref(value), g_steal_pointer(&paths)};
     return true;

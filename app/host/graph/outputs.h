@@ -13,6 +13,7 @@ char *vlp_pattern_fill(const char *pattern, const char *image_name);
 typedef struct vlp_outputs {
     int step;                        /* the id of its node, if it was planned from a graph */
     GPtrArray *paths[VLP_MAX_PORTS]; /* of text, by item; NULL for an output that is not saved */
+    bool is_set[VLP_MAX_PORTS];      /* whether it is of views */
     vlp_staging *staging;            /* NULL until the first file is written */
     bool is_swept;                   /* vlp_outputs_sweep has been called */
 } vlp_outputs;

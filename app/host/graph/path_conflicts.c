@@ -8,6 +8,7 @@
 #include "scene/io/drafts.h"
 #include "scene/io/octree/scene_file.h"
 #include "scene/io/text.h"
+#include "scene/io/views/writing/set_file.h"
 
 static GHashTable *text_set_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -111,13 +112,17 @@ static bool is_found_by_readers(const vlp_destination *place) {
     return false;
 }
 
-static bool add_file(vlp_conflicts *conflicts, const vlp_destination *place, GError **error) {
+/* A set may replace cameras, since vlp_set_path_check has seen whose they are. */
+typedef enum output_role { OPTIONAL_FILE, REQUIRED_FILE, FILE_OF_SET } output_role;
+
+static bool add_file(vlp_conflicts *conflicts, const vlp_destination *place, output_role role,
+                     GError **error) {
     char *identity = vlp_file_identity(place->path);
     if (!g_hash_table_add(conflicts->outputs, identity))
         return VLP_MISUSE(error, "two outputs have this name");
     if (g_hash_table_contains(conflicts->inputs, identity))
         return VLP_MISUSE(error, "this output would replace an input");
-    return !is_found_by_readers(place) ||
+    return role == FILE_OF_SET || !is_found_by_readers(place) ||
            VLP_MISUSE(error, "this output would replace %s, which may hold cameras or blocks",
                       place->path);
 }
@@ -135,33 +140,51 @@ static bool add_folders(vlp_conflicts *conflicts, const vlp_destination *place, 
            vlp_draft_try(place->folder) || vlp_cannot_write(error);
 }
 
-static bool add_path(vlp_conflicts *conflicts, const char *path, bool is_required, GError **error) {
+static bool add_path(vlp_conflicts *conflicts, const char *path, output_role role, GError **error) {
     g_auto(vlp_destination) place = vlp_destination_of(path);
-    return (add_file(conflicts, &place, error) &&
-            ((place.exists && !is_required) ||
+    return (add_file(conflicts, &place, role, error) &&
+            ((place.exists && role == OPTIONAL_FILE) ||
              (vlp_destination_check(&place, error) && add_folders(conflicts, &place, error)))) ||
            vlp_blame(error, path);
 }
 
 /* Whether its companions will be written is not known yet, so they are never required. */
-static bool add_output(vlp_conflicts *conflicts, const char *path, bool is_required,
+static bool add_output(vlp_conflicts *conflicts, const char *path, output_role role,
                        GError **error) {
     g_auto(GStrv) companions = vlp_value_path_companions(path);
-    bool added = add_path(conflicts, path, is_required, error);
+    bool added = add_path(conflicts, path, role, error);
     for (char **companion = companions; added && *companion; companion++)
-        added = add_path(conflicts, *companion, false, error);
+        added = add_path(conflicts, *companion, OPTIONAL_FILE, error);
     return added;
 }
 
 bool vlp_conflicts_add_output(vlp_conflicts *conflicts, const char *path, GError **error) {
-    return add_output(conflicts, path, false, error);
+    return add_output(conflicts, path, OPTIONAL_FILE, error);
 }
 
 bool vlp_conflicts_require_output(vlp_conflicts *conflicts, const char *path, GError **error) {
-    return add_output(conflicts, path, true, error);
+    return add_output(conflicts, path, REQUIRED_FILE, error);
+}
+
+bool vlp_conflicts_require_set(vlp_conflicts *conflicts, const char *path, GError **error) {
+    g_autofree char *identity = vlp_file_identity(path);
+    if (g_hash_table_contains(conflicts->inputs, identity))
+        return VLP_MISUSE(error, "%s: this output would replace an input", path);
+    g_auto(GStrv) files = vlp_set_path_files(path);
+    bool added = vlp_set_path_check(path, error);
+    for (char **file = files; added && *file; file++)
+        added = add_path(conflicts, *file, FILE_OF_SET, error);
+    return added;
 }
 
 void vlp_conflicts_add_inputs(vlp_conflicts *conflicts, const GPtrArray *paths) {
     for (guint index = 0; index < paths->len; index++)
         vlp_conflicts_add_input(conflicts, paths->pdata[index]);
+}
+
+void vlp_conflicts_add_value(vlp_conflicts *conflicts, const char *path, const vlp_value *value) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    list_file(path, paths);
+    list_referenced_files(value, paths);
+    vlp_conflicts_add_inputs(conflicts, paths);
 }

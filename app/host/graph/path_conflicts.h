@@ -23,8 +23,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(vlp_conflicts, vlp_conflicts_clear)
 /* Add every input before any output. Files that go with it are added too. `path` may be NULL. */
 void vlp_conflicts_add_input(vlp_conflicts *conflicts, const char *path);
 void vlp_conflicts_add_inputs(vlp_conflicts *conflicts, const GPtrArray *paths);
+/* A file that is open, with all that it refers to. */
+void vlp_conflicts_add_value(vlp_conflicts *conflicts, const char *path, const vlp_value *value);
 /* Refuses the name of an input or of another output, and a place where no file can be made. It lets
  * a read-only file pass, so that among the runs of a folder only that one fails. */
 bool vlp_conflicts_add_output(vlp_conflicts *conflicts, const char *path, GError **error);
 /* This also refuses a file that exists and cannot be replaced. */
 bool vlp_conflicts_require_output(vlp_conflicts *conflicts, const char *path, GError **error);
+/* The same for a set of views, which may be a folder. */
+bool vlp_conflicts_require_set(vlp_conflicts *conflicts, const char *path, GError **error);

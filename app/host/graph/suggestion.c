@@ -10,6 +10,9 @@ static const char *lossless_extension(vlp_kind kind, bool must_say_kind) {
         return ".ply";
     if (kind == VLP_SCENE)
         return ".vlp";
+    /* A COLMAP model, which is a folder, keeps the tie points. */
+    if (kind == VLP_VIEWS)
+        return "";
     if (kind == VLP_TABLE)
         return ".json";
     return kind == VLP_IMAGE || (must_say_kind && kind & (VLP_DISPARITY | VLP_DEPTH)) ? ".tif"

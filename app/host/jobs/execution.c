@@ -42,6 +42,7 @@ bool vlp_run_operation(vlp_job *job, const double *sums, GError **error) {
                            .handed_over = g_new0(bool, (size_t)vlp_job_view_count(job) + 1)};
     vlp_calls_add_inputs(&state.calls);
     vlp_calls_add_outputs(&state.calls);
+    vlp_calls_add_views(&state.calls);
     vlp_calls_add_placement(&state.calls);
     vlp_calls_add_memory(&state.calls);
     vlp_calls_add_reports(&state.calls);

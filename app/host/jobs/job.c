@@ -4,6 +4,7 @@
 #include "app/host/jobs/ports/inputs.h"
 #include "app/host/jobs/ports/kept_settings.h"
 #include "app/host/jobs/ports/scene_output.h"
+#include "scene/matrix.h"
 
 bool vlp_port_accepts(const vlp_port *port, const vlp_value *value) {
     return (port->kinds & value->kind) != 0;
@@ -57,6 +58,11 @@ static bool check_inputs(const vlp_job *job, GError **error) {
     for (int index = 0; index < job->operation->input_count; index++) {
         const vlp_port *port = &job->operation->inputs[index];
         const vlp_value *value = job->inputs[index];
+        if (value && !(port->flags & VLP_UNPOSED) && vlp_views_are_bare(value->views))
+            return VLP_REFUSE(error,
+                              "%s: its photographs have no cameras, which %s needs for '%s'; find "
+                              "them with 'voxloupe pose'",
+                              value->name, job->operation->name, port->key);
         if (value ? vlp_port_accepts(port, value) : port->flags & VLP_OPTIONAL)
             continue;
         g_autofree char *kinds = vlp_kinds_describe(port->kinds);
@@ -66,14 +72,39 @@ static bool check_inputs(const vlp_job *job, GError **error) {
     return true;
 }
 
+/* Two flights over one site that were posed apart lie metres from one another. */
+static void warn_of_origins(vlp_job *job) {
+    const vlp_value *first = NULL;
+    for (int port = 0; port < job->operation->input_count; port++) {
+        const vlp_value *value = job->inputs[port];
+        if (!value || vlp_views_are_bare(value->views) || !vlp_value_datum(value).is_anchored)
+            continue;
+        first = first ? first : value;
+        double offset[3];
+        vlp_geodetic_to_local(vlp_value_datum(value).origin, vlp_value_datum(first).origin, offset);
+        if (vlp_dot(offset, offset) > 0)
+            g_ptr_array_add(job->warnings,
+                            g_strdup_printf("%s and %s have their origins %.3g m apart; pose the "
+                                            "later photographs with --from, so that they share one",
+                                            first->name, value->name,
+                                            sqrt(vlp_dot(offset, offset))));
+    }
+}
+
+static vlp_value *create_output(const vlp_job *job, const vlp_port *port) {
+    if (port->kinds == VLP_SCENE)
+        return vlp_scene_output_new(job->runtime, port->key);
+    if (port->kinds == VLP_VIEWS)
+        return vlp_value_of_views(job->runtime, port->key, vlp_views_new());
+    return vlp_value_new(job->runtime, port->kinds, port->key,
+                         port->flags & VLP_PER_VIEW ? vlp_job_view_count(job) : 1);
+}
+
 static void create_outputs(vlp_job *job) {
     for (int index = 0; index < job->operation->output_count; index++) {
         const vlp_port *port = &job->operation->outputs[index];
-        const int64_t count = port->flags & VLP_PER_VIEW ? vlp_job_view_count(job) : 1;
         if (job->wanted[index] || !(port->flags & VLP_OPTIONAL))
-            job->outputs[index] = port->kinds == VLP_SCENE
-                                      ? vlp_scene_output_new(job->runtime, port->key)
-                                      : vlp_value_new(job->runtime, port->kinds, port->key, count);
+            job->outputs[index] = create_output(job, port);
     }
 }
 
@@ -83,6 +114,7 @@ bool vlp_job_run(vlp_job *job, GError **error) {
         !vlp_job_choose_backend(job, error))
         return false;
     warn_of_fallback(job);
+    warn_of_origins(job);
     vlp_calibration_find(job);
     create_outputs(job);
     const bool done = vlp_run_operation(job, NULL, error);

@@ -89,7 +89,7 @@ static bool check_ports(const vlp_declaration *operation, GHashTable *seen, GErr
             return false;
         if (!vlp_kind_name(port->kinds))
             return VLP_REFUSE(error, "the output '%s' needs exactly one kind", port->key);
-        if (port->flags & VLP_PER_VIEW && port->kinds & (VLP_SCENE | VLP_TABLE))
+        if (port->flags & VLP_PER_VIEW && port->kinds & (VLP_SCENE | VLP_TABLE | VLP_VIEWS))
             return VLP_REFUSE(error, "the output '%s' is a %s, which cannot be per view", port->key,
                               vlp_kind_name(port->kinds));
         if (port->flags & VLP_PER_VIEW && vlp_views_input_find(operation) < 0)
@@ -212,6 +212,13 @@ int vlp_views_input_find(const vlp_declaration *operation) {
         if (port->kinds == VLP_VIEWS && !(port->flags & VLP_OPTIONAL))
             return index;
     }
+    return -1;
+}
+
+int vlp_bare_input_find(const vlp_declaration *operation) {
+    for (int index = 0; index < operation->input_count; index++)
+        if (operation->inputs[index].flags & VLP_UNPOSED)
+            return index;
     return -1;
 }
 

@@ -34,3 +34,5 @@ int vlp_output_of_kind(const vlp_declaration *operation, vlp_kind kind);
 int vlp_column_find(const vlp_columns *columns, const char *key);
 /* The input whose views the VLP_PER_VIEW outputs follow. */
 int vlp_views_input_find(const vlp_declaration *operation);
+/* The first that takes photographs with no cameras. */
+int vlp_bare_input_find(const vlp_declaration *operation);

@@ -91,6 +91,52 @@ static bool take_placement(const exchange *with) {
            give_number(with, with->run->host->place(with->run, with->call->port, &placement));
 }
 
+static bool give_photographs(const exchange *with) {
+    const vlp_message *call = with->call;
+    const vlp_host *host = with->run->host;
+    int32_t asked[2];
+    if (!vlp_channel_read(with->channel, asked, sizeof asked))
+        return false;
+    const vlp_input *input = host->input(with->run, call->port);
+    /* With more than there are, the call fails before it gives any. */
+    g_autofree const vlp_array **arrays = g_new(const vlp_array *, input ? input->count : 0);
+    const bool read = host->read_photographs(with->run, call->port, call->number, asked[0],
+                                             asked[1], VLP_CPU, arrays) == VLP_OK;
+    bool given = give_number(with, read);
+    for (int32_t index = 0; read && given && index < asked[0]; index++)
+        given = give_array(with, arrays[index]);
+    return given;
+}
+
+static bool take_view(const exchange *with) {
+    const vlp_message *call = with->call;
+    vlp_camera camera;
+    return vlp_channel_read(with->channel, &camera, sizeof camera) &&
+           give_number(with, with->run->host->add_view(with->run, call->port, &camera, call->part,
+                                                       call->number));
+}
+
+static bool take_preview(const exchange *with) {
+    const vlp_message *call = with->call;
+    if (!call->size)
+        return give_number(with, with->run->host->preview(with->run, call->port, NULL));
+    g_autofree vlp_camera *cameras = g_try_malloc(call->size);
+    if (!cameras)
+        return give_number(with, false);
+    if ((uint64_t)call->number > call->size / sizeof *cameras ||
+        !vlp_channel_read(with->channel, cameras, call->size))
+        return false;
+    for (int64_t index = 0; index < call->number; index++)
+        cameras[index].size = sizeof *cameras;
+    const size_t count =
+        (call->size - (size_t)call->number * sizeof *cameras) / (3 * sizeof(float) + 3);
+    const float *points = (const float *)(cameras + call->number);
+    const vlp_preview preview = {sizeof preview, call->number,
+                                 (int64_t)count, cameras,
+                                 points,         (const uint8_t *)(points + 3 * count)};
+    return give_number(with, with->run->host->preview(with->run, call->port, &preview));
+}
+
 static bool take_tally(const exchange *with) {
     g_autoptr(GBytes) numbers = vlp_channel_read_rest(with->channel);
     if (!numbers)
@@ -180,6 +226,14 @@ bool vlp_call_answer(vlp_run *run, vlp_channel *channel, const vlp_message *call
         return give_placement(&with);
     case VLP_CALL_PLACE:
         return take_placement(&with);
+    case VLP_CALL_READ_PHOTOGRAPHS:
+        return give_photographs(&with);
+    case VLP_CALL_ADD_VIEW:
+        return take_view(&with);
+    case VLP_CALL_SHARE_FRAME:
+        return give_number(&with, host->share_frame(run, port, part));
+    case VLP_CALL_PREVIEW:
+        return take_preview(&with);
     default:
         return false;
     }

@@ -99,6 +99,11 @@ static void add_filter(const writer *out, const vlp_node *step) {
         add_argument(out->line, "except", of_views.except);
     if (of_views.masks)
         add_argument(out->line, "masks", of_views.masks);
+    const bool poses = vlp_output_of_kind(step->operation, VLP_VIEWS) >= 0;
+    if (poses && of_views.positions)
+        add_argument(out->line, "positions", of_views.positions);
+    if (poses && of_views.control)
+        add_argument(out->line, "control", of_views.control);
     add_scale(out->line, "depth-scale", filter_for(out, step, VLP_VIEWS | VLP_DEPTH).depth_scale);
     add_scale(out->line, "disparity-scale", filter_for(out, step, VLP_DISPARITY).disparity_scale);
 }

@@ -83,6 +83,8 @@ static bool read_file(const reading *in, const json_t *entry, vlp_node *file, GE
            read_text(entry, "only", (char **)&filter->only, error) &&
            read_text(entry, "except", (char **)&filter->except, error) &&
            read_path(in, entry, "masks", (char **)&filter->masks, error) &&
+           read_path(in, entry, "positions", (char **)&filter->positions, error) &&
+           read_path(in, entry, "control", (char **)&filter->control, error) &&
            read_scale(entry, "depth_scale", &filter->depth_scale, error) &&
            read_scale(entry, "disparity_scale", &filter->disparity_scale, error);
 }

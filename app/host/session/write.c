@@ -17,12 +17,15 @@ static json_t *scale_json(double scale) {
 
 static json_t *file_json(const vlp_node *file, const char *folder) {
     const vlp_view_filter *filter = &file->filter;
-    return json_pack(
-        "{si so so* so* so* so* so*}", "id", file->id, "file", path_json(folder, file->path),
-        "only", filter->only ? vlp_session_text_json(filter->only) : NULL, "except",
-        filter->except ? vlp_session_text_json(filter->except) : NULL, "masks",
-        filter->masks ? path_json(folder, filter->masks) : NULL, "depth_scale",
-        scale_json(filter->depth_scale), "disparity_scale", scale_json(filter->disparity_scale));
+    return json_pack("{si so so* so* so* so* so* so* so*}", "id", file->id, "file",
+                     path_json(folder, file->path), "only",
+                     filter->only ? vlp_session_text_json(filter->only) : NULL, "except",
+                     filter->except ? vlp_session_text_json(filter->except) : NULL, "masks",
+                     filter->masks ? path_json(folder, filter->masks) : NULL, "positions",
+                     filter->positions ? path_json(folder, filter->positions) : NULL, "control",
+                     filter->control ? path_json(folder, filter->control) : NULL, "depth_scale",
+                     scale_json(filter->depth_scale), "disparity_scale",
+                     scale_json(filter->disparity_scale));
 }
 
 static json_t *inputs_json(const vlp_graph *graph, const vlp_node *step) {

@@ -1,7 +1,7 @@
 #include "app/host/values/value.h"
 
-#include "scene/image/photograph.h"
 #include "scene/io/array/array_file.h"
+#include "scene/io/text.h"
 #include "scene/io/views/views_file.h"
 
 #include <voxloupe/appearance.h>
@@ -25,6 +25,8 @@ vlp_value *vlp_value_new(vlp_runtime *runtime, vlp_kind kind, const char *name, 
 vlp_value *vlp_value_of_views(vlp_runtime *runtime, const char *name, vlp_views *views) {
     vlp_value *value = vlp_value_new(runtime, VLP_VIEWS, name, views->list->len);
     value->views = views;
+    if (!vlp_views_are_bare(views))
+        vlp_views_number_lenses(views);
     if (vlp_views_count_depths(views))
         g_ptr_array_add(value->parts, g_strdup("depth"));
     return value;
@@ -42,6 +44,7 @@ void vlp_value_recall_views(vlp_value *value) {
         return;
     vlp_views *views = vlp_views_new();
     vlp_views_merge(views, value->scene->views);
+    views->datum = value->scene->datum;
     value->remembered = vlp_value_of_views(value->runtime, value->name, views);
     value->remembered->may_have_gone = true;
 }
@@ -103,41 +106,6 @@ const char *const *vlp_value_part_names(const vlp_value *value) {
     return (const char *const *)(value->scene ? value->scene->parts : value->parts)->pdata;
 }
 
-/* What stands in for the photograph of a frame that has only depth. */
-static bool make_grey(const vlp_camera *camera, size_t max_bytes, vlp_array *array,
-                      GError **error) {
-    if (!vlp_array_allocate(array, vlp_image_shape(camera->width, camera->height, 1, VLP_U8),
-                            max_bytes, error))
-        return false;
-    memset(array->data, 128, vlp_shape_bytes(&array->shape));
-    return true;
-}
-
-static bool read_picture(const vlp_view *view, size_t max_bytes, vlp_array *array, GError **error) {
-    if (!view->path && view->depth_path)
-        return make_grey(&view->camera, max_bytes, array, error);
-    if (!view->path)
-        return VLP_REFUSE(error, "the view %s has no photograph", view->name);
-    /* Poses refer to the pixels as stored, so the picture is not turned upright. */
-    const vlp_read_options options = {.max_bytes = max_bytes, .kind = VLP_IMAGE};
-    if (!vlp_array_read(view->path, options, array, error))
-        return false;
-    return (array->shape.extent[0] == view->camera.height &&
-            array->shape.extent[1] == view->camera.width) ||
-           VLP_REFUSE(error, "%s: its size is not its camera's, %d×%d", view->path,
-                      view->camera.width, view->camera.height);
-}
-
-static bool read_photograph(const vlp_view *view, size_t max_bytes, vlp_array *array,
-                            GError **error) {
-    if (!read_picture(view, max_bytes, array, error))
-        return false;
-    g_auto(vlp_array) mask = {0};
-    if (view->mask_path && !vlp_view_mask_read(view, max_bytes, &mask, error))
-        return false;
-    return !mask.data || vlp_photograph_mask(array, &mask, max_bytes, error);
-}
-
 vlp_buffer *vlp_value_held_part(vlp_value *value, int64_t item, const char *part) {
     g_autofree char *key = part_key(item, part);
     return look_up(value, value->buffers, key);
@@ -150,6 +118,63 @@ static bool scene_lists(const vlp_value *value, int64_t item, const char *part) 
            g_strv_contains(vlp_value_part_names(value), part);
 }
 
+/* Its place among those names, or -1. */
+static int mark_part(const char *const names[VLP_MARK_PARTS], const char *part) {
+    int index = VLP_MARK_PARTS - 1;
+    while (index >= 0 && g_strcmp0(names[index], part) != 0)
+        index--;
+    return index;
+}
+
+static const vlp_array *control_part(const vlp_value *value, const char *part) {
+    const int index = mark_part(VLP_CONTROL_PARTS, part);
+    return index >= 0 && value->views->control.of[index].data ? &value->views->control.of[index]
+                                                              : NULL;
+}
+
+vlp_buffer *vlp_value_photograph(vlp_value *value, int64_t item, int least_side, GError **error) {
+    vlp_buffer *held = vlp_value_held_part(value, item, NULL);
+    g_auto(vlp_array) array = {0};
+    if (held || !vlp_view_photograph_read(vlp_views_at(value->views, (size_t)item), least_side,
+                                          vlp_runtime_read_limit(value->runtime), &array, error))
+        return held;
+    return vlp_buffer_adopt(value->runtime, &array, error);
+}
+
+bool vlp_value_adopt_ties(vlp_value *value, vlp_marks *ties, GError **error) {
+    for (int part = 0; part < VLP_MARK_PARTS; part++)
+        if (!vlp_value_adopt_part(value, VLP_WHOLE_SET, VLP_TIE_PARTS[part], &ties->of[part],
+                                  error))
+            return false;
+    return true;
+}
+
+/* They are read once, since one pass over the files gives all three parts. */
+static bool hold_ties(vlp_value *value, GError **error) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&value->range_lock);
+    g_autoptr(vlp_buffer) last = vlp_value_held_part(value, VLP_WHOLE_SET, VLP_TIE_SIGHTINGS);
+    if (last || !vlp_views_have_ties(value->views))
+        return true;
+    g_auto(vlp_marks) ties = {0};
+    return vlp_views_read_ties(value->views, &ties, error) &&
+           vlp_value_adopt_ties(value, &ties, error);
+}
+
+bool vlp_value_ties(vlp_value *value, vlp_marks *ties, GError **error) {
+    *ties = (vlp_marks){0};
+    if (!hold_ties(value, error))
+        return false;
+    bool any = false;
+    for (int part = 0; part < VLP_MARK_PARTS; part++) {
+        g_autoptr(vlp_buffer) buffer =
+            vlp_value_held_part(value, VLP_WHOLE_SET, VLP_TIE_PARTS[part]);
+        if (buffer && !vlp_buffer_view(buffer, VLP_CPU, &ties->of[part], error))
+            return false;
+        any |= buffer != NULL;
+    }
+    return !any || vlp_ties_check(ties, (size_t)value->count, error);
+}
+
 vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GError **error) {
     vlp_buffer *held = vlp_value_held_part(value, item, part);
     if (held)
@@ -157,9 +182,16 @@ vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GEr
     const bool exists = item >= 0 && item < value->count;
     const size_t max_bytes = vlp_runtime_read_limit(value->runtime);
     g_auto(vlp_array) array = {0};
-    if (exists && value->views && !part &&
-        !read_photograph(vlp_views_at(value->views, (size_t)item), max_bytes, &array, error))
-        return NULL;
+    if (exists && value->views && !part)
+        return vlp_value_photograph(value, item, 0, error);
+    if (value->views && item == VLP_WHOLE_SET && mark_part(VLP_TIE_PARTS, part) >= 0 &&
+        vlp_views_have_ties(value->views))
+        return vlp_value_ties(value, &(vlp_marks){0}, error)
+                   ? vlp_value_held_part(value, item, part)
+                   : NULL;
+    if (value->views && item == VLP_WHOLE_SET && control_part(value, part))
+        return vlp_buffer_wrap(value->runtime, control_part(value, part), VLP_CPU, g_free, NULL,
+                               error);
     if (exists && value->views && g_strcmp0(part, "depth") == 0 &&
         !vlp_view_depth_read(vlp_views_at(value->views, (size_t)item), max_bytes, &array, error))
         return NULL;
@@ -183,11 +215,12 @@ static bool picture_fits(const char *path, const vlp_camera *camera) {
 bool vlp_value_has_part(vlp_value *value, int64_t item, const char *part) {
     if (value->scene && item == VLP_WHOLE_SCENE)
         return scene_lists(value, item, part);
-    if (item < 0 || item >= value->count)
+    if ((item < 0 || item >= value->count) && !(value->views && item == VLP_WHOLE_SET))
         return false;
-    const vlp_view *view = value->views ? vlp_views_at(value->views, (size_t)item) : NULL;
+    const vlp_view *view =
+        value->views && item >= 0 ? vlp_views_at(value->views, (size_t)item) : NULL;
     if (view && g_strcmp0(part, "rewritten") == 0)
-        return view->checksum && vlp_photograph_checksum(view->path) != view->checksum;
+        return view->checksum && vlp_file_checksum(view->path) != view->checksum;
     if (view && !part && !(view->path && value->may_have_gone))
         return picture_fits(view->path, &view->camera);
     /* Only a part of unknown layout can be missing from a block. */
@@ -229,11 +262,20 @@ bool vlp_value_mesh(vlp_value *value, int64_t item, vlp_mesh *mesh, GError **err
 void vlp_value_set_part(vlp_value *value, int64_t item, const char *part, vlp_buffer *buffer) {
     g_mutex_lock(&value->lock);
     g_hash_table_insert(value->buffers, part_key(item, part), vlp_buffer_ref(buffer));
-    if (item == VLP_WHOLE_SCENE)
+    if (item == VLP_WHOLE_SCENE && value->scene)
         vlp_scene_add_whole_part(value->scene, part);
-    else if (part && !g_ptr_array_find_with_equal_func(value->parts, part, g_str_equal, NULL))
+    else if (item >= 0 && part &&
+             !g_ptr_array_find_with_equal_func(value->parts, part, g_str_equal, NULL))
         g_ptr_array_add(value->parts, g_strdup(part));
     g_mutex_unlock(&value->lock);
+}
+
+bool vlp_value_adopt_part(vlp_value *value, int64_t item, const char *part, vlp_array *array,
+                          GError **error) {
+    g_autoptr(vlp_buffer) buffer = vlp_buffer_adopt(value->runtime, array, error);
+    if (buffer)
+        vlp_value_set_part(value, item, part, buffer);
+    return buffer != NULL;
 }
 
 /* Applies a table operation to each part's key, and says whether any was present. */

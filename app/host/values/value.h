@@ -45,6 +45,11 @@ vlp_value *vlp_value_ref(vlp_value *value);
 void vlp_value_unref(void *value);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_value, vlp_value_unref)
 
+/* Of a scene or a set; no other value has one. */
+static inline vlp_datum vlp_value_datum(const vlp_value *value) {
+    return value->scene ? value->scene->datum : value->views ? value->views->datum : (vlp_datum){0};
+}
+
 /* Whether a value of this kind can have a part of this shape. */
 bool vlp_kind_shape_check(vlp_kind kind, const vlp_shape *shape, GError **error);
 /* A new reference. `part` is NULL for an item's main array. */
@@ -52,6 +57,10 @@ vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GEr
 /* The same, with a view of it on the CPU that lasts as long as the reference. */
 vlp_buffer *vlp_value_read(vlp_value *value, int64_t item, const char *part, vlp_array *view,
                            GError **error);
+/* A new reference to a view's photograph, which may be reduced as vlp_read_options says. */
+vlp_buffer *vlp_value_photograph(vlp_value *value, int64_t item, int least_side, GError **error);
+/* A set's tie points on the CPU, checked, or with no data if it has none. They stay the value's. */
+bool vlp_value_ties(vlp_value *value, vlp_marks *ties, GError **error);
 /* Whether there is such a part. Of a photograph, only the header is read, unless it may have gone.
  */
 bool vlp_value_has_part(vlp_value *value, int64_t item, const char *part);
@@ -62,6 +71,10 @@ const char *const *vlp_value_part_names(const vlp_value *value);
 bool vlp_value_mesh(vlp_value *value, int64_t item, vlp_mesh *mesh, GError **error);
 /* Holds a reference to the buffer. */
 void vlp_value_set_part(vlp_value *value, int64_t item, const char *part, vlp_buffer *buffer);
+/* The same for an array from g_malloc, whose data it takes over even when it fails. */
+bool vlp_value_adopt_part(vlp_value *value, int64_t item, const char *part, vlp_array *array,
+                          GError **error);
+bool vlp_value_adopt_ties(vlp_value *value, vlp_marks *ties, GError **error);
 bool vlp_value_has_item(vlp_value *value, int64_t item);
 void vlp_value_drop_item(vlp_value *value, int64_t item);
 

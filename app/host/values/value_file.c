@@ -10,6 +10,7 @@
 #include "scene/io/table/table_file.h"
 #include "scene/io/text.h"
 #include "scene/io/views/views_file.h"
+#include "scene/io/views/writing/set_file.h"
 
 static vlp_value *file_value(vlp_runtime *runtime, vlp_kind kind, const char *path) {
     vlp_value *value = vlp_value_new(runtime, kind, path, 1);
@@ -18,11 +19,7 @@ static vlp_value *file_value(vlp_runtime *runtime, vlp_kind kind, const char *pa
 }
 
 static bool adopt_part(vlp_value *value, const char *part, vlp_array *array, GError **error) {
-    g_autoptr(vlp_buffer) buffer = vlp_buffer_adopt(value->runtime, array, error);
-    if (!buffer)
-        return vlp_blame(error, value->name);
-    vlp_value_set_part(value, 0, part, buffer);
-    return true;
+    return vlp_value_adopt_part(value, 0, part, array, error) || vlp_blame(error, value->name);
 }
 
 /* Of several kinds. A port that takes only some of them may ask more of a file than its looks. */
@@ -145,7 +142,7 @@ vlp_value *vlp_value_open(vlp_runtime *runtime, const char *path, uint32_t kinds
         (!(kinds & ~VLP_GEOMETRY_KINDS) || vlp_ply_is_likely(path) || vlp_glb_is_likely(path)))
         return open_geometry(runtime, path, kinds, error);
     if (kinds & VLP_VIEWS && (vlp_views_are_likely(path) || !(kinds & VLP_ARRAY_KINDS))) {
-        vlp_views *views = vlp_views_read(path, filter, error);
+        vlp_views *views = vlp_views_or_photographs_read(path, filter, error);
         return views ? vlp_value_of_views(runtime, path, views) : NULL;
     }
     if (kinds & VLP_ARRAY_KINDS)
@@ -173,6 +170,8 @@ bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error) {
     if (kind == VLP_TABLE)
         return vlp_path_has_extension(path, ".json") ||
                VLP_MISUSE(error, "%s: tables are saved as .json", path);
+    if (kind == VLP_VIEWS)
+        return vlp_set_path_check(path, error);
     if (kind != VLP_SCENE)
         return VLP_MISUSE(error, "%s: this version writes no file format for %s", path,
                           vlp_kind_name(kind));
@@ -198,12 +197,20 @@ static bool save_geometry(vlp_staging *staging, const char *path, vlp_value *val
                                                 : vlp_ply_write(staging, path, &mesh, error);
 }
 
+static bool save_set(vlp_staging *staging, const char *path, vlp_value *value, GError **error) {
+    vlp_marks ties = {0};
+    return (!vlp_set_path_holds_ties(path) || vlp_value_ties(value, &ties, error)) &&
+           vlp_set_write(staging, path, value->views, &ties, error);
+}
+
 bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,
                     GError **error) {
     if (!vlp_value_path_check(path, value->kind, error))
         return false;
     if (value->scene)
         return vlp_scene_write(staging, path, value->scene, error);
+    if (value->views)
+        return save_set(staging, path, value, error);
     if (value->table)
         return vlp_table_write(staging, path, value->table, error);
     if (value->kind & VLP_GEOMETRY_KINDS)

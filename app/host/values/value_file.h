@@ -36,6 +36,6 @@ bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error);
 GStrv vlp_value_path_companions(const char *path);
 /* Whether a mesh in this format is expected to have a texture. */
 bool vlp_value_path_wants_texture(const char *path);
-/* Saves one item of an array, points or a mesh, or a whole scene or table. */
+/* Saves one item of an array, points or a mesh, or a whole scene, set or table. */
 bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,
                     GError **error);

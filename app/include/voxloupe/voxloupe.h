@@ -91,6 +91,7 @@ typedef struct voxloupe_open_options {
     uint32_t size;
     const char *only, *except, *masks;
     double depth_scale, disparity_scale;
+    const char *positions, *control;
 } voxloupe_open_options;
 
 /* Opens a file or folder as whichever of `kinds` (vlp_kind bits, or 0 for all) it is. Photographs
@@ -119,7 +120,7 @@ int64_t voxloupe_value_count(const voxloupe_value *value);
 const char *const *voxloupe_value_parts(const voxloupe_value *value);
 /* What the reader of its file had to say. NULL past the last. [any] */
 const char *voxloupe_value_warning(const voxloupe_value *value, size_t index);
-/* Writes one item, or a whole scene or table, in the format of the path's extension. The file
+/* Writes one item, or a whole scene, set or table, in the format of the path's extension. The file
  * appears whole or not at all. [any] */
 bool voxloupe_value_save(const voxloupe_value *value, int64_t item, const char *path,
                          voxloupe_error **error);

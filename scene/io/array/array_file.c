@@ -112,6 +112,7 @@ bool vlp_array_header_read(const char *path, vlp_array_header *header, GError **
                            .low_bits = decoding.bits > 0 && decoding.bits < 8,
                            .has_no_data = decoding.has_no_data,
                            .lossy = decoding.lossy,
+                           .capture = decoding.capture,
                            .disparity_steps = vlp_decoding_usual_steps(&decoding, VLP_DISPARITY)};
     return true;
 }

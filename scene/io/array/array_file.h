@@ -2,6 +2,7 @@
  * file. */
 #pragma once
 
+#include "scene/io/array/codec/capture.h"
 #include "scene/io/array/codec/options.h"
 #include "scene/io/staging.h"
 
@@ -13,6 +14,7 @@ typedef struct vlp_array_header {
     vlp_array_metadata metadata;
     bool indexed, low_bits, has_no_data, lossy;
     double disparity_steps; /* in a pixel by convention, if it is a disparity; or 0 */
+    vlp_capture capture;
 } vlp_array_header;
 
 bool vlp_array_header_read(const char *path, vlp_array_header *header, GError **error);

@@ -1,7 +1,11 @@
 /* Decides which cameras a path means. */
 #include "scene/io/views/views_file.h"
 
+#include "scene/io/views/bare/bare.h"
+#include "scene/io/views/formats/colmap_model.h"
 #include "scene/io/views/formats/formats.h"
+
+#include <glib/gstdio.h>
 
 typedef bool (*reader)(vlp_view_reading *reading, const char *path, GError **error);
 
@@ -269,4 +273,32 @@ vlp_views *vlp_views_read(const char *path, vlp_view_filter filter, GError **err
     const bool read = vlp_folder_exists(path) ? read_folder(&reading, path, error)
                                               : read_file(&reading, path, name, error);
     return read ? g_steal_pointer(&reading.views) : NULL;
+}
+
+/* A recording keeps depth images among its photographs. */
+static bool is_taken_bare(const char *folder, vlp_view_filter filter) {
+    const bool has_cameras = vlp_views_are_in(folder);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
+    if (has_cameras &&
+        (!filter.ignores_cameras || propose_recording(&(candidates){.paths = sources}, folder)))
+        return false;
+    g_autoptr(GPtrArray) photographs = vlp_bare_list(folder, !has_cameras);
+    return photographs->len > 0;
+}
+
+vlp_views *vlp_views_or_photographs_read(const char *path, vlp_view_filter filter, GError **error) {
+    if (!vlp_folder_exists(path) || !is_taken_bare(path, filter))
+        return vlp_views_read(path, filter, error);
+    g_auto(vlp_view_reading) reading = vlp_view_reading_new(filter);
+    return read_as(vlp_bare_read, &reading, path, error) ? g_steal_pointer(&reading.views) : NULL;
+}
+
+/* Models that are made by hand often have an empty file, or none. */
+bool vlp_views_have_ties(const vlp_views *views) {
+    GStatBuf status;
+    return views->model && g_stat(views->model, &status) == 0 && status.st_size > 0;
+}
+
+bool vlp_views_read_ties(const vlp_views *views, vlp_marks *ties, GError **error) {
+    return vlp_colmap_ties_read(views, ties, error);
 }

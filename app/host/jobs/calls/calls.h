@@ -6,6 +6,7 @@
 /* Each fills in the calls that the file of its name defines. */
 void vlp_calls_add_inputs(vlp_host *calls);
 void vlp_calls_add_outputs(vlp_host *calls);
+void vlp_calls_add_views(vlp_host *calls);
 void vlp_calls_add_placement(vlp_host *calls);
 void vlp_calls_add_memory(vlp_host *calls);
 void vlp_calls_add_reports(vlp_host *calls);

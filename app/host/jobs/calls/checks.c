@@ -56,3 +56,12 @@ const vlp_array *vlp_call_hold(vlp_run *run, vlp_buffer *buffer, vlp_backend whe
     g_ptr_array_add(state->holds, held);
     return &held->view;
 }
+
+vlp_value *vlp_call_input_with_item(vlp_run *run, const char *port, vlp_kind kind, int64_t item) {
+    vlp_value *value = vlp_call_input_value(run, port);
+    if (value && value->kind == kind && item >= 0 && item < value->count)
+        return value;
+    vlp_fail(run, "the input '%s' is no %s with an item %lld", port, vlp_kind_name(kind),
+             (long long)item);
+    return NULL;
+}

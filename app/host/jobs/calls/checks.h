@@ -13,6 +13,7 @@ bool vlp_call_names_remembered(const char *port);
 /* The index of an input or, for "KEY/views", of the input KEY. */
 int vlp_call_input_index(vlp_run *run, const char *port);
 vlp_value *vlp_call_input_value(vlp_run *run, const char *port);
+vlp_value *vlp_call_input_with_item(vlp_run *run, const char *port, vlp_kind kind, int64_t item);
 /* Views the buffer on a backend, and keeps a reference for as long as the plugin may use the view.
  * A NULL buffer gives NULL, and adds no error. */
 const vlp_array *vlp_call_hold(vlp_run *run, vlp_buffer *buffer, vlp_backend where);

@@ -10,34 +10,24 @@ static const vlp_input *host_input(vlp_run *run, const char *port) {
     return index >= 0 && inputs[index].size ? &inputs[index] : NULL;
 }
 
-static const vlp_value *input_with_item(vlp_run *run, const char *port, vlp_kind kind,
-                                        int64_t item) {
-    const vlp_value *value = vlp_call_input_value(run, port);
-    if (value && value->kind == kind && item >= 0 && item < value->count)
-        return value;
-    vlp_fail(run, "the input '%s' is no %s with an item %lld", port, vlp_kind_name(kind),
-             (long long)item);
-    return NULL;
-}
-
 static const vlp_camera *host_camera(vlp_run *run, const char *port, int64_t item) {
-    const vlp_value *value = input_with_item(run, port, VLP_VIEWS, item);
+    const vlp_value *value = vlp_call_input_with_item(run, port, VLP_VIEWS, item);
     return value ? &vlp_views_at(value->views, (size_t)item)->camera : NULL;
 }
 
 static const char *host_view_name(vlp_run *run, const char *port, int64_t item) {
-    const vlp_value *value = input_with_item(run, port, VLP_VIEWS, item);
+    const vlp_value *value = vlp_call_input_with_item(run, port, VLP_VIEWS, item);
     return value ? vlp_views_at(value->views, (size_t)item)->name : NULL;
 }
 
 static const vlp_block *host_block(vlp_run *run, const char *port, int64_t item) {
-    const vlp_value *value = input_with_item(run, port, VLP_SCENE, item);
+    const vlp_value *value = vlp_call_input_with_item(run, port, VLP_SCENE, item);
     return value ? &vlp_scene_block_at(value->scene, (size_t)item)->geometry : NULL;
 }
 
 static const vlp_calibration *host_calibration(vlp_run *run, const char *port, const char *left) {
     vlp_run_state *state = vlp_state_of(run);
-    const vlp_value *value = input_with_item(run, port, VLP_CALIBRATION, 0);
+    const vlp_value *value = vlp_call_input_with_item(run, port, VLP_CALIBRATION, 0);
     vlp_value *image = value ? vlp_call_input_value(run, left) : NULL;
     vlp_calibration *calibration =
         image ? vlp_calibration_fit(value, image, state->job->warnings, vlp_run_error(state))
@@ -90,6 +80,62 @@ static const vlp_array *host_read(vlp_run *run, const char *port, int64_t item, 
     return vlp_call_hold(run, part ? stored : adapted, where);
 }
 
+typedef struct decoded {
+    vlp_buffer *buffer;
+    GError *error;
+} decoded;
+
+/* A photograph that memory has no room for is not damaged. */
+static bool is_damaged(const vlp_value *value, int64_t item) {
+    enum { MOST_PIXEL_BYTES = 32 };
+    const vlp_camera *camera = &vlp_views_at(value->views, (size_t)item)->camera;
+    return (double)camera->width * camera->height * MOST_PIXEL_BYTES <
+           (double)vlp_runtime_read_limit(value->runtime);
+}
+
+/* It takes over the text. */
+static void warn_once(vlp_job *job, char *text) {
+    if (g_ptr_array_find_with_equal_func(job->warnings, text, g_str_equal, NULL))
+        g_free(text);
+    else
+        g_ptr_array_add(job->warnings, text);
+}
+
+static vlp_status host_read_photographs(vlp_run *run, const char *port, int64_t first,
+                                        int32_t count, int32_t least_side, vlp_backend where,
+                                        const vlp_array **photographs) {
+    vlp_run_state *state = vlp_state_of(run);
+    if (count <= 0)
+        return VLP_OK;
+    vlp_value *value = vlp_call_input_with_item(run, port, VLP_VIEWS, first);
+    if (!value || !vlp_call_input_with_item(run, port, VLP_VIEWS, first + count - 1))
+        return VLP_FAILED;
+    const vlp_port *declared = &state->job->operation->inputs[vlp_call_input_index(run, port)];
+    g_autofree decoded *results = g_new0(decoded, count);
+    vlp_run_pause(state);
+#pragma omp parallel for schedule(dynamic) num_threads(run->threads)
+    for (int32_t index = 0; index < count; index++) {
+        GError **error = &results[index].error;
+        g_autoptr(vlp_buffer) stored =
+            vlp_value_photograph(value, first + index, least_side, error);
+        results[index].buffer = stored ? adapt(state->job, declared, value, stored, error) : NULL;
+    }
+    vlp_run_resume(state);
+    for (int32_t index = 0; index < count; index++) {
+        const GError *error = results[index].error;
+        if (error && declared->flags & VLP_UNPOSED && is_damaged(value, first + index))
+            warn_once(state->job, g_strconcat("left out ", error->message, NULL));
+        else if (error)
+            vlp_fail(run, "%s", error->message);
+        photographs[index] = vlp_call_hold(run, results[index].buffer, where);
+    }
+    for (int32_t index = 0; index < count; index++) {
+        g_clear_pointer(&results[index].buffer, vlp_buffer_unref);
+        g_clear_error(&results[index].error);
+    }
+    return state->error ? VLP_FAILED : VLP_OK;
+}
+
 static bool host_has(vlp_run *run, const char *port, int64_t item, const char *part) {
     vlp_value *value = host_input(run, port) ? vlp_call_input_value(run, port) : NULL;
     vlp_run_pause(vlp_state_of(run));
@@ -105,5 +151,6 @@ void vlp_calls_add_inputs(vlp_host *calls) {
     calls->block = host_block;
     calls->calibration = host_calibration;
     calls->read = host_read;
+    calls->read_photographs = host_read_photographs;
     calls->has = host_has;
 }

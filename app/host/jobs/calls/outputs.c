@@ -3,6 +3,7 @@
 #include "app/host/jobs/calls/checks.h"
 #include "app/host/jobs/ports/scene_output.h"
 #include "app/host/jobs/ports/table_output.h"
+#include "app/host/jobs/ports/views_output.h"
 
 static bool host_wanted(vlp_run *run, const char *port) {
     const int index = vlp_call_declared(run, vlp_output_find, "output", port);
@@ -14,10 +15,12 @@ static bool check_output(const vlp_job *job, int port, int64_t item, const char 
     const vlp_value *value = job->outputs[port];
     if (!value)
         return VLP_REFUSE(error, "it is not wanted");
+    if (value->views)
+        return vlp_views_output_check_part(item, part, shape, error);
     const bool is_whole = value->scene && item == VLP_WHOLE_SCENE;
     if (!is_whole && (item < 0 || item >= value->count))
         return VLP_REFUSE(error, "it has no item %lld", (long long)item);
-    if (value->kind & (VLP_VIEWS | VLP_CALIBRATION))
+    if (value->kind == VLP_CALIBRATION)
         return VLP_REFUSE(error, "operations cannot make %s in this version",
                           vlp_kind_name(value->kind));
     if (value->scene && !(part && vlp_part_name_is_valid(part)))
@@ -65,6 +68,8 @@ static bool finish_item(const vlp_job *job, int port, int64_t item, GError **err
     vlp_value *value = job->outputs[port];
     if (value->scene)
         return vlp_scene_output_finish(job, value, error);
+    if (value->views)
+        return vlp_views_output_finish(value, error);
     if (value->kind == VLP_TABLE)
         return vlp_table_output_finish(job, port, error);
     return value->kind != VLP_MESH || vlp_value_mesh(value, item, &(vlp_mesh){0}, error);
@@ -73,7 +78,7 @@ static bool finish_item(const vlp_job *job, int port, int64_t item, GError **err
 static bool check_item(const vlp_job *job, int port, int64_t item, GError **error) {
     const char *operation = job->operation->name, *key = job->operation->outputs[port].key;
     vlp_value *value = job->outputs[port];
-    if (!vlp_value_has_item(value, item) && !(value->scene && value->count))
+    if (!vlp_value_has_item(value, item) && !((value->scene || value->views) && value->count))
         return VLP_REFUSE(error, "%s did not write its output '%s'", operation, key);
     if (finish_item(job, port, item, error))
         return true;

@@ -1,6 +1,7 @@
 #include "app/host/jobs/ports/scene_output.h"
 
 #include "app/host/jobs/ports/kept_settings.h"
+#include "scene/io/text.h"
 #include "scene/octree/observed.h"
 
 /* The scene's source is the value that owns it. */
@@ -87,7 +88,7 @@ static void remember(vlp_scene *scene, const vlp_views *used) {
     vlp_views_merge(copies, used);
     for (guint index = 0; index < copies->list->len; index++) {
         vlp_view *view = &g_array_index(copies->list, vlp_view, index);
-        view->checksum = vlp_photograph_checksum(view->path);
+        view->checksum = vlp_file_checksum(view->path);
     }
     vlp_views_merge(scene->views, copies);
 }
@@ -102,10 +103,7 @@ static bool add_observed_extent(vlp_value *output, GError **error) {
     if (extent.usual_edge == 0)
         return true;
     vlp_array array = {g_memdup2(&extent, sizeof extent), VLP_OBSERVED_SHAPE};
-    g_autoptr(vlp_buffer) buffer = vlp_buffer_adopt(output->runtime, &array, error);
-    if (buffer)
-        vlp_value_set_part(output, VLP_WHOLE_SCENE, VLP_OBSERVED_EXTENT, buffer);
-    return buffer != NULL;
+    return vlp_value_adopt_part(output, VLP_WHOLE_SCENE, VLP_OBSERVED_EXTENT, &array, error);
 }
 
 bool vlp_scene_output_finish(const vlp_job *job, vlp_value *output, GError **error) {
@@ -119,6 +117,8 @@ bool vlp_scene_output_finish(const vlp_job *job, vlp_value *output, GError **err
     const vlp_value *from = first_input(job, VLP_SCENE), *views = first_input(job, VLP_VIEWS);
     if (from)
         inherit(output->scene, from->scene);
+    if (from || views)
+        output->scene->datum = vlp_value_datum(from ? from : views);
     output->scene->painted = from && from->scene->painted && !views;
     if (views)
         remember(output->scene, views->views);

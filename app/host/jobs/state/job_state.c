@@ -28,6 +28,7 @@ static void drop_values(vlp_value *values[VLP_MAX_PORTS]) {
 void vlp_job_free(vlp_job *job) {
     drop_values(job->inputs);
     drop_values(job->outputs);
+    g_clear_pointer(&job->preview, vlp_value_unref);
     g_array_unref(job->metrics);
     g_array_unref(job->tally);
     g_ptr_array_unref(job->warnings);
@@ -52,6 +53,12 @@ vlp_progress vlp_job_progress(vlp_job *job) {
     const vlp_progress progress = job->progress;
     g_mutex_unlock(&job->lock);
     return progress;
+}
+
+vlp_value *vlp_job_take_preview(vlp_job *job, int *port) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    *port = job->preview_port;
+    return g_steal_pointer(&job->preview);
 }
 
 int64_t vlp_job_view_count(const vlp_job *job) {

@@ -45,6 +45,7 @@ struct vlp_job {
     bool (*on_progress)(vlp_job *job, const vlp_progress *progress);
     /* If set, says which tuned variants may run, as in voxloupe/variants.h. */
     bool (*allows_variant)(vlp_job *job, const char *name);
+    bool takes_previews; /* somebody calls vlp_job_take_preview */
     void *user;
     vlp_trial trial;
     size_t sum_count; /* how many sums vlp_job_pool was given */
@@ -61,6 +62,9 @@ struct vlp_job {
 
     GMutex lock;
     vlp_progress progress;
+    vlp_value *preview; /* that has not been taken */
+    int preview_port;
+    gint64 preview_us; /* when the last one came */
     gint cancelled;
 };
 
@@ -73,6 +77,8 @@ int64_t vlp_job_view_count(const vlp_job *job);
 /* Drops the outputs, metrics and warnings of an earlier run. */
 void vlp_job_clear_results(vlp_job *job);
 
-/* These two may be called from any thread while the job runs. */
+/* These may be called from any thread while the job runs. */
 void vlp_job_cancel(vlp_job *job);
 vlp_progress vlp_job_progress(vlp_job *job);
+/* What the output `port` held a moment ago, or NULL if there is nothing new. */
+vlp_value *vlp_job_take_preview(vlp_job *job, int *port);

@@ -125,10 +125,10 @@ typedef struct vlp_camera {
     double distortion[8];
     vlp_lens_model lens;
 
-    /* The rest is zero but on a VLP_UNPOSED input. */
+    /* Of a posed view, all the rest is zero but `device`. */
     uint32_t unknown; /* vlp_unknown bits */
     /* From 1, and equal for the views of an input that can share a lens: they have the same make,
-     * model, serial number, focal length and size. */
+     * model, serial number, focal length and size or, once posed, the same lens. */
     int32_t device;
     /* How many quarter turns clockwise set the picture upright, as EXIF says. Pixels are given and
      * counted as they are stored. */

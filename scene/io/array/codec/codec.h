@@ -1,6 +1,7 @@
 /* What array_file.c and the files of the single formats share. */
 #pragma once
 
+#include "scene/io/array/codec/capture.h"
 #include "scene/io/array/codec/options.h"
 #include "scene/io/staging.h"
 
@@ -12,7 +13,7 @@ typedef struct vlp_decoding {
     size_t size;
     vlp_read_options options;
     vlp_array array;
-    int orientation; /* as in EXIF */
+    vlp_capture capture;
     vlp_array_metadata metadata;
     /* If `palette_size` is not 0, the array has one channel of indices into these RGBA colours. */
     uint8_t palette[256][4];
@@ -40,9 +41,6 @@ bool vlp_decoding_begin(vlp_decoding *decoding, vlp_shape shape, double least_by
 /* Moves the array into `former`, and puts an uninitialised one of this shape in its place. */
 bool vlp_decoding_reshape(vlp_decoding *decoding, vlp_shape shape, vlp_array *former,
                           GError **error);
-
-/* The orientation in a block of EXIF, with or without JPEG's "Exif" before it; or 0. */
-int vlp_exif_orientation(const uint8_t *bytes, size_t size);
 
 /* The kind and steps as one line for a file's comment, as in "voxloupe: kind=disparity unit=pixel
  * steps=256". NULL for an image, of which there is nothing to say. */

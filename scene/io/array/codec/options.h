@@ -16,6 +16,8 @@ typedef struct vlp_read_options {
     /* --disparity-scale or --depth-scale, whichever `kind` takes; 0 if not given. A file that says
      * its own unit keeps that. */
     double scale;
+    /* If not 0, a picture may come reduced by 2, 4 or 8, but with so long a longer side. */
+    int least_side;
     vlp_array_metadata *metadata; /* if not NULL, gets what the file says, and the steps taken */
 } vlp_read_options;
 

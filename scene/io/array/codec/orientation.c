@@ -1,28 +1,5 @@
 #include "scene/io/array/codec/meaning.h"
 
-#include <libexif/exif-data.h>
-
-int vlp_exif_orientation(const uint8_t *bytes, size_t size) {
-    static const char opening[] = "Exif\0";
-    enum { MAX_BYTES = 0xFFF0 }; /* as in a JPEG; the library reads no further */
-    g_autoptr(GByteArray) block = g_byte_array_new();
-    if (size < sizeof opening || memcmp(bytes, opening, sizeof opening) != 0)
-        g_byte_array_append(block, (const guint8 *)opening, sizeof opening);
-    g_byte_array_append(block, bytes, (guint)MIN(size, MAX_BYTES));
-    ExifData *exif = exif_data_new_from_data(block->data, block->len);
-    if (!exif)
-        return 0;
-    const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    const ExifByteOrder order = exif_data_get_byte_order(exif);
-    int orientation = 0;
-    if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2)
-        orientation = exif_get_short(entry->data, order);
-    else if (entry && entry->format == EXIF_FORMAT_LONG && entry->size >= 4)
-        orientation = (int)MIN(exif_get_long(entry->data, order), G_MAXUINT16);
-    exif_data_unref(exif);
-    return orientation;
-}
-
 static void copy_turned(const vlp_array *stored, int orientation, uint8_t *turned) {
     const bool transposed = orientation >= 5;
     const bool mirrored = orientation == 2 || orientation == 3 || orientation >= 7;
@@ -48,7 +25,7 @@ static void swap_pair(double *pair) {
 }
 
 bool vlp_decoding_orient(vlp_decoding *decoding, GError **error) {
-    const int orientation = decoding->orientation, rows = decoding->array.shape.rank - 2;
+    const int orientation = decoding->capture.orientation, rows = decoding->array.shape.rank - 2;
     if (orientation < 2 || orientation > 8 || rows < 0)
         return true;
     vlp_shape shape = decoding->array.shape;

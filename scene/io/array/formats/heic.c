@@ -21,6 +21,9 @@ static bool lacks_library(const char *advice, GError **error) {
     DO(image_handle_get_height);                                                                   \
     DO(image_handle_has_alpha_channel);                                                            \
     DO(image_handle_get_luma_bits_per_pixel);                                                      \
+    DO(image_handle_get_list_of_metadata_block_IDs);                                               \
+    DO(image_handle_get_metadata_size);                                                            \
+    DO(image_handle_get_metadata);                                                                 \
     DO(decode_image);                                                                              \
     DO(image_release);                                                                             \
     DO(image_get_width);                                                                           \
@@ -70,6 +73,21 @@ static bool copy_pixels(const library *heif, const struct heif_image *image, vlp
     return true;
 }
 
+/* The block starts with the offset of its content, as four bytes with the highest first. */
+static void read_capture(const library *heif, const struct heif_image_handle *handle,
+                         vlp_capture *capture) {
+    heif_item_id id;
+    if (heif->image_handle_get_list_of_metadata_block_IDs(handle, "Exif", &id, 1) < 1)
+        return;
+    const size_t size = heif->image_handle_get_metadata_size(handle, id);
+    g_autofree uint8_t *block = size > 4 ? g_try_malloc(size) : NULL;
+    if (!block || heif->image_handle_get_metadata(handle, id, block).code != heif_error_Ok)
+        return;
+    const size_t start = MIN(size, 4U + block[3]);
+    vlp_capture_read_exif(capture, block + start, size - start);
+    capture->orientation = 1;
+}
+
 static bool read_picture(const library *heif, const struct heif_image_handle *handle,
                          vlp_decoding *decoding, GError **error) {
     static const enum heif_chroma layouts[2][2] = {
@@ -82,6 +100,7 @@ static bool read_picture(const library *heif, const struct heif_image_handle *ha
                         3 + alpha, deep ? VLP_U16 : VLP_U8);
     struct heif_image *image = NULL;
     decoding->lossy = true;
+    read_capture(heif, handle, &decoding->capture);
     const bool read = vlp_decoding_begin(decoding, shape, 0, error) &&
                       succeeded(heif->decode_image(handle, &image, heif_colorspace_RGB,
                                                    layouts[deep][alpha], NULL),

@@ -88,6 +88,15 @@ static bool damaged(const char *why, GError **error) {
     return VLP_REFUSE(error, "the JPEG file is damaged or cut short: %s", why);
 }
 
+static void reduce(j_decompress_ptr codec, int least_side) {
+    const JDIMENSION side = MAX(codec->image_width, codec->image_height);
+    codec->scale_num = codec->scale_denom = 1;
+    while (least_side > 0 && codec->scale_denom < 8 &&
+           side / (2 * codec->scale_denom) >= (JDIMENSION)least_side)
+        codec->scale_denom *= 2;
+    jpeg_calc_output_dimensions(codec);
+}
+
 static bool decompress(j_decompress_ptr codec, struct jpeg_progress_mgr *progress,
                        vlp_decoding *decoding, GError **error) {
     trap *errors = (trap *)codec->err;
@@ -102,11 +111,14 @@ static bool decompress(j_decompress_ptr codec, struct jpeg_progress_mgr *progres
     jpeg_save_markers(codec, JPEG_APP0 + 1, UINT16_MAX);
     jpeg_read_header(codec, TRUE);
     for (jpeg_saved_marker_ptr marker = codec->marker_list; marker; marker = marker->next)
-        if (!decoding->orientation && marker->data_length > 4 && !memcmp(marker->data, "Exif", 4))
-            decoding->orientation = vlp_exif_orientation(marker->data, marker->data_length);
+        if (marker->data_length > 4 && !memcmp(marker->data, "Exif", 4))
+            vlp_capture_read_exif(&decoding->capture, marker->data, marker->data_length);
+        else
+            vlp_capture_read_xmp(&decoding->capture, (char *)marker->data, marker->data_length);
+    reduce(codec, decoding->options.least_side);
     const int channels = codec->out_color_space == JCS_CMYK ? 3 : codec->num_components;
     const vlp_shape shape =
-        vlp_image_shape(codec->image_width, codec->image_height, channels, VLP_U8);
+        vlp_image_shape(codec->output_width, codec->output_height, channels, VLP_U8);
     /* Huffman codes take at least a bit for 8×8 pixels. Arithmetic ones have no such floor. */
     const double least_bytes = (double)codec->image_width * codec->image_height / 64 / 8;
     decoding->lossy = true;

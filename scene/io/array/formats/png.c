@@ -25,8 +25,8 @@ static void read_notes(vlp_decoding *decoding) {
         length = GUINT32_FROM_BE(length);
         if (length > decoding->size - offset - HEAD || memcmp(chunk + 4, "IEND", 4) == 0)
             return;
-        if (memcmp(chunk + 4, "eXIf", 4) == 0 && !decoding->orientation)
-            decoding->orientation = MAX(vlp_exif_orientation(chunk + HEAD, length), 1);
+        if (memcmp(chunk + 4, "eXIf", 4) == 0)
+            vlp_capture_read_exif(&decoding->capture, chunk + HEAD, length);
         if (memcmp(chunk + 4, "tEXt", 4) == 0)
             vlp_statement_parse((const char *)chunk + HEAD, length, &decoding->metadata);
         offset += (size_t)length + HEAD + CHECKSUM;

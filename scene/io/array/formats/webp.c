@@ -12,13 +12,11 @@ static bool damaged(GError **error) {
     return VLP_REFUSE(error, "the WebP file is damaged or cut short");
 }
 
-static int orientation_of(const WebPDemuxer *file) {
+static void read_capture(const WebPDemuxer *file, vlp_capture *capture) {
     WebPChunkIterator exif;
-    const int orientation = WebPDemuxGetChunk(file, "EXIF", 1, &exif)
-                                ? vlp_exif_orientation(exif.chunk.bytes, exif.chunk.size)
-                                : 0;
+    if (WebPDemuxGetChunk(file, "EXIF", 1, &exif))
+        vlp_capture_read_exif(capture, exif.chunk.bytes, exif.chunk.size);
     WebPDemuxReleaseChunkIterator(&exif);
-    return orientation;
 }
 
 bool vlp_webp_decode(vlp_decoding *decoding, GError **error) {
@@ -28,7 +26,7 @@ bool vlp_webp_decode(vlp_decoding *decoding, GError **error) {
         return damaged(error);
     if (features.has_animation)
         return VLP_REFUSE(error, "an animated WebP is not read; save its frames one by one");
-    decoding->orientation = orientation_of(file);
+    read_capture(file, &decoding->capture);
     decoding->lossy = features.format != LOSSLESS;
     const int channels = features.has_alpha ? 4 : 3;
     const vlp_shape shape = vlp_image_shape(features.width, features.height, channels, VLP_U8);

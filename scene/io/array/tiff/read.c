@@ -128,7 +128,9 @@ bool vlp_tiff_decode(vlp_decoding *decoding, GError **error) {
         return VLP_REFUSE(error, "TIFF samples of this %d-bit type are not supported", first->bits);
     if (!enter(file, first->offset, &first->shape, &log, error))
         return false;
-    decoding->orientation = vlp_tiff_short(file, TIFFTAG_ORIENTATION);
+    if (decoding->options.shape_only)
+        vlp_capture_read_exif(&decoding->capture, decoding->bytes, decoding->size);
+    decoding->capture.orientation = vlp_tiff_short(file, TIFFTAG_ORIENTATION);
     vlp_tiff_channels channels = vlp_tiff_channels_of(file, first, decoding);
     if (decoding->palette_size && first->shape.channels > 1)
         return VLP_REFUSE(error, "a TIFF palette with extra channels is not read; save it as RGBA");

@@ -45,15 +45,25 @@ static bool is_exported(const char *part) {
     return !vlp_part_is(part, "radiance_corners") && !vlp_part_is(part, "radiance_slopes");
 }
 
-static GString *scene_xml(const vlp_scene *scene) {
-    static const char unanchored[] =
-        " cs_name=\"wgs84\" origin_lon=\"0\" origin_lat=\"0\" origin_elev=\"0\" lon_scale=\"0\""
-        " lat_scale=\"0\" local_XYZ_unit=\"meters\" geo_angle_unit=\"degrees\""
-        " local_origin_x=\"0\" local_origin_y=\"0\" theta=\"0\"";
-    GString *xml = g_string_new("<scene>\n<lvcs");
+static void append_anchor(GString *xml, const vlp_scene *scene) {
     for (guint index = 0; index + 1 < scene->anchor->len; index += 2)
         append_text(xml, scene->anchor->pdata[index], scene->anchor->pdata[index + 1]);
-    g_string_append_printf(xml, "%s/>\n<local_origin", scene->anchor->len ? "" : unanchored);
+    if (scene->anchor->len)
+        return;
+    const vlp_geodetic *origin = &scene->datum.origin;
+    append_text(xml, "cs_name", "wgs84");
+    append_number(xml, "origin_lon", origin->longitude);
+    append_number(xml, "origin_lat", origin->latitude);
+    append_number(xml, "origin_elev", origin->height);
+    g_string_append(xml, " lon_scale=\"0\" lat_scale=\"0\" local_XYZ_unit=\"meters\""
+                         " geo_angle_unit=\"degrees\" local_origin_x=\"0\" local_origin_y=\"0\""
+                         " theta=\"0\"");
+}
+
+static GString *scene_xml(const vlp_scene *scene) {
+    GString *xml = g_string_new("<scene>\n<lvcs");
+    append_anchor(xml, scene);
+    g_string_append(xml, "/>\n<local_origin");
     append_triple(xml, "", "xyz", scene->local_origin);
     g_string_append(xml, "/>\n<scene_paths path=\"./\" is_model_local=\"true\"/>\n"
                          "<version number=\"2\"/>\n");

@@ -4,6 +4,7 @@
 
 void vlp_provenance_add(json_t *object, const vlp_scene *scene, const char *path) {
     vlp_remembered_add(object, scene->views, path);
+    vlp_datum_add(object, &scene->datum);
     if (scene->operation)
         json_object_set_new(
             object, "made_by",
@@ -24,5 +25,6 @@ bool vlp_provenance_read(json_t *object, const char *path, vlp_scene *scene, GEr
             return VLP_REFUSE(error, "\"made_by\" holds a parameter that is not text");
         json_object_set(scene->settings, key, text);
     }
-    return vlp_remembered_read(object, path, scene->views, error);
+    return vlp_datum_read(object, &scene->datum, error) &&
+           vlp_remembered_read(object, path, scene->views, error);
 }

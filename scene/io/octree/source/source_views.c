@@ -2,20 +2,10 @@
 
 #include "scene/cameras/pose.h"
 #include "scene/io/path.h"
+#include "scene/io/stored_path.h"
 
 static const char *const LENSES[] = {[VLP_PERSPECTIVE] = "perspective", [VLP_FISHEYE] = "fisheye"};
 static const double MAX_PIXELS = 0x1p30;
-
-/* JSON holds only UTF-8, while a file's name may be any bytes. */
-static json_t *escaped(const char *text) {
-    g_autofree char *safe = g_uri_escape_string(text, "/ ", TRUE);
-    return json_string(safe);
-}
-
-static json_t *relative(const char *folder, const char *path) {
-    g_autofree char *way = path ? vlp_path_relative(folder, path) : NULL;
-    return way ? escaped(way) : NULL;
-}
 
 static json_t *camera_json(const vlp_camera *camera) {
     return json_pack("{s[ii] s[ff] s[ff] sf so so ss so}", "size", camera->width, camera->height,
@@ -26,20 +16,20 @@ static json_t *camera_json(const vlp_camera *camera) {
 }
 
 static json_t *view_json(const vlp_view *view, const char *folder) {
-    json_t *entry = json_pack("{so so*}", "name", escaped(view->name), "photograph",
-                              relative(folder, view->path));
+    json_t *entry = json_pack("{so so*}", "name", vlp_stored_text(view->name), "photograph",
+                              vlp_stored_path(folder, view->path));
     json_object_update_new(entry, camera_json(&view->camera));
     if (view->checksum)
         json_object_set_new(entry, "crc32", json_integer(view->checksum));
     if (view->depth_path)
         json_object_set_new(
             entry, "depth",
-            json_pack("{so sf so*}", "image", relative(folder, view->depth_path), "scale",
+            json_pack("{so sf so*}", "image", vlp_stored_path(folder, view->depth_path), "scale",
                       view->depth_scale, "camera",
                       view->depth_camera.width ? camera_json(&view->depth_camera) : NULL));
     if (view->mask_path)
         json_object_set_new(entry, "mask",
-                            json_pack("{so sb}", "image", relative(folder, view->mask_path),
+                            json_pack("{so sb}", "image", vlp_stored_path(folder, view->mask_path),
                                       "inverted", view->mask_inverted));
     return entry;
 }
@@ -51,25 +41,8 @@ void vlp_remembered_add(json_t *object, const vlp_views *views, const char *path
     json_t *list = json_array();
     for (size_t index = 0; index < views->list->len; index++)
         json_array_append_new(list, view_json(vlp_views_at(views, index), folder));
-    json_object_set_new(object, "folder", escaped(folder));
+    json_object_set_new(object, "folder", vlp_stored_text(folder));
     json_object_set_new(object, "views", list);
-}
-
-static char *unescaped(const char *text) {
-    char *plain = g_uri_unescape_string(text, NULL);
-    return plain ? plain : g_strdup(text);
-}
-
-/* Beside the file if the whole project has moved, and else where it was if the file moved alone. */
-static char *locate(const char *const folders[2], const char *stored) {
-    if (!stored)
-        return NULL;
-    g_autofree char *way = unescaped(stored);
-    g_autofree char *here = g_canonicalize_filename(way, folders[0]);
-    g_autofree char *there = g_canonicalize_filename(way, folders[1]);
-    const bool stayed =
-        !g_file_test(here, G_FILE_TEST_EXISTS) && g_file_test(there, G_FILE_TEST_EXISTS);
-    return stayed ? g_steal_pointer(&there) : g_steal_pointer(&here);
 }
 
 static bool read_camera(json_t *entry, vlp_camera *camera, GError **error) {
@@ -111,11 +84,11 @@ static bool read_view(json_t *entry, const char *const folders[2], vlp_views *vi
         return false;
     if (depth && view.depth_scale <= 0)
         return VLP_REFUSE(error, "its depth scale is not above 0");
-    view.name = unescaped(name);
-    view.path = locate(folders, photograph);
+    view.name = vlp_stored_text_read(name);
+    view.path = vlp_stored_path_find(folders, photograph);
     view.checksum = (uint32_t)checksum;
-    view.depth_path = locate(folders, depth);
-    view.mask_path = locate(folders, mask);
+    view.depth_path = vlp_stored_path_find(folders, depth);
+    view.mask_path = vlp_stored_path_find(folders, mask);
     view.mask_inverted = inverted;
     g_array_append_val(views->list, view);
     return true;
@@ -126,7 +99,7 @@ bool vlp_remembered_read(json_t *object, const char *path, vlp_views *views, GEr
     json_t *list = NULL;
     if (!vlp_json_unpack(object, error, "{s?s s?o}", "folder", &stored, "views", &list))
         return false;
-    g_autofree char *folder = vlp_path_folder(path), *written_in = unescaped(stored);
+    g_autofree char *folder = vlp_path_folder(path), *written_in = vlp_stored_text_read(stored);
     const char *const folders[2] = {folder, g_path_is_absolute(written_in) ? written_in : folder};
     for (size_t index = 0; index < json_array_size(list); index++)
         if (!read_view(json_array_get(list, index), folders, views, error)) {

@@ -1,5 +1,6 @@
-/* Chooses a COLMAP model, and joins it to its images, whose folder it does not record. */
+/* Chooses a COLMAP model, and joins it to its images, whose folder COLMAP does not record. */
 #include "scene/io/views/formats/colmap_model.h"
+#include "scene/io/views/formats/colmap_notes.h"
 #include "scene/io/views/formats/formats.h"
 
 enum { LEVELS_UP = 3 }; /* as from colmap/sparse/0 */
@@ -45,15 +46,27 @@ static bool take_model(vlp_view_reading *reading, const char *folder, bool binar
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t index = 0; index < listed->list->len; index++)
         g_ptr_array_add(names, vlp_views_at(listed, index)->name);
+    g_auto(vlp_colmap_notes) notes = {0};
+    if (!vlp_colmap_notes_read(folder, &notes, error))
+        return false;
+    reading->views->datum = binary ? notes.datum : (vlp_datum){0};
+    reading->views->model =
+        g_build_filename(folder, binary ? "points3D.bin" : "points3D.txt", NULL);
     g_autofree char *presumed = usual_images(folder);
+    const bool is_noted = notes.photographs && vlp_folder_exists(notes.photographs);
     g_auto(vlp_found) found =
-        vlp_view_reading_find(reading, (vlp_search){folder, "images", presumed, LEVELS_UP}, names);
+        vlp_view_reading_find(reading,
+                              is_noted ? (vlp_search){notes.photographs, .usual = "images"}
+                                       : (vlp_search){folder, "images", presumed, LEVELS_UP},
+                              names);
     reading->masks_home = g_strdup(found.home);
     for (size_t index = 0; index < listed->list->len; index++) {
         g_autofree char *name = vlp_found_whole_name(&found, index);
-        vlp_view view = {.name = name,
-                         .path = found.paths->pdata[index],
-                         .camera = vlp_views_at(listed, index)->camera};
+        vlp_view view = *vlp_views_at(listed, index);
+        view.mask_path = g_hash_table_lookup(notes.masks, view.name);
+        view.mask_inverted = g_hash_table_contains(notes.inverted, view.name);
+        view.name = name;
+        view.path = found.paths->pdata[index];
         if (vlp_view_wanted(reading, &view) && !vlp_view_take(reading, &view, error))
             return false;
     }

@@ -10,6 +10,8 @@ bool vlp_colmap_read(vlp_view_reading *reading, const char *folder, GError **err
 GPtrArray *vlp_colmap_models_in(const char *folder);
 /* Reads the one of those with the most images, which becomes the source. */
 bool vlp_colmap_read_largest(vlp_view_reading *reading, const char *folder, GError **error);
+/* The member that holds the datum, and marks a file that Voxloupe wrote. */
+#define VLP_TRANSFORMS_KEY "voxloupe"
 bool vlp_transforms_is_in(const char *path);
 bool vlp_transforms_read(vlp_view_reading *reading, const char *path, GError **error);
 bool vlp_middlebury_is_in(const char *path);

@@ -234,6 +234,8 @@ bool vlp_transforms_read(vlp_view_reading *reading, const char *path, GError **e
     const json_t *frames = json_object_get(top, "frames");
     if (json_array_size(frames) == 0)
         return VLP_REFUSE(error, "%s: it lists no \"frames\", as a transforms.json does", path);
+    if (!vlp_datum_read(json_object_get(top, VLP_TRANSFORMS_KEY), &reading->views->datum, error))
+        return vlp_blame(error, path);
     g_autofree char *folder = g_path_get_dirname(path);
     for (size_t index = 0; index < json_array_size(frames); index++) {
         if (!listed_path(frames, index, PHOTOGRAPH) && !listed_path(frames, index, DEPTH))

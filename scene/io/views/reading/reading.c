@@ -207,5 +207,6 @@ bool vlp_view_take(vlp_view_reading *reading, const vlp_view *view, GError **err
     vlp_view *taken = &g_array_index(list, vlp_view, list->len - 1);
     taken->mask_path = g_strdup(view->mask_path);
     taken->mask_inverted = view->mask_inverted;
+    taken->record = view->record;
     return !view->depth_path || attach_depth(reading, view, taken, error);
 }

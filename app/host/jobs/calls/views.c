@@ -1,0 +1,74 @@
+/* The calls that make a set of views. */
+#include "app/host/jobs/calls/calls.h"
+#include "app/host/jobs/calls/checks.h"
+#include "app/host/jobs/ports/views_output.h"
+
+enum { PREVIEW_PERIOD_US = 200000 };
+
+/* Its index, or -1. */
+static int views_output(vlp_run *run, const char *port) {
+    const vlp_declaration *operation = vlp_state_of(run)->job->operation;
+    const int index = vlp_call_declared(run, vlp_output_find, "output", port);
+    if (index < 0 || operation->outputs[index].kinds == VLP_VIEWS)
+        return index;
+    vlp_fail(run, "%s, output '%s': it is no set of views", operation->name, port);
+    return -1;
+}
+
+static int64_t host_add_view(vlp_run *run, const char *port, const vlp_camera *camera,
+                             const char *source, int64_t source_item) {
+    const vlp_job *job = vlp_state_of(run)->job;
+    const int index = views_output(run, port);
+    vlp_value *from = vlp_call_input_with_item(run, source, VLP_VIEWS, source_item);
+    if (index < 0 || !from)
+        return -1;
+    GError **error = vlp_run_error(vlp_state_of(run));
+    if (vlp_views_output_add(job->outputs[index], camera,
+                             vlp_views_at(from->views, (size_t)source_item), error))
+        return job->outputs[index]->count - 1;
+    g_prefix_error(error, "%s, output '%s': ", job->operation->name, port);
+    return -1;
+}
+
+static vlp_status host_share_frame(vlp_run *run, const char *port, const char *input) {
+    const int index = views_output(run, port);
+    const vlp_value *from = input ? vlp_call_input_value(run, input) : NULL;
+    if (index < 0 || (input && !from))
+        return VLP_FAILED;
+    vlp_value *output = vlp_state_of(run)->job->outputs[index];
+    if (output)
+        output->views->datum = from ? vlp_value_datum(from) : (vlp_datum){.is_metric = true};
+    return VLP_OK;
+}
+
+static bool is_preview_due(vlp_job *job) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    return job->takes_previews && !job->preview &&
+           g_get_monotonic_time() - job->preview_us >= PREVIEW_PERIOD_US;
+}
+
+/* One that memory has no room for is not shown, and the run goes on. */
+static bool host_preview(vlp_run *run, const char *port, const vlp_preview *preview) {
+    vlp_job *job = vlp_state_of(run)->job;
+    const int index = views_output(run, port);
+    if (index < 0 || !preview)
+        return index >= 0 && is_preview_due(job);
+    if (!vlp_preview_is_sound(preview)) {
+        vlp_fail(run, "a preview needs its `size`, and the arrays that it counts");
+        return false;
+    }
+    vlp_value *value =
+        job->takes_previews ? vlp_views_output_preview(job->runtime, port, preview, NULL) : NULL;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    g_clear_pointer(&job->preview, vlp_value_unref);
+    job->preview = value;
+    job->preview_port = index;
+    job->preview_us = g_get_monotonic_time();
+    return value != NULL;
+}
+
+void vlp_calls_add_views(vlp_host *calls) {
+    calls->add_view = host_add_view;
+    calls->share_frame = host_share_frame;
+    calls->preview = host_preview;
+}

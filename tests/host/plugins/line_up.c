@@ -1,0 +1,94 @@
+/* Poses photographs without looking for anything in them: each camera stands at its position or
+ * else along x, and faces +z. Its tie points are the ground control, or else one ahead of them. */
+#include <voxloupe/lens.h>
+#include <voxloupe/plugin.h>
+
+#include <string.h>
+
+enum { MOST = 16 };
+
+static vlp_status copy_part(vlp_run *run, const char *from, const char *to) {
+    const vlp_array *part = run->host->read(run, "photos", VLP_WHOLE_SET, from, VLP_CPU);
+    void *copy =
+        part ? run->host->write(run, "views", VLP_WHOLE_SET, to, &part->shape, VLP_CPU) : NULL;
+    if (copy)
+        memcpy(copy, part->data, vlp_shape_bytes(&part->shape));
+    return copy ? VLP_OK : VLP_FAILED;
+}
+
+static vlp_status put_part(vlp_run *run, const char *part, vlp_shape shape, const void *content) {
+    void *data = run->host->write(run, "views", VLP_WHOLE_SET, part, &shape, VLP_CPU);
+    if (data)
+        memcpy(data, content, vlp_shape_bytes(&shape));
+    return data ? VLP_OK : VLP_FAILED;
+}
+
+static vlp_status tie(vlp_run *run, const vlp_camera *cameras, uint32_t count) {
+    static const uint8_t colours[3 * MOST] = {200, 100, 50};
+    if (run->host->has(run, "photos", VLP_WHOLE_SET, VLP_CONTROL_POINTS)) {
+        const vlp_array *names =
+            run->host->read(run, "photos", VLP_WHOLE_SET, VLP_CONTROL_NAMES, VLP_CPU);
+        vlp_warn(run, "the first control point is %s", (const char *)names->data);
+        return copy_part(run, VLP_CONTROL_POINTS, VLP_TIE_POINTS) ||
+               copy_part(run, VLP_CONTROL_SIGHTINGS, VLP_TIE_SIGHTINGS) ||
+               put_part(run, VLP_TIE_COLOURS, vlp_list_shape(names->shape.extent[0], 3, VLP_U8),
+                        colours);
+    }
+    const double point[3] = {0.5, 0.25, 50};
+    vlp_sighting sightings[MOST];
+    for (uint32_t view = 0; view < count; view++) {
+        const double *centre = cameras[view].centre, depth = point[2] - centre[2];
+        double pixel[2];
+        vlp_lens_project(&cameras[view], (point[0] - centre[0]) / depth,
+                         (point[1] - centre[1]) / depth, pixel);
+        sightings[view] = (vlp_sighting){(uint32_t)run->host->number(run, "sighted"), view,
+                                         (float)pixel[0], (float)pixel[1]};
+    }
+    return put_part(run, VLP_TIE_POINTS, vlp_list_shape(1, 3, VLP_F64), point) ||
+           put_part(run, VLP_TIE_COLOURS, vlp_list_shape(1, 3, VLP_U8), colours) ||
+           put_part(run, VLP_TIE_SIGHTINGS, vlp_sightings_shape(count), sightings);
+}
+
+static vlp_status line_up(vlp_run *run) {
+    const vlp_host *host = run->host;
+    const int64_t given = host->input(run, "photos")->count;
+    const vlp_array *photographs[MOST];
+    vlp_camera cameras[MOST];
+    uint32_t count = 0;
+    if (given > MOST || host->read_photographs(run, "photos", 0, (int32_t)given,
+                                               (int32_t)host->number(run, "least-side"), VLP_CPU,
+                                               photographs) != VLP_OK)
+        return VLP_FAILED;
+    for (int64_t item = 0; item < given; item++) {
+        if (!photographs[item])
+            continue;
+        vlp_camera *camera = &cameras[count++];
+        *camera = *host->camera(run, "photos", item);
+        memcpy(camera->centre, camera->position, sizeof camera->centre);
+        camera->centre[0] += camera->position_source ? 0 : (double)item;
+        host->metric(run, "reduction", vlp_reduction_of(camera, &photographs[item]->shape));
+        host->release(run, photographs[item]->data);
+        if (host->add_view(run, "views", camera, "photos", item) < 0)
+            return VLP_FAILED;
+    }
+    if (host->preview(run, "views", NULL))
+        host->preview(run, "views",
+                      &(vlp_preview){sizeof(vlp_preview), count, 1, cameras, (float[]){1, 2, 3},
+                                     (uint8_t[]){4, 5, 6}});
+    return tie(run, cameras, count) ||
+           host->share_frame(run, "views", host->input(run, "from") ? "from" : "photos");
+}
+
+static const vlp_port INPUTS[] = {
+    {.key = "photos", .help = "Photographs", .kinds = VLP_VIEWS, .flags = VLP_UNPOSED},
+    {.key = "from", .help = "A frame", .kinds = VLP_SCENE | VLP_VIEWS, .flags = VLP_OPTIONAL},
+    {0}};
+static const vlp_port OUTPUTS[] = {{.key = "views", .help = "Posed", .kinds = VLP_VIEWS}, {0}};
+static const vlp_parameter PARAMETERS[] = {
+    {.key = "least-side", .help = "To read at", .initial = "0", .type = VLP_INTEGER},
+    {.key = "sighted", .help = "The point that views see", .initial = "0", .type = VLP_INTEGER},
+    {0}};
+static const vlp_operation OPERATIONS[] = {
+    {"line-up", "Pose photographs in a row", INPUTS, OUTPUTS, PARAMETERS, .run_cpu = line_up}, {0}};
+
+VLP_PLUGIN("line_up", "1", OPERATIONS);
