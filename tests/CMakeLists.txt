@@ -56,7 +56,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_suite(dependencies)
 target_compile_definitions(test_dependencies PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 foreach(folder scene/arrays scene/cameras scene/geometry host cli viewer operations/pairs
-               operations/cuts operations/images operations/scenes operations/reconstruct real abuse
+               operations/cuts operations/images operations/scenes operations/reconstruct
+               operations/correspondences real abuse
                authoring)
   add_subdirectory(${folder})
 endforeach()

@@ -98,7 +98,7 @@ static void refit(const ray_pairs *pairs, int count, float reach, bool with_lens
                                      -at.residual};
         for (int term = 0; term < 9; term++)
             terms[term] = to[term / 3] * from[term % 3];
-        const double weight = 1 / (at.slope2 * (1 + 4 * pairs->errors[index] / limit));
+        const double weight = 1 / (at.slope2 * (1 + 9 * pairs->errors[index] / limit));
         equations_add(&sums, terms, weight);
         weights += weight;
     }
@@ -119,16 +119,17 @@ static void refit(const ray_pairs *pairs, int count, float reach, bool with_lens
 consensus epipolar_polish(const ray_pairs *pairs, int count, epipolar_model *model) {
     consensus best = epipolar_measure(pairs, count, model);
     epipolar_model moved = *model;
-    /* A lens shows at the rim, which each pass may reach a little more of. */
+    /* A lens shows at the rim, far from the first guess, so the first passes reach farther. */
     for (int pass = 0; pass < 6; pass++) {
-        refit(pairs, count, pass ? 2 : 3, best.inliers >= LEAST_FOR_LENSES, &moved);
+        refit(pairs, count, pass < 3 ? 8.0F / (float)(1 << pass) : 2,
+              best.inliers >= LEAST_FOR_LENSES, &moved);
         const consensus found = epipolar_measure(pairs, count, &moved);
         const bool has_settled = found.score < 1.005F * best.score;
         if (found.score > best.score) {
             best = found;
             *model = moved;
         }
-        if (has_settled && pass)
+        if (has_settled && pass >= 2)
             break;
     }
     return best;

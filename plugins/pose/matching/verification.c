@@ -141,8 +141,8 @@ bool verify_pair(const view_lens *first, const view_lens *second, const putative
         memcpy(straight, model.matrix, sizeof straight);
     } else {
         model = epipolar_find(&rays, vlp_min(trusted, SEARCH_SAMPLE), plane, &random);
-        epipolar_polish(&rays, vlp_min(count, POLISH_SAMPLE), &model);
-        epipolar_straighten(&rays, vlp_min(count, POLISH_SAMPLE), &model, straight);
+        epipolar_polish(&rays, vlp_min(trusted, POLISH_SAMPLE), &model);
+        epipolar_straighten(&rays, vlp_min(trusted, POLISH_SAMPLE), &model, straight);
     }
 
     epipolar_measure(&rays, count, &model);

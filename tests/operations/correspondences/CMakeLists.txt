@@ -1,0 +1,4 @@
+foreach(suite features matching)
+  add_suite(${suite} cpu cuda opencl)
+  target_link_libraries(test_${suite} PRIVATE pose_parts)
+endforeach()
