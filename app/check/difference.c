@@ -150,7 +150,9 @@ static char *value_difference(vlp_value *const values[2], vlp_criterion criterio
     if (value->views)
         return set_difference(values, criterion);
     const GPtrArray *parts = value->scene ? value->scene->whole_parts : NULL;
-    return parts ? whole_parts_difference(values, (const char *const *)parts->pdata, parts->len, criterion) : NULL;
+    return parts ? whole_parts_difference(values, (const char *const *)parts->pdata, parts->len,
+                                          criterion)
+                 : NULL;
 }
 
 char *vlp_results_difference(const vlp_results *a, const vlp_results *b, vlp_criterion criterion) {

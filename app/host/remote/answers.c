@@ -116,16 +116,8 @@ static bool take_view(const exchange *with) {
                                                        call->number));
 }
 
-static bool take_preview(const exchange *with) {
+static bool show_preview(const exchange *with, vlp_camera *cameras) {
     const vlp_message *call = with->call;
-    if (!call->size)
-        return give_number(with, with->run->host->preview(with->run, call->port, NULL));
-    g_autofree vlp_camera *cameras = g_try_malloc(call->size);
-    if (!cameras)
-        return give_number(with, false);
-    if ((uint64_t)call->number > call->size / sizeof *cameras ||
-        !vlp_channel_read(with->channel, cameras, call->size))
-        return false;
     for (int64_t index = 0; index < call->number; index++)
         cameras[index].size = sizeof *cameras;
     const size_t count =
@@ -134,7 +126,21 @@ static bool take_preview(const exchange *with) {
     const vlp_preview preview = {sizeof preview, call->number,
                                  (int64_t)count, cameras,
                                  points,         (const uint8_t *)(points + 3 * count)};
-    return give_number(with, with->run->host->preview(with->run, call->port, &preview));
+    return with->run->host->preview(with->run, call->port, &preview);
+}
+
+/* A body that memory has no room for is skipped. */
+static bool take_preview(const exchange *with) {
+    const vlp_message *call = with->call;
+    if (!call->size)
+        return give_number(with, with->run->host->preview(with->run, call->port, NULL));
+    if ((uint64_t)call->number > call->size / sizeof(vlp_camera))
+        return false;
+    vlp_camera *body = g_try_malloc(call->size);
+    const bool taken = (!body || vlp_channel_read(with->channel, body, call->size)) &&
+                       give_number(with, body && show_preview(with, body));
+    g_free(body);
+    return taken;
 }
 
 static bool take_tally(const exchange *with) {

@@ -116,6 +116,7 @@ typedef enum vlp_position_source {
 /* A posed camera: x right, y down, z forward. The first pixel's centre is (0.5, 0.5).
  * With (x, y, z) = rotation (X - centre), X falls at (fx x + skew y, fy y) / z + (cx, cy),
  * once the lens has moved (x, y) / z as in voxloupe/lens.h. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is part of the ABI. */
 typedef struct vlp_camera {
     uint32_t size; /* of this struct in the host */
     int32_t width, height;
