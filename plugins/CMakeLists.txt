@@ -3,8 +3,7 @@ add_subdirectory(common)
 
 # The program looks for its plugins in this folder, in the build tree and in an installation.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/voxloupe")
-foreach(plugin compare edt raycast stereo superpixels graphcut reconstruct change)
+foreach(plugin compare edt raycast stereo superpixels graphcut reconstruct change pose)
   add_subdirectory(${plugin})
   install(TARGETS ${plugin} DESTINATION lib/voxloupe)
 endforeach()
-add_subdirectory(pose)

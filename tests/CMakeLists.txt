@@ -57,7 +57,7 @@ add_suite(dependencies)
 target_compile_definitions(test_dependencies PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 foreach(folder scene/arrays scene/cameras scene/geometry host cli viewer operations/pairs
                operations/cuts operations/images operations/scenes operations/reconstruct
-               operations/correspondences real abuse
+               operations/correspondences operations/mapping real abuse
                authoring)
   add_subdirectory(${folder})
 endforeach()

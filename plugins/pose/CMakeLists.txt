@@ -8,3 +8,6 @@ add_library(pose_parts STATIC ${sources})
 target_include_directories(pose_parts PUBLIC .)
 target_link_libraries(pose_parts PUBLIC plugin_common view_set pose_features pose_search)
 set_target_properties(pose_parts PROPERTIES C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+
+voxloupe_add_plugin(pose plugin.c pose.c inputs.c)
+target_link_libraries(pose PRIVATE pose_parts)

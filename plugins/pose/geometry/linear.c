@@ -180,7 +180,7 @@ static double root_between(int degree, const double *coefficients, double low, d
 int polynomial_roots(int degree, const double *coefficients, double *roots) {
     while (degree > 0 && coefficients[degree] == 0)
         degree--;
-    double derivatives[LINEAR_MOST + 1][LINEAR_MOST + 1], bound = 0, slope;
+    double derivatives[LINEAR_MOST + 1][LINEAR_MOST + 1] = {{0}}, bound = 0, slope;
     for (int i = 0; i <= degree; i++)
         derivatives[degree][i] = coefficients[i] / coefficients[degree];
     for (int order = degree - 1; order >= 0; order--) {

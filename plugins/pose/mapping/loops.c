@@ -1,0 +1,119 @@
+#include "loops.h"
+
+enum { SAMPLED_MATCHES = 32, LEAST_SAMPLES_APART = 6, LEAST_HOPS = 4 };
+/* The gap that is put down to drift, in radians: so much for each pair along the shortest way
+ * round, up to a limit. A repeated pattern is off by many times more for each pair. */
+static const double DRIFT_A_HOP = 0.005, MOST_DRIFT = 0.25;
+
+/* A pair is tied if its matches share points, and else `gap` is how far their points lie apart. */
+typedef struct pair_state {
+    bool is_tied;
+    float gap;
+} pair_state;
+
+typedef struct closing {
+    sparse_model *model;
+    pair_state *pairs;
+    int32_t *hops, *queue;
+} closing;
+
+/* The angle at a node's camera between its own point and another. */
+static double gap_at(const sparse_model *model, const graph_node *node, int32_t other) {
+    const double *own = model->points[node->point].place;
+    return distance3(own, model->points[other].place) /
+           distance3(own, model->views[node->view].pose.centre);
+}
+
+static void examine_pairs(const void *context, int from, int to) {
+    const closing *work = context;
+    const sparse_model *model = work->model;
+    for (int index = from; index < to; index++) {
+        const verified_pair *pair = &model->graph.found->pairs[index];
+        const bool is_posed =
+            model->views[pair->first].is_posed && model->views[pair->second].is_posed;
+        const int samples = is_posed ? fewer(pair->count, SAMPLED_MATCHES) : 0;
+        int shared = 0, apart = 0;
+        double roots = 0;
+        for (int i = 0; i < samples; i++) {
+            int32_t nodes[2];
+            nodes_of_match(&model->graph, pair, spread_index(i, samples, pair->count), nodes);
+            const graph_node *a = &model->graph.nodes[nodes[0]], *b = &model->graph.nodes[nodes[1]];
+            if (a->point == NONE || b->point == NONE)
+                continue;
+            shared += a->point == b->point;
+            apart += a->point != b->point;
+            roots += sqrt(gap_at(model, a, b->point));
+        }
+        const bool is_open = apart >= LEAST_SAMPLES_APART && apart > 4 * shared;
+        work->pairs[index] =
+            (pair_state){shared > 0 && !is_open, is_open ? (float)pow(roots / apart, 2) : INFINITY};
+    }
+}
+
+/* Over tied pairs, breadth first. */
+static void count_hops(const closing *work, int start) {
+    const match_graph *graph = &work->model->graph;
+    memset(work->hops, 0xff, (size_t)work->model->view_count * sizeof *work->hops);
+    work->hops[start] = 0;
+    work->queue[0] = start;
+    for (int done = 0, count = 1; done < count; done++) {
+        const int view = work->queue[done];
+        for (int at = graph->pair_starts[view]; at < graph->pair_starts[view + 1]; at++) {
+            const int other = other_view(&graph->found->pairs[graph->pairs[at]], view);
+            if (work->pairs[graph->pairs[at]].is_tied && work->hops[other] == NONE) {
+                work->hops[other] = work->hops[view] + 1;
+                work->queue[count++] = other;
+            }
+        }
+    }
+}
+
+static int join_pair(sparse_model *model, const verified_pair *pair, double widest) {
+    int joined = 0;
+    for (int i = 0; i < pair->count; i++) {
+        int32_t nodes[2];
+        nodes_of_match(&model->graph, pair, i, nodes);
+        const graph_node *a = &model->graph.nodes[nodes[0]], *b = &model->graph.nodes[nodes[1]];
+        if (a->point != NONE && b->point != NONE && a->point != b->point &&
+            gap_at(model, a, b->point) < widest)
+            joined += model_join_points(model, a->point, b->point);
+    }
+    return joined;
+}
+
+/* Gives the widest gap that was joined, in pixels. */
+static double join_ends(const closing *work) {
+    sparse_model *model = work->model;
+    const correspondences *found = model->graph.found;
+    double widest = 0;
+    for (int i = 0, counted = NONE; i < found->pair_count; i++) {
+        const verified_pair *pair = &found->pairs[i];
+        const double gap = work->pairs[i].gap;
+        if (gap > MOST_DRIFT || pair->second < model->fixed_count)
+            continue;
+        if (counted != pair->first)
+            count_hops(work, counted = pair->first);
+        const int hops = work->hops[pair->second];
+        if (hops >= LEAST_HOPS && gap < DRIFT_A_HOP * hops && join_pair(model, pair, 2 * gap))
+            widest = fmax(widest, gap * lens_of_view(model, pair->first)->fx);
+    }
+    return widest;
+}
+
+bool loops_close(sparse_model *model, refinement plan) {
+    workshop *shop = model->shop;
+    const int mark = shop->held_count, pairs = model->graph.found->pair_count;
+    const closing work = {model, workshop_take(shop, (size_t)pairs, sizeof(pair_state)),
+                          workshop_take(shop, (size_t)model->view_count, sizeof(int32_t)),
+                          workshop_take(shop, (size_t)model->view_count, sizeof(int32_t))};
+    const double gap =
+        workshop_for_runs(shop, pairs, 64, examine_pairs, &work) ? join_ends(&work) : 0;
+    workshop_release(shop, mark);
+    if (gap == 0)
+        return false;
+    refinement wide = plan;
+    wide.loss_scale = fmax(gap / 2, plan.loss_scale);
+    model_refine(model, &wide);
+    model_refine(model, &plan);
+    return true;
+}

@@ -1,0 +1,163 @@
+#include "seed.h"
+
+#include "../model/points.h"
+#include "../model/tracks.h"
+#include "growth.h"
+#include "pan.h"
+
+#include <stdlib.h>
+
+enum { PAN_SAMPLES = 9 };
+enum { PARALLAX_MATCHES = 24, MOTION_MATCHES = 300, TRIAL_VIEWS = 4, LEAST_SEED_POINTS = 25 };
+/* As shares of the side: more parallax than the first is no better for a start, and the second is
+ * more than any pan leaves. */
+static const double AMPLE_PARALLAX = 0.02, CLEAR_PARALLAX = 0.005;
+/* In radians: the angle at which a seed's points must see their views, and that within which two
+ * motions are the same. */
+static const double LEAST_SEED_ANGLE = 0.035, SAME_MOTION = 0.01;
+/* A motion from a guessed lens misses by many pixels until it is adjusted. */
+static const double ROUGH_TOLERANCE = 60;
+
+bool seeds_are_mostly_pans(const sparse_model *model) {
+    const correspondences *found = model->graph.found;
+    const int samples = fewer(found->pair_count, PAN_SAMPLES);
+    int pans = 0;
+    for (int i = 0; i < samples; i++) {
+        const verified_pair *pair = &found->pairs[spread_index(i, samples, found->pair_count)];
+        pans += pan_of_pair(model, pair).is_pan;
+    }
+    return 2 * pans > samples;
+}
+
+bool seed_has_parallax(const sparse_model *model, const verified_pair *pair, bool among_pans) {
+    const pan_fit fit = pan_of_pair(model, pair);
+    return among_pans ? fit.parallax > CLEAR_PARALLAX : !fit.is_pan;
+}
+
+static int rays_of_pair(const sparse_model *model, const verified_pair *pair, int most,
+                        ray_match *rays) {
+    return sample_rays(model, pair, lens_of_view(model, pair->first),
+                       lens_of_view(model, pair->second), most, rays);
+}
+
+/* As a share of the picture's side. */
+static double rough_parallax(const sparse_model *model, const verified_pair *pair) {
+    ray_match rays[PARALLAX_MATCHES];
+    double rotation[9];
+    const vlp_camera *lens = lens_of_view(model, pair->first);
+    return parallax_of_matches(rays, rays_of_pair(model, pair, PARALLAX_MATCHES, rays), rotation) *
+           lens->fx / longer_side(lens);
+}
+
+typedef struct ranking {
+    const sparse_model *model;
+    seed_pair *seeds;
+} ranking;
+
+/* Matches that other views see too count double, since a third view must follow. */
+static void rank_pairs(const void *context, int from, int to) {
+    const ranking *work = context;
+    const match_graph *graph = &work->model->graph;
+    for (int index = from; index < to; index++) {
+        const verified_pair *pair = &graph->found->pairs[index];
+        const int samples = fewer(pair->count, PARALLAX_MATCHES);
+        int shared = 0;
+        for (int i = 0; i < samples; i++) {
+            int32_t at[2];
+            nodes_of_match(graph, pair, spread_index(i, samples, pair->count), at);
+            shared += graph->edge_starts[at[0] + 1] - graph->edge_starts[at[0]] > 1;
+        }
+        const double parallax = rough_parallax(work->model, pair);
+        const double rank = graph->strengths[index] * (1 + (double)shared / samples) *
+                            pow(fmin(parallax / AMPLE_PARALLAX, 1), 1.5) *
+                            (graph->is_backbone[index] ? 1 : 0.3);
+        work->seeds[index] = (seed_pair){index, rank > 0 ? (float)rank : 0};
+    }
+}
+
+static int falling_ranks(const void *left, const void *right) {
+    const seed_pair *a = left, *b = right;
+    return a->rank != b->rank ? (a->rank < b->rank) - (a->rank > b->rank) : a->pair - b->pair;
+}
+
+seed_pair *seeds_rank(const sparse_model *model) {
+    const int count = model->graph.found->pair_count;
+    const ranking work = {model, workshop_take(model->shop, (size_t)count, sizeof(seed_pair))};
+    if (workshop_for_runs(model->shop, count, 16, rank_pairs, &work))
+        qsort(work.seeds, (size_t)count, sizeof *work.seeds, falling_ranks);
+    return work.seeds;
+}
+
+/* Leaves the adjusted motion in `motion`. */
+static void start_pair(sparse_model *model, const verified_pair *pair, camera_pose *motion) {
+    const int32_t views[2] = {pair->second, pair->first};
+    model_forget(model);
+    model_pose_view(model, pair->first, &(camera_pose){{1, 0, 0, 0, 1, 0, 0, 0, 1}, {0}});
+    model_pose_view(model, pair->second, motion);
+    const double tolerance = model->tolerance;
+    refinement plan = {{views, 1}, MOTION_MATCHES, FREES_NOTHING, tolerance, {20, 1e-3}};
+    model->tolerance = ROUGH_TOLERANCE;
+    tracks_create(model, plan.views);
+    model_refine(model, &plan);
+    model->tolerance = 2 * tolerance;
+    model_clear_points(model);
+    tracks_create(model, plan.views);
+    model->tolerance = tolerance;
+    *motion = model->views[pair->second].pose;
+    normalise3(motion->centre);
+}
+
+/* How much the model explains beyond what its points' places take up; 0 if it has no depth. */
+static double merit_of_model(const sparse_model *model) {
+    const graph_node *nodes = model->graph.nodes;
+    double merit = 0;
+    int deep = 0, points = 0;
+    for (int i = 0; i < model->point_count; i++) {
+        const model_point *point = &model->points[i];
+        if (!point->count)
+            continue;
+        double fit = 0;
+        for (int32_t node = point->head; node != NONE; node = nodes[node].next)
+            fit += cauchy_weight(node_error(model, &nodes[node], point->place), 1);
+        merit += fit * (point->count - 1.5) / point->count;
+        deep += point_widest_cosine(model, point) < cos(LEAST_SEED_ANGLE);
+        points++;
+    }
+    return deep >= LEAST_SEED_POINTS && 4 * deep > points ? merit : 0;
+}
+
+static bool is_same_motion(const camera_pose *a, const camera_pose *b) {
+    return rotation_angle_between(a->rotation, b->rotation) < SAME_MOTION &&
+           distance3(a->centre, b->centre) < 5 * SAME_MOTION;
+}
+
+bool seed_plant(sparse_model *model, const verified_pair *pair, lens_freedom freedom) {
+    const growth_options trial = {.most_views = TRIAL_VIEWS, .freedom = freedom};
+    ray_match rays[MOTION_MATCHES];
+    camera_pose motions[MOST_MOTIONS], adjusted[MOST_MOTIONS];
+    model_forget(model);
+    const int count =
+        motions_of_matches(rays, rays_of_pair(model, pair, MOTION_MATCHES, rays), motions);
+    int best = NONE;
+    double most = 0;
+    for (int i = 0; i < count && workshop_works(model->shop); i++) {
+        adjusted[i] = motions[i];
+        start_pair(model, pair, &adjusted[i]);
+        bool is_new = true;
+        for (int j = 0; j < i; j++)
+            is_new = is_new && !is_same_motion(&adjusted[i], &adjusted[j]);
+        if (!is_new)
+            continue;
+        model_grow(model, &trial);
+        const double merit = merit_of_model(model);
+        if (merit > most) {
+            most = merit;
+            best = i;
+        }
+    }
+    if (best == NONE)
+        return false;
+    start_pair(model, pair, &motions[best]);
+    model_grow(model, &trial);
+    return workshop_works(model->shop);
+}

@@ -1,0 +1,6 @@
+/* The operation `pose`. */
+#pragma once
+
+#include <voxloupe/plugin.h>
+
+vlp_status pose_run(vlp_run *run);
