@@ -2,9 +2,10 @@
 
 #include "kernels.h"
 
-/* Of a grey picture, in its pixels. */
-static const float CAMERA_BLUR = 0.5F;
-/* A blob of half a grey level in 255. Selection keeps such faint ones only in plain pictures. */
+/* Of a grey picture, in its pixels. Less than Lowe's 0.5 smooths more, and finds more again. */
+static const float CAMERA_BLUR = 0.35F;
+/* A blob of about three grey levels in 255. Selection keeps such faint ones only in plain pictures.
+ */
 static const float LEAST_STRENGTH = 0.0015F;
 
 sift_constants scale_space_plan(int width, int height, int zoom) {

@@ -9,10 +9,10 @@
 enum { IN_CELL = 6, MOST_CELLS_ALONG = 48, COMPANY = 2 };
 
 /* Between the distances to the nearest descriptor and to the next. */
-static const float LAX_RATIO = 0.9F;
+static const float LAX_RATIO = 0.95F;
 static const float DISTINCT_RATIO = 0.7F;
 /* By how much of its length a neighbour's offset, or its own turn and growth, may be off. */
-static const float SLACK = 0.55F;
+static const float SLACK = 0.42F;
 
 /* The features that found a keypoint nearest. */
 typedef struct claim {

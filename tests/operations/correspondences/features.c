@@ -254,7 +254,7 @@ int main(int count, char **words) {
         cmocka_unit_test(masked_damaged_tiny_and_plain_pictures_give_no_false_keypoints),
         cmocka_unit_test(every_variant_finds_what_the_portable_code_does)};
     backend = backend_named(count, words);
-    return backend_works("reconstruct", vlp_backend_name(backend))
+    return backend_works("pose", vlp_backend_name(backend))
                ? cmocka_run_group_tests(tests, NULL, NULL)
                : STATUS_SKIPPED;
 }

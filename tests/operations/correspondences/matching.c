@@ -339,7 +339,7 @@ int main(int count, char **words) {
         cmocka_unit_test(shuffled_views_join_by_their_looks_on_any_number_of_threads),
         cmocka_unit_test(two_places_stay_apart)};
     backend = backend_named(count, words);
-    return backend_works("reconstruct", vlp_backend_name(backend))
+    return backend_works("pose", vlp_backend_name(backend))
                ? cmocka_run_group_tests(tests, NULL, NULL)
                : STATUS_SKIPPED;
 }

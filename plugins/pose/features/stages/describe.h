@@ -147,11 +147,13 @@ VLP_FUNCTION void sift_describe(const sift_constants *constants, const sift_memo
     const sift_peak peak = sift_fit_peak(constants, memory, picture, site);
     const float level = (float)site.level + peak.level, scale = (float)(1 << site.octave);
     const float sigma = SIFT_SIGMA * sift_power_of_two(level * (1.0F / SIFT_STEPS));
+    /* The level below the nearest is a little sharper, which tells more patches apart. */
     const patch_frame frame = {
-        sift_level(constants, memory, picture, site.octave, (int)(level + 0.5F)),
+        sift_level(constants, memory, picture, site.octave, (int)vlp_maxf(level - 0.5F, 0)),
         constants->octaves[site.octave].width, constants->octaves[site.octave].height,
         (float)site.x + peak.x, (float)site.y + peak.y};
     sift_point point = {frame.x * scale, frame.y * scale, sigma * scale, {0, 0}, 0};
+    const float step = 1.15F * sigma;
     patch_gradients gradients;
     patch_measure(frame, 0.6F * sigma, 0, 60, &gradients);
     sift_orient(&gradients, &point);
@@ -160,7 +162,7 @@ VLP_FUNCTION void sift_describe(const sift_constants *constants, const sift_memo
         float axis[2], roots[SIFT_SQUARES * SIFT_SQUARES * SIFT_DIRECTIONS],
             vector[DESCRIPTOR_SIZE];
         patch_unit_vector(which ? point.turns[1] : point.turns[0], axis);
-        patch_measure(frame, sigma * axis[0], sigma * axis[1], 250, &gradients);
+        patch_measure(frame, step * axis[0], step * axis[1], 250, &gradients);
         sift_histogram(&gradients, roots);
         sift_compress(roots, vector);
         descriptor_store(vector, memory->descriptors +

@@ -1,5 +1,5 @@
 /* The gradients about a keypoint, on a grid that is turned and scaled with it. A level is so smooth
- * that a sample for each sigma loses nothing, and every loop then has a fixed length. */
+ * that about a sample for each sigma is enough, and every loop then has a fixed length. */
 #pragma once
 
 #include "shared.h"
