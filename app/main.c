@@ -76,13 +76,13 @@ static bool dispatch(const vlp_registry *registry, char **words, const char **to
     if (strcmp(name, "--version") == 0)
         printf("voxloupe %s (plugin ABI %d)\n", VLP_VERSION, VLP_ABI_VERSION);
     else if (help && operation)
-        vlp_operation_help(operation);
+        vlp_operation_help(registry, operation);
     else if (help && chosen)
         chosen->help();
     else if (help)
         print_overview(registry);
     else if (operation)
-        return vlp_operation_command(operation, words + 1, error);
+        return vlp_operation_command(registry, operation, words + 1, error);
     else
         return chosen ? chosen->run(registry, words + 1, error)
                       : vlp_view_command(registry, words, error);

@@ -22,13 +22,18 @@ static void show_result(const vlp_step_run *run, bool succeeded) {
     json_auto_t *report = in_session ? json_pack("{si}", "id", run->step) : json_object();
     json_object_update_new(report, vlp_report_new(run->job));
     vlp_report_add_results(report, run);
-    if (in_session)
-        json_array_append(console->reports, report);
+    const bool prepares = !in_session && run->index + 1 < run->count;
+    if (in_session || prepares)
+        json_array_append(in_session ? console->reports : console->earlier, report);
+    else if (json_array_size(console->earlier))
+        json_object_set(report, "earlier_steps", console->earlier);
     const char *name = run->job->operation->name;
-    g_autofree char *label = in_session ? g_strdup_printf("%s (node %d)", name, run->step) : NULL;
+    g_autofree char *label = in_session ? g_strdup_printf("%s (node %d)", name, run->step)
+                             : prepares ? g_strdup(name)
+                                        : NULL;
     if (!console->json)
         vlp_report_print_metrics(run->job->metrics, label);
-    if (!console->json || !in_session)
+    if (!console->json || !label)
         vlp_report_print(report, label ? label : name, console->json);
 }
 

@@ -10,6 +10,7 @@ typedef struct vlp_console {
     vlp_meter meter;
     bool json;
     json_t *reports; /* for a session, the array that collects its steps' reports; else NULL */
+    json_t *earlier; /* for a command, the same of the steps that prepare its inputs */
 } vlp_console;
 
 /* A runner with the command's flags, which reports to `console`. */

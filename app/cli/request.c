@@ -1,5 +1,6 @@
 #include "app/cli/request.h"
 
+#include "app/cli/terminal.h"
 #include "app/host/values/value_file.h"
 
 bool vlp_port_takes_folder(const vlp_declaration *operation, int port) {
@@ -14,9 +15,7 @@ uint32_t vlp_operation_flags(const vlp_declaration *operation) {
         if (kinds & VLP_VIEWS || vlp_port_takes_folder(operation, port))
             flags |= VLP_FLAG_GLOBS | VLP_FLAG_DEPTH_SCALE;
         if (kinds & VLP_VIEWS)
-            flags |= VLP_FLAG_MASKS;
-        if (operation->inputs[port].flags & VLP_UNPOSED)
-            flags |= VLP_FLAG_SURVEY;
+            flags |= VLP_FLAG_MASKS | VLP_FLAG_SURVEY;
         if (kinds & (VLP_DEPTH | VLP_DISPARITY))
             flags |= VLP_FLAG_SCALES;
     }
@@ -41,6 +40,32 @@ static bool read_optional_input(vlp_request *request, int port, vlp_arguments *a
     return vlp_arguments_value(arguments, &paths[place], error);
 }
 
+static int parameter_named(const vlp_arguments *arguments, const vlp_declaration *operation) {
+    for (int index = 0; index < operation->parameter_count; index++)
+        if (vlp_arguments_names(arguments, &operation->parameters[index]))
+            return index;
+    return -1;
+}
+
+static bool read_other_flag(vlp_request *request, vlp_arguments *arguments, GError **error) {
+    for (int kind = 0; kind < VLP_PREPARATION_COUNT; kind++) {
+        vlp_preparation *earlier = &request->preparations.of[kind];
+        const int parameter =
+            earlier->operation ? parameter_named(arguments, earlier->operation) : -1;
+        const int output =
+            earlier->operation ? vlp_output_find(earlier->operation, arguments->flag) : -1;
+        if (parameter < 0 && output < 0)
+            continue;
+        if (!request->prepared_by[kind])
+            request->prepared_by[kind] = arguments->word;
+        return output >= 0
+                   ? vlp_arguments_value(arguments, &earlier->exports[output], error)
+                   : vlp_arguments_setting(arguments, &earlier->operation->parameters[parameter],
+                                           &earlier->settings.of[parameter], error);
+    }
+    return vlp_common_read(&request->common, arguments, error);
+}
+
 static bool read_word(vlp_request *request, vlp_arguments *arguments, GError **error) {
     const vlp_declaration *operation = request->operation;
     if (!arguments->flag[0] && next_required_input(request) >= 0) {
@@ -54,18 +79,20 @@ static bool read_word(vlp_request *request, vlp_arguments *arguments, GError **e
     const int output = first ? 0 : vlp_output_find(operation, arguments->flag);
     if (output >= 0)
         return vlp_arguments_value(arguments, &request->outputs[output], error);
-    const int parameter = vlp_parameter_find(operation, arguments->flag);
-    if (parameter >= 0)
-        request->settings.is_typed[parameter] = true;
-    return vlp_parameter_or_common_read(arguments, operation, &request->settings, &request->common,
-                                        error);
+    const int parameter = parameter_named(arguments, operation);
+    if (parameter < 0)
+        return read_other_flag(request, arguments, error);
+    request->settings.is_typed[parameter] = true;
+    return vlp_arguments_setting(arguments, &operation->parameters[parameter],
+                                 &request->settings.of[parameter], error);
 }
 
-bool vlp_request_read_inputs(vlp_request *request, const vlp_declaration *operation, char **words,
-                             GError **error) {
+static bool read_words(vlp_request *request, const vlp_registry *registry,
+                       const vlp_declaration *operation, char **words, GError **error) {
     *request = (vlp_request){.operation = operation,
                              .common = vlp_common_defaults(vlp_operation_flags(operation))};
     vlp_settings_reset(&request->settings, operation);
+    vlp_preparations_find(&request->preparations, registry, operation);
     for (vlp_arguments arguments = {.rest = words}; vlp_arguments_next(&arguments);)
         if (!read_word(request, &arguments, error))
             return false;
@@ -74,9 +101,14 @@ bool vlp_request_read_inputs(vlp_request *request, const vlp_declaration *operat
            VLP_MISUSE(error, "the input '%s' is missing", operation->inputs[missing].key);
 }
 
-bool vlp_request_read(vlp_request *request, const vlp_declaration *operation, char **words,
-                      GError **error) {
-    if (!vlp_request_read_inputs(request, operation, words, error))
+bool vlp_request_read_inputs(vlp_request *request, const vlp_declaration *operation, char **words,
+                             GError **error) {
+    return read_words(request, NULL, operation, words, error);
+}
+
+bool vlp_request_read(vlp_request *request, const vlp_registry *registry,
+                      const vlp_declaration *operation, char **words, GError **error) {
+    if (!read_words(request, registry, operation, words, error))
         return false;
     bool any = operation->output_count == 0 || operation->outputs[0].flags & VLP_OPTIONAL;
     for (int port = 0; port < operation->output_count; port++) {
@@ -113,4 +145,29 @@ vlp_node *vlp_request_add_step(const vlp_request *request, vlp_graph *graph) {
         step->recipe.wanted[port] = request->outputs[port] != NULL;
     }
     return step;
+}
+
+static bool has_bare_input(const vlp_graph *graph) {
+    for (guint index = 0; index < graph->nodes->len; index++) {
+        const vlp_value *value = vlp_graph_at(graph, index)->values[0];
+        if (value && vlp_views_are_bare(value->views))
+            return true;
+    }
+    return false;
+}
+
+bool vlp_request_prepare(vlp_request *request, vlp_graph *graph, vlp_node *step, GError **error) {
+    const vlp_view_filter *filter = &request->common.filter;
+    if ((filter->positions || filter->control) && !has_bare_input(graph))
+        return VLP_MISUSE(error, "--%s is for a folder of photographs that are still to be posed",
+                          filter->positions ? "positions" : "control");
+    g_autoptr(GPtrArray) notes = vlp_preparations_add(&request->preparations, graph, step);
+    for (int kind = 0; kind < VLP_PREPARATION_COUNT; kind++)
+        if (request->prepared_by[kind] && !request->preparations.of[kind].step)
+            return VLP_MISUSE(error, "%s is a flag of %s, which these inputs do not need",
+                              request->prepared_by[kind],
+                              request->preparations.of[kind].operation->name);
+    for (guint index = 0; index < notes->len; index++)
+        vlp_say("voxloupe: %s", (const char *)notes->pdata[index]);
+    return true;
 }

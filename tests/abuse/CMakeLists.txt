@@ -3,7 +3,7 @@ pkg_check_modules(SEEDING REQUIRED IMPORTED_TARGET libtiff-4 libzstd spng zlib)
 
 file(GLOB sources CONFIGURE_DEPENDS fuzzing/*.c)
 list(FILTER sources EXCLUDE REGEX "/fuzzer.c$")
-add_library(fuzz_targets STATIC ${sources})
+add_library(fuzz_targets STATIC ${sources} ../support/files/exif_case.c)
 target_link_libraries(fuzz_targets PUBLIC voxloupe_host PkgConfig::JANSSON PkgConfig::SEEDING)
 target_compile_definitions(fuzz_targets PUBLIC TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests")
 

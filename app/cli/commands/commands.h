@@ -5,8 +5,9 @@
 #include "app/cli/terminal.h"
 #include "app/host/registry/registry.h"
 
-bool vlp_operation_command(const vlp_declaration *operation, char **words, GError **error);
-void vlp_operation_help(const vlp_declaration *operation);
+bool vlp_operation_command(const vlp_registry *registry, const vlp_declaration *operation,
+                           char **words, GError **error);
+void vlp_operation_help(const vlp_registry *registry, const vlp_declaration *operation);
 
 bool vlp_view_command(const vlp_registry *registry, char **words, GError **error);
 void vlp_view_help(void);

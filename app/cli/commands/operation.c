@@ -11,17 +11,21 @@ static int count_sets(const vlp_declaration *operation) {
     return count;
 }
 
-bool vlp_operation_command(const vlp_declaration *operation, char **words, GError **error) {
+bool vlp_operation_command(const vlp_registry *registry, const vlp_declaration *operation,
+                           char **words, GError **error) {
     vlp_request request;
-    if (!vlp_request_read(&request, operation, words, error))
+    if (!vlp_request_read(&request, registry, operation, words, error))
         return false;
     request.common.filter.masks_shared = count_sets(operation) > 1;
     g_autoptr(vlp_runtime) runtime = vlp_runtime_new(request.common.max_memory, NULL);
     if (vlp_request_has_folders(&request))
         return vlp_batch_run(&request, runtime, error);
-    vlp_console console = {.json = request.common.json};
+    json_auto_t *earlier = json_array();
+    vlp_console console = {.json = request.common.json, .earlier = earlier};
     const vlp_runner runner = vlp_console_runner(&console, runtime, &request.common);
     g_autoptr(vlp_graph) graph = vlp_graph_new();
-    return vlp_runner_open_inputs(&runner, graph, vlp_request_add_step(&request, graph), error) &&
+    vlp_node *step = vlp_request_add_step(&request, graph);
+    return vlp_runner_open_inputs(&runner, graph, step, error) &&
+           vlp_request_prepare(&request, graph, step, error) &&
            vlp_console_run(&runner, graph, NULL, NULL, error);
 }

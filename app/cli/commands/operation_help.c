@@ -55,7 +55,19 @@ static void print_columns(const vlp_columns *columns) {
     }
 }
 
-void vlp_operation_help(const vlp_declaration *operation) {
+static void print_preparations(const vlp_registry *registry, const vlp_declaration *operation) {
+    vlp_preparations preparations;
+    vlp_preparations_find(&preparations, registry, operation);
+    for (int kind = 0; kind < VLP_PREPARATION_COUNT; kind++) {
+        const vlp_declaration *earlier = preparations.of[kind].operation;
+        if (earlier)
+            printf("  Where an input %s, %s runs first. Its parameters and --%s FILE are taken "
+                   "here.\n",
+                   vlp_preparation_reason(kind), earlier->name, earlier->outputs->key);
+    }
+}
+
+void vlp_operation_help(const vlp_registry *registry, const vlp_declaration *operation) {
     printf("%s\n\nUsage: voxloupe %s", operation->summary, operation->name);
     for (int port = 0; port < operation->input_count; port++) {
         g_autofree char *label = input_label(&operation->inputs[port]);
@@ -72,6 +84,7 @@ void vlp_operation_help(const vlp_declaration *operation) {
     if (operation->input_count && vlp_port_takes_folder(operation, 0))
         printf(
             "  Folders of images give a run for each name, with {name} in the outputs' paths.\n");
+    print_preparations(registry, operation);
     printf("%s", operation->output_count ? "\nOutputs:\n" : "");
     for (int port = 0; port < operation->output_count; port++) {
         g_autofree char *label =

@@ -40,6 +40,8 @@ static bool check_input(const vlp_runner *runner, const vlp_node *step, int port
     if (!vlp_runner_open(runner, file, error))
         return false;
     const vlp_value *value = file->values[0];
+    if (!vlp_port_check_posed(input, value, error))
+        return vlp_node_blame(error, step);
     g_autofree char *kinds = vlp_kinds_describe(input->kinds);
     return vlp_port_accepts(input, value) ||
            (value->is_file && input->kinds & (VLP_ARRAY_KINDS | VLP_GEOMETRY_KINDS)) ||

@@ -51,6 +51,22 @@ static size_t existing_length(const char *pattern) {
     return 0;
 }
 
+/* Those of the link or, if they are still to be made, the ones that they will be made from. */
+static const vlp_value *likely_views(const vlp_graph *graph, vlp_link link) {
+    for (const vlp_node *node; (node = vlp_graph_find(graph, link.node));) {
+        const int port = node->operation ? vlp_views_input_find(node->operation) : -1;
+        if (node->values[link.port] || port < 0)
+            return node->values[link.port];
+        link = node->recipe.inputs[port];
+    }
+    return NULL;
+}
+
+static bool awaits_views(const vlp_graph *graph, const vlp_node *step, int port) {
+    return step->operation->outputs[port].flags & VLP_PER_VIEW &&
+           vlp_graph_source(graph, step, vlp_views_input_find(step->operation))->operation;
+}
+
 /* The paths of an output's items. They are named after the step's views if the output is per view,
  * and else after its first input if that is one file. {name} stays as it is in `folder`. */
 static GPtrArray *expand(const vlp_graph *graph, const vlp_node *node, int port, const char *folder,
@@ -64,7 +80,9 @@ static GPtrArray *expand(const vlp_graph *graph, const vlp_node *node, int port,
                                ? node->recipe.inputs[per_view ? vlp_views_input_find(operation) : 0]
                                : (vlp_link){node->id, 0};
     const vlp_node *source = vlp_graph_find(graph, input.node);
-    const vlp_value *value = source ? source->values[input.port] : NULL;
+    const vlp_value *value = per_view ? likely_views(graph, input)
+                             : source ? source->values[input.port]
+                                      : NULL;
     if (per_view && !(value && value->views))
         return VLP_REFUSE_NULL(error, "%s: the views that name these files are not open", whole);
     const vlp_kind kind = operation ? operation->outputs[port].kinds : node->values[0]->kind;
@@ -110,8 +128,31 @@ static bool name_outputs(const vlp_graph *graph, vlp_node *step, const char *fol
         outputs->paths[port] = expand(graph, step, port, folder, pattern, error);
         if (!outputs->paths[port])
             return false;
+        outputs->patterns[port] = awaits_views(graph, step, port) ? g_strdup(pattern) : NULL;
     }
+    outputs->folder = g_strdup(folder);
     return true;
+}
+
+bool vlp_outputs_settle(vlp_outputs *outputs, const vlp_graph *graph, GError **error) {
+    const vlp_node *step = vlp_graph_find(graph, outputs->step);
+    bool any = false;
+    for (int port = 0; port < VLP_MAX_PORTS; port++) {
+        if (!outputs->patterns[port])
+            continue;
+        any = true;
+        g_ptr_array_unref(outputs->paths[port]);
+        outputs->paths[port] =
+            expand(graph, step, port, outputs->folder, outputs->patterns[port], error);
+        if (!outputs->paths[port])
+            return false;
+    }
+    if (!any)
+        return true;
+    g_auto(vlp_conflicts) conflicts = vlp_conflicts_of_graph(graph);
+    const vlp_link views = step->recipe.inputs[vlp_views_input_find(step->operation)];
+    vlp_conflicts_add_value(&conflicts, NULL, likely_views(graph, views));
+    return require_outputs(&conflicts, outputs, error);
 }
 
 /* A file that no step reads may well be an earlier export, opened to be looked at, and so may be
@@ -156,8 +197,11 @@ vlp_outputs *vlp_outputs_named_after(const char *const patterns[VLP_MAX_PORTS], 
 }
 
 void vlp_outputs_free(vlp_outputs *outputs) {
-    for (int port = 0; port < VLP_MAX_PORTS; port++)
+    for (int port = 0; port < VLP_MAX_PORTS; port++) {
         g_clear_pointer(&outputs->paths[port], g_ptr_array_unref);
+        g_free(outputs->patterns[port]);
+    }
+    g_free(outputs->folder);
     g_clear_pointer(&outputs->staging, vlp_staging_free);
     g_free(outputs);
 }

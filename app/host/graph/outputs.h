@@ -14,8 +14,12 @@ typedef struct vlp_outputs {
     int step;                        /* the id of its node, if it was planned from a graph */
     GPtrArray *paths[VLP_MAX_PORTS]; /* of text, by item; NULL for an output that is not saved */
     bool is_set[VLP_MAX_PORTS];      /* whether it is of views */
-    vlp_staging *staging;            /* NULL until the first file is written */
-    bool is_swept;                   /* vlp_outputs_sweep has been called */
+    /* For a per-view output whose views an earlier step makes; else NULL. Its `paths` are then
+     * those of all the photographs that it might have, until vlp_outputs_settle. */
+    char *patterns[VLP_MAX_PORTS];
+    char *folder;         /* that those count from, or NULL */
+    vlp_staging *staging; /* NULL until the first file is written */
+    bool is_swept;        /* vlp_outputs_sweep has been called */
 } vlp_outputs;
 
 /* A vlp_outputs for each step, in the order to run them. They go to the steps' `exports`, or with
@@ -24,6 +28,8 @@ typedef struct vlp_outputs {
  * name, and an output that would replace an input or the file `session`. Both texts may be NULL. */
 GPtrArray *vlp_outputs_plan(vlp_graph *graph, const char *folder, const char *session,
                             GError **error);
+/* Names the files after the views that the step's input has by now. */
+bool vlp_outputs_settle(vlp_outputs *outputs, const vlp_graph *graph, GError **error);
 /* The files of one run among those of a folder, named after the file `input`, and not yet checked.
  * `patterns` is by port, with NULL for an output that is not saved. */
 vlp_outputs *vlp_outputs_named_after(const char *const patterns[VLP_MAX_PORTS], const char *input);

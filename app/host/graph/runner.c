@@ -63,9 +63,12 @@ vlp_step_run *vlp_runner_begin(const vlp_runner *runner, const vlp_graph *graph,
         if (!value)
             continue;
         run->job->inputs[port] = vlp_value_ref(value);
-        run->files[port].is_provisional = value->is_file && !source->is_typed;
-        run->files[port].depth_scale = source->filter.depth_scale;
-        run->files[port].disparity_scale = source->filter.disparity_scale;
+        const bool may_be_bare = source->path && value->views &&
+                                 !vlp_views_are_bare(value->views) &&
+                                 step->operation->inputs[port].flags & VLP_UNPOSED;
+        run->files[port].is_provisional = (value->is_file || may_be_bare) && !source->is_typed;
+        run->files[port].filter = vlp_view_filter_copy_typed(source->filter);
+        run->files[port].filter.ignores_cameras = may_be_bare;
     }
     for (int port = 0; port < step->operation->output_count; port++)
         run->job->wanted[port] = vlp_graph_makes(graph, step, port);
@@ -76,16 +79,15 @@ vlp_step_run *vlp_runner_begin(const vlp_runner *runner, const vlp_graph *graph,
 static bool reopen_for_port(const vlp_step_run *run, int port, GError **error) {
     vlp_job *job = run->job;
     const uint32_t kinds = vlp_port_file_kinds(&job->operation->inputs[port]);
-    const vlp_view_filter scales = {.depth_scale = run->files[port].depth_scale,
-                                    .disparity_scale = run->files[port].disparity_scale};
-    const bool is_scaled = (kinds & VLP_DEPTH && scales.depth_scale > 0) ||
-                           (kinds & VLP_DISPARITY && scales.disparity_scale > 0);
+    const vlp_view_filter filter = run->files[port].filter;
+    const bool is_scaled = (kinds & VLP_DEPTH && filter.depth_scale > 0) ||
+                           (kinds & VLP_DISPARITY && filter.disparity_scale > 0);
     /* A picture that was opened in its palette's colours may be a mask or labels by its indices. */
     const uint32_t settled = kinds & (VLP_MASK | VLP_LABELS) ? kinds & ~VLP_IMAGE : kinds;
-    if (job->inputs[port]->kind & settled && !is_scaled)
+    if (job->inputs[port]->kind & settled && !is_scaled && !filter.ignores_cameras)
         return true;
     g_autoptr(vlp_value) opened = job->inputs[port];
-    job->inputs[port] = vlp_value_open(job->runtime, opened->name, kinds, scales, error);
+    job->inputs[port] = vlp_value_open(job->runtime, opened->name, kinds, filter, error);
     return job->inputs[port] != NULL;
 }
 
@@ -141,6 +143,8 @@ void vlp_step_run_end(const vlp_step_run *run, vlp_node *step) {
 }
 
 void vlp_step_run_free(vlp_step_run *run) {
+    for (int port = 0; port < VLP_MAX_PORTS; port++)
+        vlp_view_filter_clear(&run->files[port].filter);
     vlp_job_free(run->job);
     g_free(run);
 }
@@ -185,6 +189,8 @@ static bool run_step(const vlp_runner *runner, vlp_graph *graph, const GPtrArray
     const vlp_declaration *operation = step->operation;
     if (!may_continue(runner, error) || !vlp_runner_open_inputs(runner, graph, step, error))
         return false;
+    if (!vlp_outputs_settle(outputs, graph, error))
+        return vlp_node_blame(error, step);
     g_autoptr(vlp_step_run) run = vlp_runner_begin(runner, graph, step);
     run->index = index;
     run->count = plan->len;

@@ -1,5 +1,6 @@
-/* Runs the steps of a graph. A single command is a graph of one step, a folder is such a graph for
- * each set of files, and a session or the viewer has any number of steps.
+/* Runs the steps of a graph. A single command is a graph of one step and any that prepare its
+ * inputs, a folder is such a graph for each set of files, and a session or the viewer has any
+ * number of steps.
  *
  * vlp_runner_run takes a whole graph from start to end. The viewer and folders instead take a step
  * at a time, so that the slow part can be on another thread:
@@ -38,10 +39,10 @@ struct vlp_step_run {
     int step;     /* the id of its node */
     vlp_job *job; /* holds the inputs, and afterwards the results and warnings */
     /* For each input, whether it is a file that was opened before its port was known, and the
-     * scales to read it with if the port wants another kind. */
+     * filter to read it with if the port would read it otherwise. */
     struct {
         bool is_provisional;
-        double depth_scale, disparity_scale;
+        vlp_view_filter filter;
     } files[VLP_MAX_PORTS];
 
     /* The caller may set these before computing. */

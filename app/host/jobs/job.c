@@ -7,7 +7,15 @@
 #include "scene/matrix.h"
 
 bool vlp_port_accepts(const vlp_port *port, const vlp_value *value) {
-    return (port->kinds & value->kind) != 0;
+    return port->kinds & value->kind &&
+           (port->flags & VLP_UNPOSED || !vlp_views_are_bare(value->views));
+}
+
+bool vlp_port_check_posed(const vlp_port *port, const vlp_value *value, GError **error) {
+    return port->flags & VLP_UNPOSED || !vlp_views_are_bare(value->views) ||
+           VLP_REFUSE(error,
+                      "%s: its photographs have no cameras, which '%s' needs; find them with pose",
+                      value->name, port->key);
 }
 
 static const vlp_device *device_for(const vlp_job *job, vlp_backend backend, GError **error) {
@@ -58,11 +66,8 @@ static bool check_inputs(const vlp_job *job, GError **error) {
     for (int index = 0; index < job->operation->input_count; index++) {
         const vlp_port *port = &job->operation->inputs[index];
         const vlp_value *value = job->inputs[index];
-        if (value && !(port->flags & VLP_UNPOSED) && vlp_views_are_bare(value->views))
-            return VLP_REFUSE(error,
-                              "%s: its photographs have no cameras, which %s needs for '%s'; find "
-                              "them with 'voxloupe pose'",
-                              value->name, job->operation->name, port->key);
+        if (value && !vlp_port_check_posed(port, value, error))
+            return false;
         if (value ? vlp_port_accepts(port, value) : port->flags & VLP_OPTIONAL)
             continue;
         g_autofree char *kinds = vlp_kinds_describe(port->kinds);

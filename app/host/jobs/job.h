@@ -5,6 +5,8 @@
 #include "app/host/jobs/state/job_state.h"
 
 bool vlp_port_accepts(const vlp_port *port, const vlp_value *value);
+/* Refuses bare photographs, unless the port takes them. */
+bool vlp_port_check_posed(const vlp_port *port, const vlp_value *value, GError **error);
 /* Sets `backend`. A named backend never falls back. Running does this too. */
 bool vlp_job_choose_backend(vlp_job *job, GError **error);
 /* Replaces any earlier results. After a failure there are no outputs. */

@@ -42,7 +42,8 @@ static void add_argument(GString *line, const char *key, const char *value) {
 /* An input that takes one array reads the first of those that were made for each view. */
 static char *first_view_path(const vlp_graph *graph, const vlp_node *step, const char *pattern) {
     const vlp_node *file = vlp_graph_source(graph, step, vlp_views_input_find(step->operation));
-    const vlp_views *views = file && file->values[0] ? file->values[0]->views : NULL;
+    const int port = step->recipe.inputs[vlp_views_input_find(step->operation)].port;
+    const vlp_views *views = file && file->values[port] ? file->values[port]->views : NULL;
     g_autoptr(vlp_views) read =
         !views && file && file->path ? vlp_views_read(file->path, file->filter, NULL) : NULL;
     views = views ? views : read;

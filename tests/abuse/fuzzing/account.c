@@ -52,6 +52,8 @@ void account_add_views(GString *account, const vlp_views *views) {
         PROMISE(!views->source || g_str_has_prefix(output, "/out/put"));
         g_string_append_printf(account, "view %s\n", view->name);
         add_camera(account, &view->camera);
+        if (view->camera.position_source)
+            account_add_numbers(account, "position", view->camera.position, 3);
         if (!view->depth_path)
             continue;
         g_auto(vlp_array) depth = {0};
@@ -129,11 +131,24 @@ static void add_numbers_of(GString *account, vlp_value *value) {
     }
 }
 
+/* Tie points that cannot be read are no fault of the cameras. */
+static void add_marks(GString *account, vlp_value *value) {
+    vlp_marks ties;
+    const bool has_ties = vlp_value_ties(value, &ties, NULL);
+    for (int part = 0; part < VLP_MARK_PARTS; part++) {
+        if (has_ties && vlp_marks_count(&ties, part))
+            account_add_array(account, VLP_TIE_PARTS[part], &ties.of[part]);
+        account_add_array(account, VLP_CONTROL_PARTS[part], &value->views->control.of[part]);
+    }
+}
+
 static bool add_value(GString *account, vlp_value *value, GError **error) {
     if (value->scene)
         return account_add_scene(account, value->scene, error);
     if (value->rigs)
         return add_rigs(account, value->rigs, error) || vlp_blame(error, value->name);
+    if (value->views)
+        add_marks(account, value);
     if (value->views)
         account_add_views(account, value->views);
     else if (value->table)
@@ -147,8 +162,10 @@ static bool add_value(GString *account, vlp_value *value, GError **error) {
 
 char *account_of_file(const char *path, GError **error) {
     g_autoptr(vlp_runtime) runtime = vlp_runtime_new(ACCOUNT_MAX_BYTES, NULL);
-    g_autoptr(vlp_value) value =
-        vlp_value_open(runtime, path, VLP_ANY_KIND, (vlp_view_filter){0}, error);
+    g_autofree char *positions = g_build_filename(path, "positions.txt", NULL);
+    const vlp_view_filter filter = {
+        .positions = g_file_test(positions, G_FILE_TEST_EXISTS) ? positions : NULL};
+    g_autoptr(vlp_value) value = vlp_value_open(runtime, path, VLP_ANY_KIND, filter, error);
     g_autoptr(GString) account = g_string_new(NULL);
     if (!value || !add_value(account, value, error))
         return NULL;

@@ -2,6 +2,7 @@
 #include "tests/abuse/fuzzing/account.h"
 #include "tests/abuse/fuzzing/seals.h"
 #include "tests/abuse/fuzzing/seeds.h"
+#include "tests/support/files/exif_case.h"
 
 #include <spng.h>
 
@@ -36,9 +37,8 @@ static GBytes *narrow_png(uint8_t colour_type) {
 }
 
 /* With an EXIF orientation, and with a webcam's padding before its end. */
-static GString *turned_jpeg(void) {
+static GString *jpeg_after(GString *file) {
     g_autoptr(GBytes) plain = seed_written("seed.jpg", vlp_image_shape(9, 5, 3, VLP_U8));
-    GString *file = jpeg_start_with_orientation(6);
     g_string_append_len(file, (const char *)g_bytes_get_data(plain, NULL) + 2,
                         (gssize)g_bytes_get_size(plain) - 4);
     return put(file, "qqt", 0, 0, "\xFF\xD9");
@@ -50,7 +50,9 @@ static void add_png_and_jpeg_seeds(GPtrArray *seeds) {
     g_ptr_array_add(seeds, narrow_png(SPNG_COLOR_TYPE_INDEXED));
     g_ptr_array_add(seeds, narrow_png(SPNG_COLOR_TYPE_GRAYSCALE));
     g_ptr_array_add(seeds, seed_written("seed.jpg", vlp_image_shape(9, 5, 1, VLP_U8)));
-    add_seed(seeds, turned_jpeg());
+    add_seed(seeds, jpeg_after(jpeg_start_with_orientation(6)));
+    add_seed(seeds, jpeg_after(exif_case_start(&(exif_case){"A", "a:RtkStdLon='1/8'", 3, 28, 4, 100,
+                                                            9, -1.5, 2, 3, false})));
 }
 
 const fuzz_target PICTURE_TARGETS[] = {

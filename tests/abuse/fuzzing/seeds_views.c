@@ -9,7 +9,14 @@ static void add_colmap_seeds(GPtrArray *seeds) {
     put(files, "idddddddi", 1, 1.0, 0.0, 0.0, 0.0, 1.0, 2.0, 3.0, 1);
     put(files, "tbqddq", "0.png", 0, 1, 1.5, 2.5, -1);
     put(files, "idddddddi", 2, 0.5, 0.5, 0.5, 0.5, 4e6, 2.0, 3.0, 2);
-    add_seed(seeds, put(files, "tbq", "1.png", 0, 0));
+    put(files, "tbqddq", "1.png", 0, 1, 3.5, 4.5, 7);
+    put(files, "tqqdddbbbdqii", "==> points3D.bin <==\n", 1, 7, 1.0, 2.0, 3.0, 9, 8, 7, 0.5, 1, 2,
+        0);
+    add_seed(seeds,
+             g_string_append(
+                 files,
+                 "==> voxloupe.json <==\n{\"folder\": \"/\", \"photographs\": \".\", "
+                 "\"images_crc32\": 0, \"masks\": {\"0.png\": {\"image\": \"masks/0.png\"}}}"));
 }
 
 static void add_llff_seeds(GPtrArray *seeds) {
@@ -23,7 +30,8 @@ static void add_llff_seeds(GPtrArray *seeds) {
 
 const fuzz_target VIEW_TARGETS[] = {
     {"colmap",
-     {"cameras.txt", "images.txt", "cameras.bin", "images.bin"},
+     {"cameras.txt", "images.txt", "points3D.txt", "cameras.bin", "images.bin", "points3D.bin",
+      "voxloupe.json"},
      .add_seeds = add_colmap_seeds,
      .is_folder = true},
     {"transforms", .files = {"transforms.json"}},
@@ -37,5 +45,6 @@ const fuzz_target VIEW_TARGETS[] = {
      .is_folder = true},
     {"tum", {"groundtruth.txt", "rgb.txt", "depth.txt", "calibration.txt"}, .is_folder = true},
     {"replica", {"traj.txt", "cam_params.json"}, .is_folder = true},
+    {"survey", {"site/gcp_list.txt", "site/positions.txt"}, .is_folder = true, .inner = "site"},
     {"llff", {"poses_bounds.npy"}, .add_seeds = add_llff_seeds},
     {0}};

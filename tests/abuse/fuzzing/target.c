@@ -105,6 +105,9 @@ void fuzz_target_prepare(const fuzz_target *target) {
                                            "f.depth.png",
                                            "images/café 2.png",
                                            "masks/0.png",
+                                           "site/0.png",
+                                           "site/1.png",
+                                           "site/2.png",
                                            "results/frame000000.png",
                                            "results/depth000000.png",
                                            "frames/color/0.png",
@@ -146,7 +149,7 @@ char *fuzz_target_open(const fuzz_target *target, GString **contents, GError **e
     /* Naming one of a set's files takes other paths than naming its folder. */
     if (target->is_folder && last)
         g_free(open_file(target, last, NULL));
-    return open_file(target, target->is_folder ? NULL : target->files[0], error);
+    return open_file(target, target->is_folder ? target->inner : target->files[0], error);
 }
 
 char *fuzz_target_run(const fuzz_target *target, const void *input, size_t size, GError **error) {

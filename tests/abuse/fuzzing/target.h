@@ -13,8 +13,9 @@ typedef struct fuzz_target {
     void (*add_seeds)(GPtrArray *seeds); /* of GBytes, besides those in seeds/NAME; or NULL */
     /* Gets the input past checksums and compression; or NULL. It may change any content. */
     void (*seal)(GString *contents[MAX_TARGET_FILES]);
-    bool is_folder;  /* the folder is opened, and not the first file */
-    bool is_session; /* which is no value */
+    const char *inner; /* a folder within, to open in place of the whole; or NULL */
+    bool is_folder;    /* the folder is opened, and not the first file */
+    bool is_session;   /* which is no value */
 } fuzz_target;
 
 /* The first target for NULL, and NULL after the last. */

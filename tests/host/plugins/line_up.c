@@ -1,5 +1,6 @@
 /* Poses photographs without looking for anything in them: each camera stands at its position or
  * else along x, and faces +z. Its tie points are the ground control, or else one ahead of them. */
+#include <voxloupe/appearance.h>
 #include <voxloupe/lens.h>
 #include <voxloupe/plugin.h>
 
@@ -79,6 +80,22 @@ static vlp_status line_up(vlp_run *run) {
            host->share_frame(run, "views", host->input(run, "from") ? "from" : "photos");
 }
 
+/* One empty cell, which remembers the views. */
+static vlp_status make_voxel(vlp_run *run) {
+    const vlp_block block = {sizeof block, .trees = {1, 1, 1}, .tree_edge = 1};
+    const vlp_shape trees = vlp_block_tree_shape(&block), cell = vlp_part_shape("alpha", 1);
+    if (run->host->add_block(run, "scene", &block) < 0)
+        return VLP_FAILED;
+    void *tree = run->host->write(run, "scene", 0, "trees", &trees, VLP_CPU);
+    void *alpha = run->host->write(run, "scene", 0, "alpha", &cell, VLP_CPU);
+    if (!tree || !alpha)
+        return VLP_FAILED;
+    memset(tree, 0, vlp_shape_bytes(&trees));
+    memset(alpha, 0, vlp_shape_bytes(&cell));
+    return VLP_OK;
+}
+
+static const vlp_port SCENE[] = {{.key = "scene", .help = "A cell", .kinds = VLP_SCENE}, {0}};
 static const vlp_port INPUTS[] = {
     {.key = "photos", .help = "Photographs", .kinds = VLP_VIEWS, .flags = VLP_UNPOSED},
     {.key = "from", .help = "A frame", .kinds = VLP_SCENE | VLP_VIEWS, .flags = VLP_OPTIONAL},
@@ -89,6 +106,9 @@ static const vlp_parameter PARAMETERS[] = {
     {.key = "sighted", .help = "The point that views see", .initial = "0", .type = VLP_INTEGER},
     {0}};
 static const vlp_operation OPERATIONS[] = {
-    {"line-up", "Pose photographs in a row", INPUTS, OUTPUTS, PARAMETERS, .run_cpu = line_up}, {0}};
+    {"line-up", "Pose photographs in a row", INPUTS, OUTPUTS, PARAMETERS, .run_cpu = line_up},
+    {"pose", "Stand in for the bundled one", INPUTS, OUTPUTS, PARAMETERS, .run_cpu = line_up},
+    {"voxel", "Make a scene at once", OUTPUTS, SCENE, .run_cpu = make_voxel},
+    {0}};
 
 VLP_PLUGIN("line_up", "1", OPERATIONS);

@@ -55,6 +55,15 @@ void write_photograph(const char *path, int width, int height) {
     write_array(path, &image, VLP_IMAGE);
 }
 
+void write_shot(const char *path, int width, int height, exif_case shot) {
+    size_t size;
+    write_photograph(path, width, height);
+    g_autofree char *plain = read_bytes(path, &size);
+    g_autoptr(GString) file =
+        g_string_append_len(exif_case_start(&shot), plain + 2, (gssize)size - 2);
+    write_bytes(path, file->str, file->len);
+}
+
 void write_camera(const char *path, const vlp_camera *camera) {
     g_autoptr(vlp_staging) staging = vlp_staging_new();
     SUCCEEDS(vlp_boxm2_camera_write(staging, path, camera, &error) &&

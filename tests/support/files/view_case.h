@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/io/views/views_file.h"
+#include "tests/support/files/exif_case.h"
 #include "tests/support/workspace.h"
 
 enum { CASE_WIDTH = 32, CASE_HEIGHT = 24 };
@@ -21,6 +22,8 @@ void view_case_placement(const view_case *known, double sign, double matrix[16])
 void append_numbers(GString *text, const char *separator, const double *numbers, size_t count);
 void write_numbers(const char *path, const double *numbers, size_t count);
 void write_photograph(const char *path, int width, int height);
+/* A JPEG. */
+void write_shot(const char *path, int width, int height, exif_case shot);
 /* As BOXM2 does. */
 void write_camera(const char *path, const vlp_camera *camera);
 /* Takes ' for ". Frame `index` has the pose of that seed. */

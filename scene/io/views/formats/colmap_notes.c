@@ -58,10 +58,13 @@ bool vlp_colmap_notes_write(vlp_staging *staging, const char *model, const vlp_v
                             const char *photographs, const GPtrArray *names, uint32_t checksum,
                             GError **error) {
     g_autofree char *folder = vlp_path_absolute(model);
+    /* By way of a file in it, since the model's own folder may lie there. */
+    g_autofree char *inside = g_build_filename(photographs, VLP_NOTES_FILE, NULL);
+    g_autofree char *to_file = vlp_path_relative(folder, inside),
+                    *way = g_path_get_dirname(to_file);
     json_auto_t *masks = json_object();
-    json_auto_t *root =
-        json_pack("{so so sI}", "folder", vlp_stored_text(folder), "photographs",
-                  vlp_stored_path(folder, photographs), "images_crc32", (json_int_t)checksum);
+    json_auto_t *root = json_pack("{so so sI}", "folder", vlp_stored_text(folder), "photographs",
+                                  vlp_stored_text(way), "images_crc32", (json_int_t)checksum);
     vlp_datum_add(root, &views->datum);
     for (size_t index = 0; index < views->list->len; index++) {
         const vlp_view *view = vlp_views_at(views, index);
