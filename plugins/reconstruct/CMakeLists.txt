@@ -3,7 +3,7 @@ voxloupe_add_plugin(reconstruct plugin.c depth.c reconstruct.c by_fusion.c scene
                     fusion/balance.c fusion/fusion.c fusion/islands.c fusion/layout.c
                     fusion/merge.c fusion/surface_samples.c
                     inputs/depth_unit.c inputs/photographs.c
-                     matching/matching.c matching/partners.c
+                    matching/alignment.c matching/matching.c matching/partners.c
                     radiance/blocks.c radiance/field.c radiance/learning.c
                     radiance/output.c radiance/radiance.c radiance/start.c
                     setting/background.c setting/exposures.c

@@ -1,11 +1,13 @@
 #include "matching.h"
 
+#include "alignment.h"
 #include "kernels.h"
 #include "partners.h"
 
 enum { MOST_LEVELS = 12, COARSEST_SIDE = 64, SHORTEST_SIDE = 8, SEARCH_ROUNDS = 4 };
 /* A faint pattern at the finest level may take its plane from this many levels above. */
 enum { FALLBACK_LEVELS = 2 };
+enum { COMPLETION_ROUNDS = 2 };
 /* Pictures below this size get smaller tiles, or a strip of sky would fill none. */
 enum { SMALL_SIDE = 480 };
 /* A mask has at most this many tiles along a picture, since each of them visits every view. */
@@ -19,6 +21,8 @@ typedef struct matcher {
     matching_constants constants;
     matching_memory memory;
     uint32_t *quads[MOST_LEVELS]; /* the grey pyramid */
+    partner_list *partners;       /* on the CPU */
+    device_view *aligned;         /* on the CPU; `memory.views` has a copy once they have moved */
 } matcher;
 
 static void *take_level(const matcher *work, int level, size_t element_bytes) {
@@ -130,8 +134,7 @@ static void search_coarsest_level(matcher *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;
     const size_t bytes = view_set_level_size(work->photos, work->constants.level) * sizeof(surfel);
     const vlp_stage before = vlp_stage_part(stage, 0, 0), after = vlp_stage_part(stage, 1, 1);
-    partner_list *partners =
-        vlp_machine_take(machine, (size_t)work->photos->count * sizeof *partners, VLP_CPU);
+    partner_list *partners = work->partners;
     surfel *found = vlp_machine_take(machine, bytes, VLP_CPU);
     choose_partners(work, before, NULL, partners);
     require_partners(work, partners);
@@ -145,7 +148,30 @@ static void search_coarsest_level(matcher *work, vlp_stage stage) {
     }
     vlp_machine_release(machine, checked);
     vlp_machine_release(machine, found);
-    vlp_machine_release(machine, partners);
+}
+
+/* Corrects the poses by the present planes. False if they needed no correction. */
+static bool align(matcher *work, vlp_stage stage) {
+    vlp_machine *machine = work->machine;
+    const view_set *photos = work->photos;
+    const size_t bytes = (size_t)photos->count * TRACK_SIDE * TRACK_SIDE * sizeof(track);
+    const size_t view_bytes = (size_t)photos->count * sizeof(device_view);
+    work->memory.tracks = vlp_machine_zeros(machine, bytes);
+    vlp_machine_launch(machine, stage, &matching_track_kernel, &work->constants, &work->memory,
+                       (vlp_extent){TRACK_SIDE, TRACK_SIDE, photos->count});
+    const track *tracks = vlp_machine_fetch(machine, work->memory.tracks, bytes);
+    const bool moved = tracks && alignment_improve(machine, vlp_stage_part(stage, 1, 1), photos,
+                                                   work->partners, tracks, work->aligned);
+    if (tracks != work->memory.tracks)
+        vlp_machine_release(machine, tracks);
+    vlp_machine_release(machine, work->memory.tracks);
+    work->memory.tracks = NULL;
+    if (moved) {
+        if (work->memory.views != photos->device_views)
+            vlp_machine_release(machine, work->memory.views);
+        work->memory.views = vlp_machine_copy(machine, work->aligned, view_bytes);
+    }
+    return moved;
 }
 
 /* The first round goes by the photographs alone, so that new detail can overrule the coarser
@@ -174,14 +200,65 @@ static void clear_backdrop(matcher *work, vlp_stage stage) {
     memory->backdrops = memory->tiles;
     memory->tiles = open;
     launch_at(work, before, &matching_spread_plain_kernel, level);
-    replace(work, stage, &matching_filter_kernel, &memory->surfels);
+    surfel *filtered = take_level(work, work->constants.level, sizeof(surfel));
+    derive_into(work, stage, &matching_filter_kernel, filtered);
+    memory->surfels = filtered;
     vlp_machine_release(work->machine, memory->tiles);
     vlp_machine_release(work->machine, memory->backdrops);
     memory->tiles = memory->backdrops = NULL;
 }
 
-/* Closes holes with the planes about them, or with coarse depth from windows of `window_level`. */
-static void close_holes(matcher *work, vlp_stage stage, int window_level) {
+/* People tilt a camera but hold it level, so gravity is square to the rows of most pictures. Where
+ * that leaves a choice, it runs down their columns. */
+static vlp_vec guess_down(const view_set *photos) {
+    const float slack = 0.003F * (float)photos->count;
+    vlp_vec rows[3] = {{slack, 0, 0}, {0, slack, 0}, {0, 0, slack}}, down = {0, 0, 0};
+    for (const device_view *view = photos->views; view < photos->views + photos->count; view++) {
+        const float *rotation = view->optics.rotation;
+        for (int row = 0; row < 3; row++)
+            rows[row] = vlp_vec_advance(rows[row], vlp_vec_load(rotation), rotation[row]);
+        down = vlp_vec_add(down, vlp_vec_load(rotation + 3));
+    }
+    return vlp_vec_unit(solve_rows(rows, down));
+}
+
+/* Completes the surfels from the planes about them and from the other views. It releases
+ * `confirmed` and `spotted`, which are the checked surfels of the finest level and of the spots'
+ * level. */
+static void complete(matcher *work, vlp_stage stage, surfel *spotted) {
+    const int level = work->constants.spot_level;
+    const vlp_stage before = vlp_stage_part(stage, 0, 0);
+    matcher small = *work;
+    matching_memory *memory = &small.memory;
+    memory->source = work->memory.surfels;
+    small.constants.down = guess_down(work->photos);
+    memory->quads = work->quads[level];
+    memory->surfels = spotted;
+    memory->spots = take_level(work, level, sizeof(spot));
+    memory->flagged = take_level(work, level, sizeof(spot));
+    launch_at(&small, before, &matching_tint_spots_kernel, level);
+    launch_at(&small, before, &matching_seed_spots_kernel, level);
+    vlp_machine_release(work->machine, memory->spots);
+    vlp_machine_release(work->machine, memory->confirmed);
+    memory->spots = memory->flagged;
+    memory->confirmed = work->memory.confirmed = NULL;
+    small.constants.level = level;
+    for (int round = 0; round < COMPLETION_ROUNDS; round++) {
+        const vlp_stage part = vlp_stage_step(stage, round, COMPLETION_ROUNDS + 1);
+        replace(&small, vlp_stage_step(part, 0, 2), &matching_fit_prior_kernel, &memory->surfels);
+        replace(&small, vlp_stage_step(part, 1, 2), &matching_vote_kernel, &memory->surfels);
+    }
+    small.constants.level = work->constants.level;
+    memory->source = memory->surfels;
+    memory->surfels = work->memory.surfels;
+    launch(&small, vlp_stage_step(stage, COMPLETION_ROUNDS, COMPLETION_ROUNDS + 1),
+           &matching_fill_kernel);
+    vlp_machine_release(work->machine, memory->source);
+    vlp_machine_release(work->machine, memory->spots);
+}
+
+/* Sweeps for coarse depth with windows of `window_level`, and leaves it in `memory.coarse`. */
+static void find_coarse_depth(matcher *work, vlp_stage stage, int window_level) {
     matching_memory *memory = &work->memory;
     const int level = window_level + TILE_STEP;
     work->constants.window_level = window_level;
@@ -197,16 +274,20 @@ static void close_holes(matcher *work, vlp_stage stage, int window_level) {
     launch_at(work, vlp_stage_part(stage, 0.7, 0.7), &matching_check_coarse_kernel, level);
     vlp_machine_release(work->machine, memory->scores);
     memory->scores = NULL;
-    replace(work, vlp_stage_part(stage, 0.7, 0.9), &matching_close_holes_kernel, &memory->surfels);
     memory->source = NULL;
-    launch(work, vlp_stage_part(stage, 0.9, 1), &matching_fill_coarse_kernel);
-    vlp_machine_release(work->machine, memory->coarse);
-    memory->coarse = NULL;
 }
 
 static void match(matcher *work, vlp_stage stage, int finest) {
     const int coarsest = coarsest_level(work->photos, finest);
     build_pyramid(work, vlp_stage_part(stage, 0, 0), coarsest);
+    const size_t count = (size_t)work->photos->count;
+    work->partners = vlp_machine_take(work->machine, count * sizeof *work->partners, VLP_CPU);
+    work->aligned = vlp_machine_take(work->machine, count * sizeof *work->aligned, VLP_CPU);
+    if (!vlp_machine_works(work->machine))
+        return;
+    memcpy(work->aligned, work->photos->views, count * sizeof *work->aligned);
+    work->constants.spot_level = vlp_max(coarsest - 1, finest);
+    surfel *spotted = take_level(work, work->constants.spot_level, sizeof(surfel));
     double done = 0;
     for (int level = coarsest; level >= finest; level--) {
         const double until = 0.93 * pow(0.4, level - finest);
@@ -219,21 +300,37 @@ static void match(matcher *work, vlp_stage stage, int finest) {
         if (level == coarsest) {
             search_coarsest_level(work, vlp_stage_step(part, 0, 2));
             part = vlp_stage_step(part, 1, 2);
+        } else {
+            for (int pass = 0; pass < 2 && align(work, vlp_stage_part(part, 0, 0)); pass++)
+                continue;
         }
         improve(work, vlp_stage_part(part, 0, 0.9), level == finest ? 1 : 2);
+        if (level == work->constants.spot_level)
+            derive_into(work, vlp_stage_part(part, 0.9, 0.9), &matching_check_kernel, spotted);
         if (level <= finest + FALLBACK_LEVELS)
             replace(work, vlp_stage_part(part, 0.9, 1), &matching_check_kernel,
                     &work->memory.confirmed);
     }
     vlp_machine_release(work->machine, work->memory.surfels);
     work->memory.surfels = work->memory.confirmed;
-    work->memory.confirmed = NULL;
     const vlp_stage rest = vlp_stage_part(stage, done, 1);
-    clear_backdrop(work, vlp_stage_part(rest, 0, 0.3));
-    close_holes(work, vlp_stage_part(rest, 0.3, 1), vlp_max(coarsest - 1, 0));
+    clear_backdrop(work, vlp_stage_part(rest, 0, 0.2));
+    find_coarse_depth(work, vlp_stage_part(rest, 0.2, 0.4), vlp_max(coarsest - 1, 0));
+    complete(work, vlp_stage_part(rest, 0.4, 0.95), spotted);
+    launch(work, vlp_stage_part(rest, 0.95, 1), &matching_fill_coarse_kernel);
+    vlp_machine_release(work->machine, work->memory.coarse);
+    work->memory.coarse = NULL;
     for (int level = 0; level <= coarsest; level++)
         vlp_machine_release(work->machine, work->quads[level]);
     vlp_machine_release(work->machine, work->memory.partners);
+    vlp_machine_release(work->machine, work->partners);
+    vlp_machine_release(work->machine, work->aligned);
+    if (work->memory.views != work->photos->device_views) {
+        work->memory.given_views = work->photos->device_views;
+        launch(work, vlp_stage_part(rest, 1, 1), &matching_turn_back_kernel);
+        vlp_machine_release(work->machine, work->memory.views);
+        work->memory.views = work->photos->device_views;
+    }
     work->memory.quads = NULL;
     work->memory.partners = NULL;
 }

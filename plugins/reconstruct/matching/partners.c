@@ -61,20 +61,31 @@ static void find_probes(const choice *work, int index, probes *points) {
     const device_view *view = &work->photos->views[index];
     const int width = view->optics.width >> work->level,
               height = view->optics.height >> work->level;
+    vlp_vec missed[MOST_PROBES];
+    float ranges[MOST_PROBES];
+    int missed_count = 0;
     for (int place = 0; place < FOUND_SIDE * FOUND_SIDE; place++) {
         const int x = width * (2 * (place % FOUND_SIDE) + 1) / (2 * FOUND_SIDE);
         const int y = height * (2 * (place / FOUND_SIDE) + 1) / (2 * FOUND_SIDE);
         const surfel piece = work->found[view_index(view, work->level, x, y)];
         const vlp_vec ray = view_direction(view, work->level, x, y);
-        if (piece.weight > 0)
+        if (piece.weight > 0) {
+            ranges[points->count] = surfel_range(piece, ray);
             points->offset[points->count++] = vlp_vec_scale(ray, surfel_range(piece, ray));
+        } else {
+            missed[missed_count++] = ray;
+        }
     }
+    /* What the first partners missed needs others, so it is probed at the ranges of the rest. */
+    const int found = points->count;
+    for (int ray = 0; found >= LEAST_FOUND && ray < missed_count; ray++)
+        points->offset[points->count++] = vlp_vec_scale(missed[ray], ranges[ray * 37 % found]);
 }
 
 /* How well `other` suits a probe, from 0 to 1. Narrow angles measure badly and wide ones match
  * badly, as do pictures of unequal scale. */
 static float merit(const device_view *view, const device_view *other, vlp_vec offset) {
-    const float best_angle = 0.2F, least_angle = 0.01F, falloff = 0.55F;
+    const float best_angle = 0.12F, least_angle = 0.01F, falloff = 0.25F;
     const vlp_vec theirs = vlp_vec_add(offset, view_shift(view, other));
     float pixel[2];
     if (!view_project(other, theirs, pixel))
@@ -84,9 +95,21 @@ static float merit(const device_view *view, const device_view *other, vlp_vec of
         vlp_vec_length(offset) * other->optics.fx / (vlp_vec_length(theirs) * view->optics.fx);
     const float excess = fmaxf(angle - best_angle, 0) / falloff,
                 narrow = fminf(angle / best_angle, 1);
-    return angle < least_angle ? 0
-                               : narrow * narrow * expf(-excess * excess) *
-                                     fminf(1.4F * fminf(ratio, 1 / ratio), 1);
+    return angle < least_angle
+               ? 0
+               : narrow * narrow / (1 + excess * excess * (1 + 0.1F * excess * excess)) *
+                     fminf(1.4F * fminf(ratio, 1 / ratio), 1);
+}
+
+/* How likely `other` is to see a probe, by the surface that it found in that direction. */
+static float visibility(const choice *work, const device_view *view, const device_view *other,
+                        vlp_vec offset) {
+    const vlp_vec theirs = vlp_vec_add(offset, view_shift(view, other));
+    float pixel[2];
+    if (!work->found || !view_project(other, theirs, pixel))
+        return 1;
+    const surfel piece = work->found[view_index_at(other, work->level, pixel[0], pixel[1])];
+    return !(piece.weight > 0) ? 0.7F : surfel_inverse(piece, theirs) > 1.15F ? 0.2F : 1;
 }
 
 static bool stands_apart(const view_set *photos, int index, const partner_list *partners,
@@ -142,7 +165,10 @@ static void choose_for_view(const void *context, int index, int worker) {
             const float worth =
                 merit(&photos->views[index], &photos->views[other], points.offset[probe]);
             const float inverse = 1 / vlp_vec_length(points.offset[probe]);
-            merits[(size_t)other * MOST_PROBES + (size_t)probe] = worth;
+            merits[(size_t)other * MOST_PROBES + (size_t)probe] =
+                worth > 0 ? worth * visibility(work, &photos->views[index], &photos->views[other],
+                                               points.offset[probe])
+                          : 0;
             partners.least_inverse =
                 worth > 0 ? fminf(partners.least_inverse, inverse) : partners.least_inverse;
             partners.most_inverse =
@@ -154,9 +180,10 @@ static void choose_for_view(const void *context, int index, int worker) {
     partners.least_inverse /= 4;
     pick(photos, index, merits, points.count, &partners);
     const int typical = vlp_min(partners.count, 4);
+    float nearness = 0;
     for (int partner = 0; partner < typical; partner++)
-        partners.baseline +=
-            baseline_between(photos, index, partners.view[partner]) / (float)typical;
+        nearness += 1 / baseline_between(photos, index, partners.view[partner]);
+    partners.baseline = typical ? (float)typical / nearness : 0;
     work->partners[index] = partners;
 }
 

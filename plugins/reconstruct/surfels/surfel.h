@@ -18,6 +18,7 @@ typedef struct __attribute__((aligned(16))) surfel {
 #define CUT_OUT_WEIGHT (-2.0F)  /* it is transparent, and hides no surface */
 #define COARSE_WEIGHT 0.1F      /* its range is that of a wide area about it */
 #define GUESSED_WEIGHT 0.25F    /* it lies in a hole, and has the plane of the pixels about that */
+#define INFERRED_WEIGHT 0.5F    /* it has such a plane too, and other views confirm that */
 #define MEASURED_WEIGHT 16.0F   /* it comes from a depth image; matching gives less */
 
 VLP_FUNCTION surfel surfel_of(vlp_vec plane, float weight) {

@@ -6,9 +6,9 @@
 enum { CHOSEN_PARTNERS = 3, SCREENING_PARTNERS = 3 };
 
 /* A partner that matches this much worse than the best is taken not to see the point. */
-#define HIDDEN_MARGIN 0.25F
+#define HIDDEN_MARGIN 0.5F
 /* A plane pays this for each pixel of parallax between it and each neighbour's plane. */
-#define ROUGHNESS_PRICE 0.015F
+#define ROUGHNESS_PRICE 0.01F
 
 VLP_FUNCTION float roughness(const pixel_state *state, float inverse) {
     float sum = 0;
@@ -66,7 +66,9 @@ VLP_FUNCTION float plane_cost(const pixel_state *state, const matching_constants
                       contradiction(constants, memory, &other, corners[0], shift, at[0]),
                   1U << partner);
         /* A plane that the first few partners like less than the best is not pursued. */
-        if (++tried >= SCREENING_PARTNERS && costs[0] > state->cost + 0.05F)
+        tried++;
+        if (tried == MATCHED_PARTNERS ||
+            (tried >= SCREENING_PARTNERS && costs[0] > state->cost + 0.05F))
             break;
     }
     const float ceiling = costs[0] + HIDDEN_MARGIN;

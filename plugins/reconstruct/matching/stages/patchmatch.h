@@ -46,7 +46,7 @@ VLP_FUNCTION bool pixel_state_open(pixel_state *state, const matching_constants 
     for (int side = 0; side < 4; side++)
         state->around[side] =
             surfel_inverse(neighbour_at(memory, view, level, x, y, side, 1), state->patch.rays[0]);
-    state->chosen = (1U << vlp_min(partners->count, MATCHED_PARTNERS)) - 1;
+    state->chosen = (1U << partners->count) - 1;
     state->suited = 0;
     state->random = index * 0x2C1B3C6DU + (uint32_t)constants->round * 0x297A2D39U;
     state->pixel = inverse_per_pixel(view, level, partners->baseline);
@@ -76,6 +76,29 @@ VLP_FUNCTION void try_plane(pixel_state *state, const matching_constants *consta
     }
 }
 
+/* Windows overlap so much that a pixel amid four on one plane would only find that plane again. */
+VLP_FUNCTION bool interpolate(const matching_constants *constants, const matching_memory *memory,
+                              const device_view *view, float baseline, int x, int y) {
+    const int level = constants->level;
+    const uint32_t index = view_index(view, level, x, y);
+    if (constants->searching || !constants->parity || !(memory->quads[index] & 255))
+        return false;
+    const vlp_vec ray = view_direction(view, level, x, y);
+    vlp_vec sum = {0, 0, 0};
+    float cost = 0, least = 1e30F, most = 0;
+    for (int side = 0; side < 4; side++) {
+        const surfel beside = neighbour_at(memory, view, level, x, y, side, 1);
+        sum = vlp_vec_add(sum, surfel_plane(beside));
+        cost += beside.cost;
+        least = vlp_minf(least, surfel_inverse(beside, ray));
+        most = vlp_maxf(most, surfel_inverse(beside, ray));
+    }
+    if (!(least > 0 && most - least < 1 * inverse_per_pixel(view, level, baseline)))
+        return false;
+    memory->surfels[index] = surfel_of(vlp_vec_scale(sum, 0.25F), cost / 4);
+    return true;
+}
+
 /* Here x counts only the pixels of one colour. */
 VLP_FUNCTION void matching_patchmatch(const matching_constants *constants,
                                       const matching_memory *memory, int x, int y, int z) {
@@ -84,6 +107,7 @@ VLP_FUNCTION void matching_patchmatch(const matching_constants *constants,
     x = 2 * x + ((y + constants->parity) & 1);
     pixel_state state;
     if (!partners.count || !view_holds(&view, constants->level, x, y) ||
+        interpolate(constants, memory, &view, partners.baseline, x, y) ||
         !pixel_state_open(&state, constants, memory, &view, &partners, x, y))
         return;
     for (int trial = TRY_CURRENT; trial < TRIALS; trial++) {

@@ -23,11 +23,34 @@ typedef struct point_count {
     int32_t shown, hidden;
 } point_count;
 
+/* A view has a square grid of tracks, each sighted in its first few partners. */
+enum { TRACK_SIDE = 16, TRACKED_PARTNERS = 7 };
+
+/* One direction in which a window was found displaced in a partner, in standard deviations. Moving
+ * the point by v, as that partner sees it, explains slope · v of the displacement. */
+typedef struct sighting {
+    vlp_vec slope;
+    float displacement;
+} sighting;
+
+typedef struct track {
+    vlp_vec offset;                          /* from the view's centre; 0 if there is no track */
+    sighting sightings[TRACKED_PARTNERS][2]; /* zeros where nothing was measured */
+} track;
+
+/* A pixel of the small pictures in which depth is completed. */
+typedef struct __attribute__((aligned(16))) spot {
+    vlp_vec ray;
+    uint32_t look; /* its colour, and flags */
+} spot;
+
 typedef struct matching_constants {
     vlp_bounds region; /* pixels that do not look into it are left out */
+    vlp_vec down;      /* as the cameras suggest */
     int32_t level, view_count;
     int32_t masked;        /* whether any pixel is transparent */
     int32_t tile_level;    /* of the backdrop's or the masks' tiles; at least 3 */
+    int32_t spot_level;    /* of completion */
     int32_t window_level;  /* of the sweep for coarse depth */
     int32_t round, parity; /* the seed of a step of PatchMatch, and its colour of the chessboard */
     int32_t searching;     /* whether to try planes at random, and every partner for each plane */
@@ -41,6 +64,10 @@ typedef struct matching_constants {
  * serves a bilinear sample. A grey of 0 is unknown. */
 #define MATCHING_BUFFERS(X)                                                                        \
     X(const device_view, views)                                                                    \
+    X(const device_view, given_views) /* before they were aligned */                               \
+    X(spot, spots)                                                                                 \
+    X(spot, flagged) /* the spots with all their flags */                                          \
+    X(track, tracks)                                                                               \
     X(const partner_list, partners)                                                                \
     X(const uint32_t, pixels) /* colours, or the quads of the next finer level */                  \
     X(uint32_t, quads)                                                                             \
@@ -77,6 +104,15 @@ VLP_FUNCTION float pixels_behind(const device_view *other, int level, vlp_vec pl
                                  float baseline) {
     return (vlp_vec_dot(plane, offset) - 1) /
            (vlp_vec_length(offset) * inverse_per_pixel(other, level, baseline));
+}
+
+/* Solves three equations. */
+VLP_FUNCTION vlp_vec solve_rows(const vlp_vec rows[3], vlp_vec right) {
+    const vlp_vec first = vlp_vec_cross(rows[1], rows[2]);
+    vlp_vec sum = vlp_vec_scale(first, right.x);
+    sum = vlp_vec_advance(sum, vlp_vec_cross(rows[2], rows[0]), right.y);
+    sum = vlp_vec_advance(sum, vlp_vec_cross(rows[0], rows[1]), right.z);
+    return vlp_vec_scale(sum, 1 / vlp_vec_dot(first, rows[0]));
 }
 
 /* The plane that meets each of three rays at its inverse range. */

@@ -34,6 +34,7 @@ typedef struct window {
     float weight[WINDOW_SAMPLES];  /* they sum to 1 */
     float pattern[WINDOW_SAMPLES]; /* weight * (grey - mean) / deviation */
     float mean, deviation;         /* the latter without what a ramp explains */
+    bool masked;                   /* any view has unknown pixels */
     bool by_outline; /* the pattern is that of the known pixels, whatever their grey */
     vlp_vec rays[3]; /* through the centre, and through the pixels right of it and below it */
 } window;
@@ -104,6 +105,7 @@ VLP_FUNCTION bool window_open(window *patch, const matching_constants *constants
         window_read(patch, view, memory->quads, level, x, y, tolerance, true);
     if (patch->deviation < least)
         return false;
+    patch->masked = constants->masked;
     patch->rays[1] = view_direction(view, level, x + 1, y);
     patch->rays[2] = view_direction(view, level, x, y + 1);
     return true;
@@ -126,8 +128,9 @@ VLP_FUNCTION bool window_project(const device_view *other, const vlp_vec corners
 }
 
 /* The window is small, so the map between the views is taken to be affine, whatever the lenses. */
-VLP_FUNCTION float window_cost(const window *patch, const device_view *other,
-                               const VLP_GLOBAL uint32_t *quads, int level, float at[3][2]) {
+VLP_FUNCTION float affine_cost(const window *patch, const device_view *other,
+                               const VLP_GLOBAL uint32_t *quads, int level, float at[3][2],
+                               bool masked) {
     const float scale = 1 / (float)(1 << level);
     const float x0 = at[0][0] * scale - 0.5F, y0 = at[0][1] * scale - 0.5F;
     const float xx = (at[1][0] - at[0][0]) * scale, yx = (at[1][1] - at[0][1]) * scale;
@@ -140,7 +143,7 @@ VLP_FUNCTION float window_cost(const window *patch, const device_view *other,
     const int width = other->optics.width >> level;
     const float right = (float)(width - 1), bottom = (float)((other->optics.height >> level) - 1);
     quads += view_index(other, level, 0, 0);
-    const uint32_t replaced = patch->by_outline ? ~0U : 0;
+    const uint32_t replaced = masked && patch->by_outline ? ~0U : 0;
     float first = 0, second = 0, third = 0;
     WINDOW_SUM
     for (int sample = 0; sample < WINDOW_SAMPLES; sample++) {
@@ -154,12 +157,20 @@ VLP_FUNCTION float window_cost(const window *patch, const device_view *other,
         const float upper = a + (b - a) * (x - (float)column);
         const float lower = c + (d - c) * (x - (float)column);
         /* An unknown sample speaks neither for the plane nor against it. */
-        const float grey = (upper + (lower - upper) * (y - (float)row) - patch->mean) *
-                           (float)((outline | (replaced & KNOWN_QUAD)) == KNOWN_QUAD);
+        const float grey =
+            (upper + (lower - upper) * (y - (float)row) - patch->mean) *
+            (masked ? (float)((outline | (replaced & KNOWN_QUAD)) == KNOWN_QUAD) : 1);
         first += patch->weight[sample] * grey;
         second += patch->weight[sample] * grey * grey;
         third += patch->pattern[sample] * grey;
     }
     const float variance = vlp_maxf(second - first * first, 0) + WINDOW_NOISE;
     return 1 - third / vlp_sqrt(variance);
+}
+
+/* Most sets have no transparent pixel, and get a loop without the tests for one. */
+VLP_FUNCTION float window_cost(const window *patch, const device_view *other,
+                               const VLP_GLOBAL uint32_t *quads, int level, float at[3][2]) {
+    return patch->masked ? affine_cost(patch, other, quads, level, at, true)
+                         : affine_cost(patch, other, quads, level, at, false);
 }
