@@ -6,10 +6,10 @@
 #include "selection.h"
 
 enum {
-    USUAL_SIDE = 3200,
+    USUAL_SIDE = 4096,
     USUAL_KEYPOINTS = 4096,
     LEAST_KEYPOINTS = 256,
-    MOST_DOUBLED_PIXELS = 2200000, /* larger pictures have enough features as they are */
+    MOST_DOUBLED_PIXELS = 3200000, /* larger pictures have enough features as they are */
     /* Of a batch's first octave. A GPU wants long launches, and a CPU's levels fit its caches. */
     GPU_BATCH_PIXELS = 16000000,
     THREAD_BATCH_PIXELS = 500000,

@@ -16,7 +16,7 @@ enum {
 static const float FIRM_STRENGTH = 0.005F;
 static const int ENOUGH = 3000;
 /* Each in doublings of strength, for a doubling of size or of the crowd. */
-static const float SIZE_BONUS = 0.3F;
+static const float SIZE_BONUS = 0.5F;
 static const float CROWD_PENALTY = 0.7F;
 
 /* A float's bits are nearly its logarithm. */

@@ -45,11 +45,22 @@ static void add_photographs(vlp_machine *machine, vlp_stage stage, feature_finde
             vlp_machine_release(machine, photographs[index]->data);
 }
 
+/* Large photographs have finer features than wide baselines can match, and so need more in all.
+ * Gives 0 for the usual number. */
+static int keypoints_for(const view_list *views) {
+    enum { LARGE_PIXELS = 4000000, LARGE_KEYPOINTS = 8192 };
+    int large = 0;
+    for (const view_ref *view = views->list; view < views->list + views->count; view++)
+        large += (int64_t)view->camera->width * view->camera->height > LARGE_PIXELS;
+    return 2 * large > views->count ? LARGE_KEYPOINTS : 0;
+}
+
 correspondences find_correspondences(vlp_machine *machine, vlp_stage stage, const view_list *views,
                                      correspondence_options options) {
     const vlp_stage finding = vlp_stage_named(stage, "Finding features", 0, 0.5);
-    feature_finder *finder =
-        feature_finder_new(machine, views->count, options.most_features, options.longest_side);
+    feature_finder *finder = feature_finder_new(
+        machine, views->count, options.most_features ? options.most_features : keypoints_for(views),
+        options.longest_side);
     for (int first = 0, count; first < views->count && vlp_machine_works(machine); first += count) {
         count = views_to_read(machine->run, views, first);
         add_photographs(machine,
