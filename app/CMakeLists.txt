@@ -21,4 +21,4 @@ target_link_libraries(voxloupe PRIVATE voxloupe_check voxloupe_demo voxloupe_tem
                                        voxloupe_viewer PkgConfig::JANSSON)
 set_target_properties(voxloupe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(voxloupe libvoxloupe voxloupe-worker
-                 change compare edt graphcut pose raycast reconstruct stereo superpixels)
+                 change compare edt graphcut pose scale raycast reconstruct stereo superpixels)

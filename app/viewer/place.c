@@ -27,6 +27,7 @@ static bool go_to_view(vlp_layer *views, int64_t number, GError **error) {
     if (number > views->value->count)
         return VLP_REFUSE(error, "--view: %s has only %" PRId64, views->name, views->value->count);
     vlp_layer_turn_to(views, number - 1);
+    views->in_3d = false;
     return true;
 }
 

@@ -11,6 +11,9 @@ static const double TREMOR = 0.003;
 /* Cameras look down more often than up, which decides when their y axes cancel. */
 static const double DOWNWARD_LEAN = 0.05;
 static const double LOWEST_ELEVATION = 0.15, HIGHEST_ELEVATION = 1;
+/* The angle by which a view of cameras leaves their axes, so that they hide nothing. */
+static const double OVER_THE_SHOULDER = 0.4;
+static const double NEARER = 0.75; /* since cameras and points seldom reach their box's corners */
 /* Axes that lie along one line have a concentration of 1, and all round a plane of 1/2. */
 static const double ALONG_A_LINE = 0.85, ROUND_A_PLANE = 0.6;
 /* Cameras whose mean direction is this long leave a side open to look in from. */
@@ -59,20 +62,24 @@ static vlp_orbit orbit_around(const vlp_scene *scene) {
     return vlp_orbit_around(least, most);
 }
 
-vlp_up vlp_scene_likely_up(const vlp_scene *scene) {
-    const vlp_orbit whole = orbit_around(scene);
-    const vlp_up up = vlp_is_earth_centred(whole.target) ? VLP_EARTH_UP : VLP_Z_UP;
-    if (!scene->views->list->len)
+vlp_up vlp_views_likely_up(const vlp_views *views, const double place[3]) {
+    const vlp_up up = vlp_is_earth_centred(place) ? VLP_EARTH_UP : VLP_Z_UP;
+    if (!views->list->len || views->datum.is_anchored)
         return up;
-    const bearing mean = mean_bearing(scene->views);
+    const bearing mean = mean_bearing(views);
     double upright[9], across[3];
-    vlp_upright_rotation(whole.target, up, upright);
+    vlp_upright_rotation(place, up, upright);
     const double *vertical = upright + 6;
     vlp_matrix_apply(mean.across, vertical, across);
     const bool level =
         vlp_dot(vertical, across) < MOST_ROLL * MOST_ROLL &&
         -vlp_dot(vertical, mean.down) - vlp_dot(vertical, mean.forward) > LEAST_UPRIGHTNESS;
     return level || up == VLP_EARTH_UP ? up : VLP_PHOTOGRAPHED_UP;
+}
+
+vlp_up vlp_scene_likely_up(const vlp_scene *scene) {
+    const vlp_orbit whole = orbit_around(scene);
+    return scene->datum.is_anchored ? VLP_Z_UP : vlp_views_likely_up(scene->views, whole.target);
 }
 
 /* Photographers tilt a camera but seldom roll it, so up is what the x axes have least of. This
@@ -126,20 +133,39 @@ static void stand_at(const vlp_camera *camera, vlp_orbit *orbit) {
     orbit->focal = fmin(orbit->focal, fabs(camera->fx) / MAX(camera->width, camera->height));
 }
 
+/* Turns the orbit to face as the typical camera does, and gives that; or NULL if there is none. */
+static const vlp_camera *face_as_photographed(const vlp_views *views, vlp_up up, vlp_orbit *orbit) {
+    if (up == VLP_PHOTOGRAPHED_UP)
+        photographed_upright(views, orbit->upright);
+    else
+        vlp_upright_rotation(orbit->target, up, orbit->upright);
+    if (!views->list->len)
+        return NULL;
+    const bearing mean = mean_bearing(views);
+    const vlp_camera *camera = typical_camera(views, mean.forward);
+    double forward[3];
+    vlp_matrix_apply(orbit->upright, camera->rotation + 6, forward);
+    orbit->bearing = atan2(-forward[1], -forward[0]);
+    orbit->elevation = atan2(-forward[2], hypot(forward[0], forward[1]));
+    return camera;
+}
+
+vlp_orbit vlp_views_first_orbit(const vlp_views *views, const vlp_box *bounds, vlp_up up) {
+    vlp_orbit orbit = vlp_orbit_around(bounds->least, bounds->most);
+    face_as_photographed(views, up, &orbit);
+    orbit.distance *= NEARER;
+    orbit.bearing += OVER_THE_SHOULDER;
+    orbit.elevation =
+        CLAMP(orbit.elevation, OVER_THE_SHOULDER, HIGHEST_ELEVATION - OVER_THE_SHOULDER);
+    return orbit;
+}
+
 vlp_orbit vlp_scene_first_orbit(const vlp_scene *scene, vlp_up up) {
     vlp_orbit orbit = orbit_around(scene);
-    if (up == VLP_PHOTOGRAPHED_UP)
-        photographed_upright(scene->views, orbit.upright);
-    else
-        vlp_upright_rotation(orbit.target, up, orbit.upright);
-    if (!scene->views->list->len)
+    const vlp_camera *camera = face_as_photographed(scene->views, up, &orbit);
+    if (!camera)
         return orbit;
     const bearing mean = mean_bearing(scene->views);
-    const vlp_camera *camera = typical_camera(scene->views, mean.forward);
-    double forward[3];
-    vlp_matrix_apply(orbit.upright, camera->rotation + 6, forward);
-    orbit.bearing = atan2(-forward[1], -forward[0]);
-    orbit.elevation = atan2(-forward[2], hypot(forward[0], forward[1]));
     /* From farther off, a learned scene's guessed surroundings may hide it. */
     if (vlp_scene_is_learned(scene) ||
         (is_within(scene, camera->centre) &&

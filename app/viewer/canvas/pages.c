@@ -37,7 +37,7 @@ static void show(vlp_canvas *canvas, vlp_layer *layer, vlp_buffer *buffer, vlp_s
     }
     if (layer->origin)
         canvas->transfer = transfer;
-    if (!layer->origin && layer->value->kind & (VLP_IMAGE | VLP_VIEWS) &&
+    if ((layer->value->views || (!layer->origin && layer->value->kind == VLP_IMAGE)) &&
         !vlp_layer_is_volume(layer) && vlp_buffer_shape(buffer)->type != VLP_U8)
         layer->stretch = vlp_value_stretch(layer->value, vlp_buffer_shape(buffer)->type);
     else

@@ -50,6 +50,8 @@ static void draw_commands(vlp_sidebar *sidebar) {
 static const char *detail_of(const vlp_document *document, const vlp_layer *layer) {
     const vlp_node_state state = vlp_node_of(document, layer)->state;
     const char *kind = vlp_kind_name(layer->value->kind);
+    if (vlp_views_are_bare(layer->value->views))
+        return "no cameras";
     if (state != VLP_CURRENT)
         return state == VLP_HALTED ? "outdated" : "updating";
     return g_str_has_prefix(layer->name, kind) && layer->origin ? "" : kind;
@@ -59,7 +61,7 @@ static const char *detail_of(const vlp_document *document, const vlp_layer *laye
 static bool can_hide(const vlp_document *document, const vlp_layer *layer) {
     return layer->base || layer->value->table ||
            (vlp_document_spatial_focus(document) &&
-            (layer->value->views || vlp_layer_is_spatial(layer)));
+            (vlp_layer_is_posed(layer) || vlp_layer_is_spatial(layer)));
 }
 
 static void act(vlp_document *document, vlp_layer *layer, vlp_row_action action) {

@@ -55,7 +55,8 @@ static void draw_3d_tools(vlp_view3d *view3d, vlp_layer *focus) {
         vlp_clip_toggle(view3d->document, focus);
     g_autoptr(GPtrArray) sets = vlp_frusta_sets(view3d->document);
     vlp_ui_flow(7);
-    if (tool("Look through", false, sets->len, "A photograph's camera; or click one in the view"))
+    if (tool("Look through", false, sets->len && !focus->is_preview,
+             "A photograph's camera; or click one in the view"))
         vlp_through_camera_enter(view3d, sets->pdata[0], 0);
 }
 

@@ -17,6 +17,8 @@ static vlp_spot spot_under(const vlp_view3d *view3d, const vlp_pointer *pointer)
 
 static void follow_pointer(vlp_view3d *view3d, vlp_layer *focus, const vlp_pointer *pointer) {
     view3d->pointed = spot_under(view3d, pointer);
+    if (view3d->ruler.is_on && focus->value->views && pointer->over)
+        vlp_ruler_snap(view3d, focus, (vlp_point){pointer->x, pointer->y}, &view3d->pointed);
     if (pointer->pressed) {
         view3d->pivot = view3d->pointed;
         view3d->is_second_click = pointer->double_clicked && !view3d->ruler.is_on;
@@ -28,8 +30,8 @@ static void follow_pointer(vlp_view3d *view3d, vlp_layer *focus, const vlp_point
     if (view3d->ruler.is_on) {
         if (pointer->clicked && view3d->pointed.exists)
             vlp_ruler_mark(&view3d->ruler, view3d->pointed.at);
-    } else if (!vlp_frusta_point(view3d, focus, pointer) && pointer->clicked &&
-               !view3d->is_second_click) {
+    } else if (!focus->is_preview && !vlp_frusta_point(view3d, focus, pointer) &&
+               pointer->clicked && !view3d->is_second_click) {
         const vlp_layer *scene = vlp_document_main_scene(view3d->document);
         if (scene)
             vlp_inspect_place(view3d, scene, (vlp_point){pointer->x, pointer->y});
@@ -39,7 +41,8 @@ static void follow_pointer(vlp_view3d *view3d, vlp_layer *focus, const vlp_point
 static const char *hint(const vlp_view3d *view3d, const vlp_layer *focus) {
     if (focus->value->scene && focus->visible && !vlp_scene_is_drawn(view3d, focus))
         return view3d->scenes.failed ? "The scene could not be drawn" : "Loading the scene…";
-    if (vlp_layer_is_geometry(focus) && !vlp_drawable_of(view3d, focus)->model.vertex_count)
+    if (focus->value->kind & VLP_GEOMETRY_KINDS &&
+        !vlp_drawable_of(view3d, focus)->model.vertex_count)
         return "It is empty";
     if (view3d->ruler.is_on)
         return "Click two points to measure between them";
@@ -89,7 +92,7 @@ void vlp_view3d_draw(vlp_view3d *view3d, vlp_layer *focus, const vlp_pointer *po
     vlp_view3d_pass_end();
     if (!holds_clip)
         follow_pointer(view3d, focus, pointer);
-    vlp_ruler_draw(view3d);
+    vlp_ruler_draw(view3d, focus);
     describe(view3d, focus);
     vlp_ui_marks_end();
 }

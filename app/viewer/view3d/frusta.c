@@ -3,7 +3,7 @@
 #include "app/viewer/view3d/view3d.h"
 #include "scene/matrix.h"
 
-enum { PICKING_REACH = 14 };
+enum { PICKING_REACH = 14, FEW_CAMERAS = 20 };
 static const double SIZE = 0.06; /* a frustum's length, in radii of the scene */
 static const double SPREAD_SHARE = 0.1;
 /* In those lengths. A camera nearer to the eye would only draw lines across the picture. */
@@ -36,7 +36,9 @@ static double frustum_length(const vlp_view3d *view3d, const vlp_layer *focus,
                              const GPtrArray *sets) {
     const vlp_orbit whole = vlp_orbit_around(focus->bounds.least, focus->bounds.most);
     const double away = vlp_distance(view3d->eye.camera.centre, whole.target);
-    const double usual = SIZE * CLAMP(away / 2, whole.radius / 4, whole.radius);
+    /* A set's bounds hold its cameras too, which get smaller as they get many. */
+    const double crowding = focus->value->views ? sqrt(1 + (double)focus->value->count / FEW_CAMERAS) : 1;
+    const double usual = SIZE * CLAMP(away / 2, whole.radius / 4, whole.radius) / crowding;
     double spread = 0;
     for (guint set = 0; set < sets->len; set++) {
         const vlp_views *views = ((const vlp_value *)sets->pdata[set])->views;
@@ -56,17 +58,20 @@ GPtrArray *vlp_frusta_sets(const vlp_document *document) {
                     *focus = vlp_document_focus(document);
     const vlp_layer *source = scene ? vlp_layers_find(&document->layers, scene->source) : NULL;
     vlp_value *remembered = scene ? scene->value->remembered : NULL;
-    /* The set that a scene was just made from already has a layer, with its own tick. */
-    const bool has_own = remembered && !(source && source->value->views &&
-                                         source->value->count == remembered->count);
+    /* The set that a scene was just made from already has a layer, with its own tick. One
+     * in 3D is hidden for its points' sake. */
+    const bool has_own =
+        remembered && !(source && source->value->views && (source->visible || !source->in_3d) &&
+                        source->value->count == remembered->count);
     GPtrArray *sets = g_ptr_array_new();
     if (has_own && !scene->hides_cameras)
         g_ptr_array_add(sets, remembered);
     for (const vlp_layer *layer = document->layers.first; layer; layer = layer->next) {
         const bool hidden =
             !layer->visible || (layer == source && !has_own && scene->hides_cameras);
-        if (layer->value->views && !hidden &&
-            (scene || vlp_graph_depends(document->graph, focus->link.node, layer->link.node)))
+        if (vlp_layer_is_posed(layer) && !hidden &&
+            (scene || layer->in_3d ||
+             vlp_graph_depends(document->graph, focus->link.node, layer->link.node)))
             g_ptr_array_add(sets, layer->value);
     }
     return sets;

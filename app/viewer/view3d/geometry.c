@@ -1,9 +1,10 @@
-/* The visible meshes and points. They reach GL when they are first shown, and are drawn again only
- * when the view changes. */
+/* The visible meshes, points and tie points. They reach GL when they are first shown, and are drawn
+ * again only when the view changes. */
+#include "app/viewer/base/first_view.h"
 #include "app/viewer/view3d/view3d.h"
 
 /* In pixels of the interface. */
-static const double SMALLEST_POINT = 1.5, LARGEST_POINT = 8;
+static const double SMALLEST_POINT = 1.5, LARGEST_POINT = 8, LARGEST_TIE_POINT = 3;
 
 typedef struct packing {
     vlp_task task;
@@ -13,14 +14,35 @@ typedef struct packing {
     vlp_packed_mesh packed;
 } packing;
 
+static bool mesh_of(vlp_value *value, int64_t item, vlp_mesh *mesh, GError **error) {
+    if (!value->views)
+        return vlp_value_mesh(value, item, mesh, error);
+    vlp_marks ties;
+    const bool read = vlp_value_ties(value, &ties, error);
+    *mesh = (vlp_mesh){.vertices = ties.of[VLP_MARK_PLACES], .colours = ties.of[VLP_MARK_LABELS]};
+    return read;
+}
+
+static void enclose_cameras(const vlp_views *views, bool has_points, vlp_box *box) {
+    for (size_t index = 0; index < views->list->len; index++)
+        for (int axis = 0; axis < 3; axis++) {
+            const double place = vlp_views_at(views, index)->camera.centre[axis];
+            box->least[axis] = index || has_points ? fmin(box->least[axis], place) : place;
+            box->most[axis] = index || has_points ? fmax(box->most[axis], place) : place;
+        }
+}
+
 static void pack(vlp_task *task) {
     packing *work = (packing *)task;
-    const size_t count = (size_t)work->value->count;
+    const vlp_views *views = work->value->views;
+    const size_t count = views ? 1 : (size_t)work->value->count;
     g_autofree vlp_mesh *meshes = g_new(vlp_mesh, count);
     for (size_t item = 0; item < count; item++)
-        if (!vlp_value_mesh(work->value, (int64_t)item, &meshes[item], &task->error))
+        if (!mesh_of(work->value, (int64_t)item, &meshes[item], &task->error))
             return;
     work->framing = vlp_framing_of(meshes, count);
+    if (views)
+        enclose_cameras(views, vlp_triples_count(&meshes->vertices) > 0, &work->framing.bounds);
     vlp_meshes_pack(meshes, count, work->framing.centre, work->framing.radius,
                     vlp_runtime_read_limit(work->value->runtime), &work->packed, &task->error);
 }
@@ -48,6 +70,25 @@ static void reframe(const vlp_document *document, vlp_layer *layer, const vlp_fr
     }
 }
 
+/* The view follows a preview as it grows, until the user steers. The result may have another frame.
+ */
+static void reframe_set(vlp_layer *layer, vlp_drawable *drawable, const vlp_framing *framing) {
+    const bool is_steered = !vlp_orbit_equal(&layer->orbit, &drawable->first_orbit);
+    const bool alike = layer->is_framed && vlp_boxes_share_view(&layer->bounds, &framing->bounds) &&
+                       (layer->is_preview ? is_steered : !drawable->is_of_preview);
+    const bool keeps = alike || layer->keeps_orbit;
+    layer->framing = *framing;
+    layer->bounds = framing->bounds;
+    layer->is_framed = true;
+    layer->keeps_orbit = false;
+    drawable->is_of_preview = layer->is_preview;
+    if (keeps)
+        return;
+    layer->up = vlp_views_likely_up(layer->value->views, layer->bounds.least);
+    vlp_layer_reset_orbit(layer);
+    drawable->first_orbit = layer->orbit;
+}
+
 static void load_model(vlp_task *task, void *owner) {
     vlp_view3d *view3d = owner;
     packing *work = (packing *)task;
@@ -64,7 +105,10 @@ static void load_model(vlp_task *task, void *owner) {
         vlp_messages_fail(&view3d->document->messages, task->error);
         return;
     }
-    reframe(view3d->document, layer, &work->framing);
+    if (value->views)
+        reframe_set(layer, vlp_drawable_of(view3d, layer), &work->framing);
+    else
+        reframe(view3d->document, layer, &work->framing);
 }
 
 static void ask_for_model(vlp_view3d *view3d, vlp_layer *layer) {
@@ -92,7 +136,8 @@ static float point_size(const vlp_view3d *view3d, const vlp_layer *layer) {
     const double spacing =
         across / sqrt((double)MAX(vlp_drawable_of(view3d, layer)->model.vertex_count, 1));
     const double pixel = view3d->canvas->painter.line_width;
-    return (float)CLAMP(1.3 * spacing, SMALLEST_POINT * pixel, LARGEST_POINT * pixel);
+    const double largest = layer->value->views ? LARGEST_TIE_POINT : LARGEST_POINT;
+    return (float)CLAMP(1.3 * spacing, SMALLEST_POINT * pixel, largest * pixel);
 }
 
 static void redraw(vlp_view3d *view3d) {
@@ -100,7 +145,7 @@ static void redraw(vlp_view3d *view3d) {
     g_autoptr(GArray) instances = g_array_new(FALSE, FALSE, sizeof(vlp_model_instance));
     for (const vlp_layer *layer = view3d->document->layers.first; layer; layer = layer->next) {
         const vlp_model *model = &vlp_drawable_of(view3d, layer)->model;
-        if (!layer->visible || !model->vertex_array)
+        if (!layer->visible || !model->vertex_array || !vlp_layer_is_geometry(layer))
             continue;
         vlp_model_instance instance = {.model = model,
                                        .unit = layer->framing.radius,
@@ -120,7 +165,8 @@ static void redraw(vlp_view3d *view3d) {
 
 void vlp_geometry_draw(vlp_view3d *view3d, const vlp_orbit *orbit) {
     vlp_geometry_frames *frames = &view3d->geometry;
-    const vlp_redraw_key key = vlp_redraw_key_of(view3d->canvas, orbit, VLP_GEOMETRY_KINDS);
+    const vlp_redraw_key key =
+        vlp_redraw_key_of(view3d->canvas, orbit, VLP_GEOMETRY_KINDS | VLP_VIEWS);
     if (!key.content)
         return;
     if (!vlp_redraw_key_equal(&key, &frames->shown))

@@ -9,7 +9,8 @@ static uint64_t mix(uint64_t hash, uint64_t part) {
 vlp_redraw_key vlp_redraw_key_of(const vlp_canvas *canvas, const vlp_orbit *orbit, uint32_t kinds) {
     uint64_t content = 0;
     for (const vlp_layer *layer = canvas->document->layers.first; layer; layer = layer->next)
-        if (layer->visible && layer->is_framed && layer->value->kind & kinds)
+        if (layer->visible && layer->is_framed && vlp_layer_is_spatial(layer) &&
+            layer->value->kind & kinds)
             content =
                 mix(mix(mix(content, (uint64_t)layer->id), (uint64_t)layer->revision),
                     layer->look |

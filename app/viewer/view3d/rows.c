@@ -65,6 +65,7 @@ void vlp_rows_show_photograph(vlp_document *document, vlp_layer *views, int64_t 
     while (shown && !(shown->base == views && shown->visible))
         shown = shown->next;
     vlp_layer_turn_to(views, view);
+    views->in_3d = false;
     document->image_view.moved = false;
     vlp_document_select(document, shown ? shown : views);
 }

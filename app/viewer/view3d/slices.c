@@ -38,7 +38,7 @@ static bool place_slice(const vlp_view3d *view3d, const vlp_layer *volume, vlp_q
 void vlp_slices_draw(vlp_view3d *view3d) {
     for (vlp_layer *layer = view3d->document->layers.first; layer; layer = layer->next) {
         const vlp_layer *volume = vlp_layer_root(layer);
-        if (!volume->in_3d || !volume->visible || !layer->visible)
+        if (!volume->in_3d || volume->value->views || !volume->visible || !layer->visible)
             continue;
         vlp_canvas_show_page(view3d->canvas, layer);
         const vlp_page *page = vlp_canvas_page(view3d->canvas, layer);

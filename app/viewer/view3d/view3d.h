@@ -35,6 +35,7 @@ typedef struct vlp_ruler {
     bool is_on;
     int count;
     double ends[2][3];
+    char known[32]; /* its true length, as the user is typing it */
 } vlp_ruler;
 
 /* Looking through a photograph's camera. */
@@ -62,6 +63,8 @@ typedef struct vlp_spot {
 typedef struct vlp_drawable {
     vlp_model model;    /* of a mesh or points, in the local frame of the layer's framing */
     int model_revision; /* the layer's revision that the model is of, or is about to be */
+    bool is_of_preview;
+    vlp_orbit first_orbit; /* that a set was last given by its framing */
     vlp_scene_picture picture;
     int picture_serial; /* of the frame that the picture belongs to */
     vlp_look picture_look;
@@ -173,7 +176,11 @@ void vlp_clip_draw(const vlp_view3d *view3d);
 void vlp_ruler_mark(vlp_ruler *ruler, const double point[3]);
 /* NaN until it has both ends. */
 double vlp_ruler_length(const vlp_ruler *ruler);
-void vlp_ruler_draw(const vlp_view3d *view3d);
+/* Moves the spot to the tie point or camera of a set that lies nearest that place, if any is near.
+ */
+void vlp_ruler_snap(const vlp_view3d *view3d, const vlp_layer *set, vlp_point place,
+                    vlp_spot *spot);
+void vlp_ruler_draw(const vlp_view3d *view3d, const vlp_layer *focus);
 
 /* inspection.c */
 void vlp_inspect_place(vlp_view3d *view3d, const vlp_layer *scene, vlp_point place);

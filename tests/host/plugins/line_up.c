@@ -5,6 +5,7 @@
 #include <voxloupe/plugin.h>
 
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST = 16 };
 
@@ -76,6 +77,8 @@ static vlp_status line_up(vlp_run *run) {
         host->preview(run, "views",
                       &(vlp_preview){sizeof(vlp_preview), count, 1, cameras, (float[]){1, 2, 3},
                                      (uint8_t[]){4, 5, 6}});
+    while (host->number(run, "wait") != 0 && host->progress(run, 0.5, "Waiting"))
+        usleep(1000);
     return tie(run, cameras, count) ||
            host->share_frame(run, "views", host->input(run, "from") ? "from" : "photos");
 }
@@ -103,6 +106,7 @@ static const vlp_port INPUTS[] = {
 static const vlp_port OUTPUTS[] = {{.key = "views", .help = "Posed", .kinds = VLP_VIEWS}, {0}};
 static const vlp_parameter PARAMETERS[] = {
     {.key = "least-side", .help = "To read at", .initial = "0", .type = VLP_INTEGER},
+    {.key = "wait", .help = "After the preview, until it is cancelled", .initial = "off"},
     {.key = "sighted", .help = "The point that views see", .initial = "0", .type = VLP_INTEGER},
     {0}};
 static const vlp_operation OPERATIONS[] = {

@@ -36,8 +36,10 @@ static vlp_status host_share_frame(vlp_run *run, const char *port, const char *i
     if (index < 0 || (input && !from))
         return VLP_FAILED;
     vlp_value *output = vlp_state_of(run)->job->outputs[index];
-    if (output)
-        output->views->datum = from ? vlp_value_datum(from) : (vlp_datum){.is_metric = true};
+    if (output && from)
+        output->views->datum = vlp_value_datum(from);
+    else if (output)
+        output->views->datum.is_metric = true;
     return VLP_OK;
 }
 

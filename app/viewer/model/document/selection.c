@@ -4,8 +4,10 @@
 #include "app/viewer/model/document/forms.h"
 
 void vlp_document_select(vlp_document *document, vlp_layer *layer) {
-    const vlp_layer *root = vlp_layer_root(layer);
+    vlp_layer *root = vlp_layer_root(layer);
     document->selected = layer->id;
+    /* What lies on a set's photographs has no place among its cameras. */
+    root->in_3d &= root == layer || !root->value->views;
     if (vlp_layer_is_spatial(root) && !root->visible)
         vlp_layers_show_alone(&document->layers, root);
     /* The form then shows the step that made it, whatever inputs were picked since. */

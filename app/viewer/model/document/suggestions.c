@@ -59,7 +59,7 @@ static bool is_ready_for(const vlp_document *document, const vlp_form *form,
 
 /* Whether it is the last set of views, opened after a scene that was not made from it. */
 static bool is_later_visit(const vlp_document *document, const vlp_layer *layer) {
-    bool follows_scene = false, is_last = layer->value->views;
+    bool follows_scene = false, is_last = vlp_layer_is_posed(layer);
     for (const vlp_layer *other = document->layers.first; other; other = other->next) {
         follows_scene |= other->value->scene && other->id < layer->id;
         is_last &= !other->value->views || other->id <= layer->id;

@@ -2,6 +2,7 @@
 #include "app/host/graph/outputs.h"
 #include "app/viewer/model/files/files.h"
 #include "scene/io/text.h"
+#include "scene/io/views/writing/set_file.h"
 
 typedef struct exporting {
     vlp_task task;
@@ -9,10 +10,12 @@ typedef struct exporting {
     vlp_link output;
     int epoch;
     char *pattern;
+    GPtrArray *losses; /* of text, or NULL */
 } exporting;
 
 bool vlp_layer_can_export(const vlp_layer *layer) {
-    return !(layer->value->kind & (VLP_VIEWS | VLP_CALIBRATION));
+    return layer->value->kind != VLP_CALIBRATION && !vlp_views_are_bare(layer->value->views) &&
+           !layer->is_preview;
 }
 
 bool vlp_document_check_output(const vlp_document *document, const char *path, bool is_session,
@@ -22,7 +25,10 @@ bool vlp_document_check_output(const vlp_document *document, const char *path, b
 }
 
 static void write_files(vlp_task *task) {
-    vlp_export_write(&((exporting *)task)->plan, &task->error);
+    exporting *work = (exporting *)task;
+    const vlp_views *views = work->plan.value->views;
+    if (vlp_export_write(&work->plan, &task->error) && views)
+        work->losses = vlp_set_losses(work->plan.paths->pdata[0], views);
 }
 
 static void finish(vlp_task *task, void *owner) {
@@ -37,6 +43,8 @@ static void finish(vlp_task *task, void *owner) {
         vlp_close_answer(document, false);
         return;
     }
+    g_autoptr(GPtrArray) losses = work->losses;
+    vlp_messages_warn(&document->messages, losses);
     vlp_messages_announce(&document->messages, "Saved", pattern);
     /* Only what can be opened again. */
     if (plan.paths->len == 1 && !vlp_path_has_extension(plan.paths->pdata[0], ".obj"))
@@ -58,7 +66,8 @@ bool vlp_document_export(vlp_document *document, vlp_link output, const char *pa
                             plan,
                             output,
                             document->epoch,
-                            g_strdup(pattern)};
+                            g_strdup(pattern),
+                            NULL};
     vlp_tasks_start(document->tasks, &work, sizeof work);
     return true;
 }

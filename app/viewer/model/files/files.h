@@ -68,7 +68,8 @@ typedef enum vlp_content {
     VLP_ASSORTED,
     VLP_HOLDS_SCENE,
     VLP_HOLDS_VIEWS,
-    VLP_HOLDS_PICTURES
+    VLP_HOLDS_PICTURES,
+    VLP_HOLDS_PHOTOGRAPHS /* with no cameras */
 } vlp_content;
 
 vlp_content vlp_folder_content(const char *folder);

@@ -6,11 +6,12 @@
 #include "scene/io/calibration/calibration_file.h"
 #include "scene/io/octree/scene_file.h"
 #include "scene/io/text.h"
+#include "scene/io/views/bare/bare.h"
 #include "scene/io/views/views_file.h"
 
 #include <glib/gstdio.h>
 
-enum { MOST_PICTURES = 8, MOST_SUBFOLDERS = 8 };
+enum { MOST_PICTURES = 8, MOST_SUBFOLDERS = 8, LEAST_POSED = 3 };
 enum { LEAST_COMPRESSED = 5 }; /* pixels to a byte of a PNG that is no photograph */
 enum { LATEST = 4 };
 
@@ -84,6 +85,19 @@ GPtrArray *vlp_folder_pictures(const char *folder) {
     return pictures;
 }
 
+/* A few are to be posed if they are all alike, and are no calibrated pair. */
+static bool holds_photographs(const char *folder) {
+    g_autoptr(GPtrArray) paths = vlp_bare_list(folder, false);
+    if (paths->len < LEAST_POSED || paths->len > MOST_PICTURES)
+        return paths->len > MOST_PICTURES;
+    const int first = lateness(paths->pdata[0]);
+    for (guint index = 1; index < paths->len; index++)
+        if (lateness(paths->pdata[index]) != first)
+            return false;
+    g_autofree char *calibration = find_calibration(folder);
+    return first <= 1 && !calibration && !vlp_folder_has_calibration(folder);
+}
+
 vlp_content vlp_folder_content(const char *folder) {
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         return VLP_ASSORTED;
@@ -91,6 +105,8 @@ vlp_content vlp_folder_content(const char *folder) {
         return VLP_HOLDS_SCENE;
     if (vlp_views_are_in(folder))
         return VLP_HOLDS_VIEWS;
+    if (holds_photographs(folder))
+        return VLP_HOLDS_PHOTOGRAPHS;
     g_autoptr(GPtrArray) pictures = find_pictures(folder);
     return pictures->len ? VLP_HOLDS_PICTURES : VLP_ASSORTED;
 }

@@ -18,6 +18,7 @@ typedef struct opening {
     char *path;
     vlp_view_filter filter;
     bool select;
+    bool wants_set;  /* a folder is one value, however few pictures it has */
     int node, epoch; /* of a session's file, or 0 */
     GArray *files;   /* of opened */
     vlp_session session;
@@ -54,7 +55,8 @@ static void open_path(vlp_task *task) {
     opening *work = (opening *)task;
     if (!work->node && vlp_session_is_likely(work->path)) {
         vlp_session_read(work->registry, work->path, &work->session, &task->error);
-    } else if (!work->node && vlp_folder_content(work->path) == VLP_HOLDS_PICTURES) {
+    } else if (!work->node && !work->wants_set &&
+               vlp_folder_content(work->path) == VLP_HOLDS_PICTURES) {
         g_autoptr(GPtrArray) paths = vlp_folder_pictures(work->path);
         for (guint index = 0; index < paths->len; index++)
             open_file(work, paths->pdata[index]);
@@ -141,6 +143,9 @@ static void start(vlp_document *document, const char *path, vlp_view_filter filt
                           .path = g_strdup(path),
                           .filter = vlp_view_filter_copy(filter),
                           .select = select,
+                          .wants_set =
+                              filter.positions || filter.control ||
+                              (document->queued && vlp_bare_input_find(document->queued) >= 0),
                           .node = node,
                           .epoch = document->epoch,
                           .files = g_array_new(FALSE, FALSE, sizeof(opened))};

@@ -70,6 +70,8 @@ void vlp_layer_free(vlp_layer *layer) {
 void vlp_layer_reset_orbit(vlp_layer *layer) {
     if (layer->value->scene) {
         layer->orbit = vlp_scene_first_orbit(layer->value->scene, layer->up);
+    } else if (layer->value->views) {
+        layer->orbit = vlp_views_first_orbit(layer->value->views, &layer->bounds, layer->up);
     } else if (vlp_layer_is_geometry(layer) && layer->up < VLP_UP_COUNT) {
         layer->orbit = layer->framing.fits[layer->up];
     } else {

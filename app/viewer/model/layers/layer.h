@@ -57,7 +57,8 @@ struct vlp_layer {
     bool keeps_orbit; /* which a session gave it before it was framed */
     vlp_up up;
     vlp_look look;
-    bool in_3d;          /* a volume that shows its slice there */
+    bool in_3d;      /* a volume that shows its slice there, or a set its cameras and tie points */
+    bool is_preview; /* its step is still making it */
     bool hides_cameras;  /* those that its scene remembers */
     vlp_framing framing; /* of a mesh or points; zeroed until they have been drawn */
 
@@ -92,6 +93,11 @@ vlp_layer *vlp_layers_find(const vlp_layers *layers, int id);
 vlp_layer *vlp_layers_of_link(const vlp_layers *layers, vlp_link link);
 /* The open set of views whose photographs the table lists, or NULL. */
 vlp_layer *vlp_layers_views_of_table(const vlp_layers *layers, const vlp_layer *table);
+/* The layer, or else the nearest that it was made from, whose value has one of these kinds. */
+vlp_layer *vlp_layers_nearest_source(const vlp_layers *layers, const vlp_layer *layer,
+                                     uint32_t kinds);
+/* What to call its unit of length. */
+const char *vlp_layers_unit(const vlp_layers *layers, const vlp_layer *layer);
 /* Shows the layer, and hides the others that are drawn in 3D. */
 void vlp_layers_show_alone(const vlp_layers *layers, const vlp_layer *layer);
 
@@ -116,8 +122,13 @@ static inline bool vlp_layer_has_pages(const vlp_layer *layer) {
     return layer->grid.extent[VLP_Z] > 0;
 }
 
+static inline bool vlp_layer_is_posed(const vlp_layer *layer) {
+    return layer->value->views && !vlp_views_are_bare(layer->value->views);
+}
+
+/* Whether it is drawn as a mesh or as points. */
 static inline bool vlp_layer_is_geometry(const vlp_layer *layer) {
-    return layer->value->kind & VLP_GEOMETRY_KINDS;
+    return layer->value->kind & VLP_GEOMETRY_KINDS || (layer->value->views && layer->in_3d);
 }
 
 static inline bool vlp_layer_is_spatial(const vlp_layer *layer) {

@@ -71,7 +71,7 @@ json_t *vlp_layer_state(const vlp_layer *layer, const vlp_orbit *orbit) {
         json_object_update_new(state,
                                json_pack("{ss sb so*}", "up", UPS[layer->up], "cameras",
                                          !layer->hides_cameras, "camera", camera_state(orbit)));
-    if (layer->is_framed && vlp_layer_has_pages(layer))
+    if ((layer->is_framed || layer->in_3d) && vlp_layer_has_pages(layer))
         json_object_set_new(state, "in-3d", json_boolean(layer->in_3d));
     else if (vlp_layer_is_spatial(layer))
         json_object_set_new(state, "look", json_string(LOOKS[layer->look]));
@@ -120,7 +120,8 @@ static void restore_page(vlp_layer *layer, const json_t *state) {
     for (int axis = 0; layer->was_turned && axis < VLP_AXES; axis++)
         layer->position[axis] =
             (int64_t)CLAMP(position[axis], 0, (double)layer->grid.extent[axis] - 1);
-    layer->in_3d = layer->is_framed && !layer->base && flag_at(state, "in-3d", false);
+    layer->in_3d = (layer->is_framed || vlp_layer_is_posed(layer)) && !layer->base &&
+                   flag_at(state, "in-3d", layer->in_3d);
 }
 
 static bool read_camera(const json_t *state, vlp_orbit *orbit) {
@@ -152,7 +153,7 @@ static void restore_3d(vlp_layer *layer, const json_t *state) {
     layer->up =
         (vlp_up)vlp_word_at(state, "up", UPS, VLP_UP_COUNT + !lacks_cameras, (int)layer->up);
     layer->orbit = orbit;
-    layer->keeps_orbit = vlp_layer_is_geometry(layer);
+    layer->keeps_orbit = vlp_layer_is_geometry(layer) || vlp_layer_is_posed(layer);
 }
 
 void vlp_layer_restore(vlp_layer *layer, const json_t *state) {

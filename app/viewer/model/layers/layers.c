@@ -158,8 +158,10 @@ vlp_layer *vlp_layers_put_result(vlp_layers *layers, vlp_link link, vlp_value *v
                                  const vlp_port *origin, int source, vlp_layer *base) {
     vlp_layer *layer = vlp_layers_of_link(layers, link);
     base = base && base != layer && vlp_layer_fits(base, value) ? base : NULL;
-    if (!layer)
+    if (!layer) {
         layer = insert(layers, numbered_name(layers, origin->key), link, base);
+        layer->in_3d = value->views != NULL;
+    }
     if (base)
         release_overlays(layers, layer);
     const vlp_layer *input = vlp_layers_find(layers, source);
@@ -213,6 +215,23 @@ vlp_layer *vlp_layers_views_of_table(const vlp_layers *layers, const vlp_layer *
         if (layer->value->views && has_listed_view(layer->value->views, table->value->table))
             last = layer;
     return source ? source : last;
+}
+
+/* A result that was replaced may be older than its source, and so the walk is bounded. */
+vlp_layer *vlp_layers_nearest_source(const vlp_layers *layers, const vlp_layer *layer,
+                                     uint32_t kinds) {
+    vlp_layer *found = vlp_layers_find(layers, layer->id);
+    for (int step = 0; found && step < layers->last_id; step++) {
+        if (found->value->kind & kinds)
+            return found;
+        found = vlp_layers_find(layers, found->source);
+    }
+    return NULL;
+}
+
+const char *vlp_layers_unit(const vlp_layers *layers, const vlp_layer *layer) {
+    const vlp_layer *frame = vlp_layers_nearest_source(layers, layer, VLP_SCENE | VLP_VIEWS);
+    return frame && vlp_value_datum(frame->value).is_metric ? "m" : "units";
 }
 
 void vlp_layers_show_alone(const vlp_layers *layers, const vlp_layer *layer) {

@@ -44,8 +44,8 @@ static int underlying_input(const vlp_declaration *operation, const vlp_port *ou
 }
 
 /* `first` is the layer of an earlier output, or NULL. */
-static vlp_layer *put(vlp_document *document, const vlp_node *step, int port, bool rectified,
-                      vlp_layer *first) {
+static vlp_layer *put(vlp_document *document, const vlp_node *step, int port, vlp_value *value,
+                      bool rectified, vlp_layer *first) {
     const vlp_port *output = &step->operation->outputs[port];
     const vlp_link link = {step->id, port};
     vlp_layer *views = input_layer(document, step, vlp_views_input_find(step->operation));
@@ -53,14 +53,15 @@ static vlp_layer *put(vlp_document *document, const vlp_node *step, int port, bo
     vlp_layer *input = input_layer(document, step, under);
     vlp_layer *base = input && !rectified ? vlp_layer_root(input) : NULL;
     /* Results that fit no input, such as a scene's volumes, still belong together. */
-    if (first && !first->base && !(base && vlp_layer_fits(base, step->values[port])) &&
+    if (first && !first->base && !(base && vlp_layer_fits(base, value)) &&
         under == underlying_input(step->operation, first->origin))
         base = first;
     base = output->flags & VLP_OWN_GRID ? NULL : base;
     const bool is_new = !vlp_layers_of_link(&document->layers, link);
-    vlp_layer *layer = vlp_layers_put_result(&document->layers, link, step->values[port], output,
-                                             input ? input->id : 0, base);
+    vlp_layer *layer =
+        vlp_layers_put_result(&document->layers, link, value, output, input ? input->id : 0, base);
     layer->views_source = views ? views->id : 0;
+    layer->is_preview = value != step->values[port];
     place_volume(layer, step, input);
     /* These would cover what is shown, so they wait to be ticked or selected. */
     if (is_new && (vlp_layer_is_spatial(layer) || (first && layer->base && !layer->value->table)))
@@ -95,7 +96,7 @@ void vlp_results_show(vlp_document *document, const vlp_node *step, bool rectifi
         vlp_pending_layer *pending = vlp_pending_find(document, link);
         if (!step->values[port] || !(pending || vlp_layers_of_link(&document->layers, link)))
             continue;
-        vlp_layer *layer = put(document, step, port, rectified, first);
+        vlp_layer *layer = put(document, step, port, step->values[port], rectified, first);
         first = first || layer->origin->flags & VLP_OWN_GRID ? first : layer;
         if (pending)
             vlp_pending_complete(document, pending, layer);
@@ -110,5 +111,26 @@ void vlp_results_show(vlp_document *document, const vlp_node *step, bool rectifi
         vlp_layer *layer = vlp_layers_of_link(&document->layers, (vlp_link){id, port});
         if (layer && unmade[port])
             vlp_document_remove(document, layer);
+    }
+}
+
+/* An earlier result stays until the next is whole, and a session's layer waits for its own. */
+void vlp_results_preview(vlp_document *document, const vlp_node *step, int port, vlp_value *value) {
+    const vlp_link link = {step->id, port};
+    vlp_pending_layer *pending = vlp_pending_find(document, link);
+    if (step->values[port] ||
+        !(pending ? !pending->state : !!vlp_layers_of_link(&document->layers, link)))
+        return;
+    vlp_layer *layer = put(document, step, port, value, false, NULL);
+    if (pending)
+        vlp_pending_complete(document, pending, layer);
+}
+
+void vlp_results_drop_previews(vlp_document *document) {
+    for (vlp_layer *layer = document->layers.first; layer;) {
+        const bool goes = layer->is_preview && vlp_node_of(document, layer)->state == VLP_HALTED;
+        if (goes)
+            vlp_document_remove(document, layer);
+        layer = goes ? document->layers.first : layer->next;
     }
 }

@@ -72,12 +72,23 @@ static void start_job(vlp_document *document, vlp_node *step) {
                           vlp_runner_begin(&runner, document->graph, step),
                           document->epoch};
     document->job = work.run->job;
+    document->job->takes_previews = !document->options.is_one_shot;
     document->running = step->id;
     vlp_tasks_start(document->tasks, &work, sizeof work);
 }
 
+static void show_preview(vlp_document *document, const vlp_node *step) {
+    int port;
+    g_autoptr(vlp_value) value = vlp_job_take_preview(document->job, &port);
+    if (value)
+        vlp_results_preview(document, step, port, value);
+}
+
 void vlp_steps_advance(vlp_document *document) {
+    vlp_results_drop_previews(document);
     const vlp_node *current = vlp_graph_find(document->graph, document->running);
+    if (document->job && current && current->state == VLP_RUNNING)
+        show_preview(document, current);
     if (document->job && (!current || current->state != VLP_RUNNING)) {
         vlp_job_cancel(document->job);
         vlp_tasks_await(document->tasks, VLP_JOB_LANE, QUICK_MS);

@@ -22,6 +22,13 @@ void vlp_history_step(vlp_document *document, bool back);
 bool vlp_layer_can_make_points(const vlp_document *document, const vlp_layer *layer);
 void vlp_layer_to_points(vlp_document *document, const vlp_layer *layer);
 
+/* known_length.c: puts a set in metres, by a length that was measured in it or in what is made of
+ * it. */
+/* The set that would be scaled, or NULL. */
+vlp_layer *vlp_layer_scalable_set(const vlp_document *document, const vlp_layer *layer);
+/* `metres` is as the user typed it. */
+void vlp_set_scale(vlp_document *document, vlp_layer *set, double measured, const char *metres);
+
 /* scheduler.c */
 /* Cancels a job that has become outdated, and starts the next that is due. */
 void vlp_steps_advance(vlp_document *document);
@@ -34,6 +41,10 @@ void vlp_steps_resume(const vlp_document *document);
 /* results.c */
 /* Brings the step's layers up to date, and adds those that were pending. */
 void vlp_results_show(vlp_document *document, const vlp_node *step, bool rectified);
+/* Shows what a running step has made of that output so far. */
+void vlp_results_preview(vlp_document *document, const vlp_node *step, int port, vlp_value *value);
+/* Removes those of the steps that failed or were cancelled. */
+void vlp_results_drop_previews(vlp_document *document);
 /* Gives the layer the state and the selection that were waiting for it, and drops `pending`. */
 void vlp_pending_complete(vlp_document *document, vlp_pending_layer *pending, vlp_layer *layer);
 

@@ -23,7 +23,8 @@ static vlp_listed describe(const char *folder, const char *name, bool looks_insi
     static const char *const contents[] = {[VLP_ASSORTED] = "folder",
                                            [VLP_HOLDS_SCENE] = "scene",
                                            [VLP_HOLDS_VIEWS] = "posed photographs",
-                                           [VLP_HOLDS_PICTURES] = "a few pictures"};
+                                           [VLP_HOLDS_PICTURES] = "a few pictures",
+                                           [VLP_HOLDS_PHOTOGRAPHS] = "photographs"};
     g_autofree char *path = g_build_filename(folder, name, NULL);
     GStatBuf facts = {0};
     const bool exists = g_stat(path, &facts) == 0;

@@ -1,5 +1,6 @@
 #include "app/viewer/panels/properties/properties.h"
 
+#include "app/viewer/model/document/selection.h"
 #include "app/viewer/model/files/files.h"
 #include "app/viewer/model/steps/steps.h"
 #include "app/viewer/panels/properties/sections.h"
@@ -9,6 +10,11 @@ static char *describe_geometry(const vlp_view3d *view3d, const vlp_layer *layer)
     const vlp_model *model = &vlp_drawable_of(view3d, layer)->model;
     if (!model->vertex_array)
         return g_strdup("Not drawn yet");
+    if (layer->value->views)
+        return g_strdup_printf("%u camera%s, %zu tie point%s%s", layer->value->views->list->len,
+                               layer->value->count == 1 ? "" : "s", model->vertex_count,
+                               model->vertex_count == 1 ? "" : "s",
+                               layer->value->views->datum.is_metric ? ", in metres" : "");
     if (layer->value->kind == VLP_POINTS)
         return g_strdup_printf("%zu point%s", model->vertex_count,
                                model->vertex_count == 1 ? "" : "s");
@@ -21,9 +27,10 @@ static char *describe(const vlp_view3d *view3d, const vlp_layer *layer) {
     const vlp_value *value = layer->value;
     if (value->scene) {
         const double *least = layer->bounds.least, *most = layer->bounds.most;
-        return g_strdup_printf("%u block%s, %.4g × %.4g × %.4g units", value->scene->blocks->len,
+        return g_strdup_printf("%u block%s, %.4g × %.4g × %.4g %s", value->scene->blocks->len,
                                value->count == 1 ? "" : "s", most[0] - least[0], most[1] - least[1],
-                               most[2] - least[2]);
+                               most[2] - least[2],
+                               vlp_layers_unit(&view3d->document->layers, layer));
     }
     if (vlp_layer_is_geometry(layer))
         return describe_geometry(view3d, layer);
@@ -80,6 +87,19 @@ static void draw_placement(const vlp_document *document, vlp_layer *volume) {
         scene->visible = true;
 }
 
+/* A layer that lies on the photographs is no longer the one to describe, among the cameras. */
+static void draw_set_placement(vlp_document *document, vlp_layer *set) {
+    int in_3d = set->in_3d;
+    vlp_ui_label("Show", "In 3D, a set is its cameras and its tie points");
+    if (!vlp_ui_segments("placement", (const char *[]){"Photos", "In 3D"}, 2, &in_3d))
+        return;
+    set->in_3d = in_3d;
+    if (in_3d) {
+        vlp_layers_show_alone(&document->layers, set);
+        vlp_document_select(document, set);
+    }
+}
+
 static void draw_actions(vlp_browser *browser, const vlp_layer *layer) {
     const bool exports = vlp_layer_can_export(layer);
     if (exports && vlp_ui_button("Export…"))
@@ -104,8 +124,10 @@ void vlp_properties_draw(vlp_sidebar *sidebar, vlp_layer *layer) {
     g_autofree char *description = describe(sidebar->view3d, layer);
     vlp_ui_paragraph(VLP_DIM, description);
     draw_actions(sidebar->browser, layer);
-    if (vlp_layer_has_pages(layer)) {
-        if (base->is_framed)
+    if (vlp_layer_is_posed(base) && !base->is_preview)
+        draw_set_placement(sidebar->document, base);
+    if (vlp_layer_has_pages(layer) && !vlp_layer_is_geometry(base)) {
+        if (base->is_framed && !base->value->views)
             draw_placement(sidebar->document, base);
         if (layer->grid.extent[VLP_Z] > 1)
             draw_pages(base);

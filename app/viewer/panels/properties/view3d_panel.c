@@ -7,7 +7,8 @@
 static void draw_look_legend(const vlp_view3d *view3d, const vlp_layer *layer) {
     const uint32_t *stops = VLP_COLOUR_MAPS[vlp_look_colour_map(layer->look)].stops;
     const vlp_range depths = vlp_scene_depths(view3d, layer);
-    g_autofree char *far = g_strdup_printf("%.4g units", depths.high);
+    g_autofree char *far =
+        g_strdup_printf("%.4g %s", depths.high, vlp_layers_unit(&view3d->document->layers, layer));
     g_autofree char *near = g_strdup_printf("%.4g", depths.low);
     if (layer->look == VLP_DEPTH_LOOK)
         vlp_ui_legend(stops, VLP_COLOUR_STOPS, near, "", far);
@@ -39,7 +40,8 @@ static void draw_up(vlp_view3d *view3d, vlp_layer *layer) {
                                       [VLP_CAMERA_UP] = "-y, as a camera",
                                       [VLP_EARTH_UP] = "Earth-centred",
                                       [VLP_PHOTOGRAPHED_UP] = "By its cameras"};
-    const bool photographed = layer->value->remembered || layer->up == VLP_PHOTOGRAPHED_UP;
+    const bool photographed =
+        layer->value->remembered || layer->value->views || layer->up == VLP_PHOTOGRAPHED_UP;
     int up = (int)layer->up;
     vlp_ui_label("Up", "It starts as a guess from the cameras, or from where the points lie");
     if (!vlp_ui_choice("up", ups, VLP_UP_COUNT + photographed, &up))
@@ -79,8 +81,25 @@ static void draw_clip(vlp_document *document, const vlp_layer *layer) {
         *box = layer->bounds;
 }
 
+static void draw_known_length(vlp_view3d *view3d, const vlp_layer *layer) {
+    vlp_ruler *ruler = &view3d->ruler;
+    vlp_layer *set = vlp_layer_scalable_set(view3d->document, layer);
+    if (!set || !ruler->is_on)
+        return;
+    vlp_ui_heading("Known length");
+    if (!(vlp_ruler_length(ruler) > 0)) {
+        vlp_ui_paragraph(VLP_DIM, "Click two points whose distance you know, to set the scale.");
+        return;
+    }
+    vlp_ui_label("Really", "Enter makes a copy of the set of views in metres, to reconstruct from");
+    if (!vlp_ui_prompt("known", "metres", ruler->known, sizeof ruler->known, false))
+        return;
+    vlp_set_scale(view3d->document, set, vlp_ruler_length(ruler), ruler->known);
+    *ruler = (vlp_ruler){0};
+}
+
 void vlp_view3d_panel_draw(vlp_view3d *view3d, vlp_layer *layer) {
-    if (!layer->in_3d) {
+    if (!layer->in_3d || layer->value->views) {
         draw_look(view3d, layer);
         vlp_opacity_draw(&layer->paint);
         draw_up(view3d, layer);
@@ -91,6 +110,7 @@ void vlp_view3d_panel_draw(vlp_view3d *view3d, vlp_layer *layer) {
         vlp_ui_checkbox("cameras", &shown);
         layer->hides_cameras = !shown;
     }
+    draw_known_length(view3d, layer);
     if (vlp_clip_box(view3d->document))
         draw_clip(view3d->document, layer);
 }

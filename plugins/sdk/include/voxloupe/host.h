@@ -156,7 +156,7 @@ struct vlp_host {
                         const char *source, int64_t source_item);
     /* States that a VLP_VIEWS output lies in the frame of `input`, a scene or views, and so has its
      * unit and its origin on Earth. The frame of bare photographs is that of their positions and
-     * ground control. With NULL, it states only that the unit is the metre. Without this call,
+     * ground control. With NULL, it adds only that the unit is the metre. Without this call,
      * neither is known. */
     vlp_status (*share_frame)(vlp_run *run, const char *port, const char *input);
     /* Shows a copy of what a VLP_VIEWS output holds so far. With NULL it only says whether anybody

@@ -1,0 +1,1 @@
+voxloupe_add_plugin(scale plugin.c)
