@@ -35,6 +35,10 @@ _voxloupe() {
 
     _voxloupe_names "$program" | grep -qxF -- "$command" || command=view
     flags=$(_voxloupe_flags "$program" "$command")
+    # An operation that may run first lends its flags, but for the input that it is given.
+    for value in $("$program" help "$command" 2>/dev/null | sed -nE 's/.*, ([a-z-]+) runs first.*/\1/p'); do
+        flags+=$'\n'$(_voxloupe_flags "$program" "$value" | grep -v '^--from ')
+    done
     # The viewer also takes the parameters of the operation that it runs, but not its files.
     for ((index = 1; index + 1 < COMP_CWORD; index++)); do
         [[ $command == view && ${COMP_WORDS[index]} == --run ]] || continue

@@ -1,4 +1,4 @@
-/* The operation `scale`, which puts a set of views in metres by one known length. */
+/* The operation `set-scale`, which puts a set of views in metres by one known length. */
 #include <voxloupe/plugin.h>
 
 #include <string.h>
@@ -70,7 +70,7 @@ static const vlp_parameter PARAMETERS[] = {
     {0}};
 
 static const vlp_operation OPERATIONS[] = {
-    {.name = "scale",
+    {.name = "set-scale",
      .summary = "Put a set of views in metres, by a known length",
      .inputs = INPUTS,
      .outputs = OUTPUTS,

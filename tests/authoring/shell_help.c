@@ -34,6 +34,7 @@ TEST(operations_complete_from_their_declarations) {
     assert_completes("stereo a b --preset =", "default fast paper");
     assert_completes("edt a --no-si", "--no-signed");
     assert_completes("edt a --dist", "--distance");
+    assert_completes("depth a --lens f", "fisheye");
 }
 
 TEST(outside_plugins_complete_too) {

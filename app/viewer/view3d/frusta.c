@@ -37,7 +37,8 @@ static double frustum_length(const vlp_view3d *view3d, const vlp_layer *focus,
     const vlp_orbit whole = vlp_orbit_around(focus->bounds.least, focus->bounds.most);
     const double away = vlp_distance(view3d->eye.camera.centre, whole.target);
     /* A set's bounds hold its cameras too, which get smaller as they get many. */
-    const double crowding = focus->value->views ? sqrt(1 + (double)focus->value->count / FEW_CAMERAS) : 1;
+    const double crowding =
+        focus->value->views ? sqrt(1 + (double)focus->value->count / FEW_CAMERAS) : 1;
     const double usual = SIZE * CLAMP(away / 2, whole.radius / 4, whole.radius) / crowding;
     double spread = 0;
     for (guint set = 0; set < sets->len; set++) {

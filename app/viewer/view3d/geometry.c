@@ -14,15 +14,6 @@ typedef struct packing {
     vlp_packed_mesh packed;
 } packing;
 
-static bool mesh_of(vlp_value *value, int64_t item, vlp_mesh *mesh, GError **error) {
-    if (!value->views)
-        return vlp_value_mesh(value, item, mesh, error);
-    vlp_marks ties;
-    const bool read = vlp_value_ties(value, &ties, error);
-    *mesh = (vlp_mesh){.vertices = ties.of[VLP_MARK_PLACES], .colours = ties.of[VLP_MARK_LABELS]};
-    return read;
-}
-
 static void enclose_cameras(const vlp_views *views, bool has_points, vlp_box *box) {
     for (size_t index = 0; index < views->list->len; index++)
         for (int axis = 0; axis < 3; axis++) {
@@ -32,19 +23,32 @@ static void enclose_cameras(const vlp_views *views, bool has_points, vlp_box *bo
         }
 }
 
+static void pack_meshes(packing *work, const vlp_mesh *meshes, size_t count) {
+    work->framing = vlp_framing_of(meshes, count);
+    vlp_meshes_pack(meshes, count, work->framing.centre, work->framing.radius,
+                    vlp_runtime_read_limit(work->value->runtime), &work->packed, &work->task.error);
+}
+
+static void pack_set(vlp_task *task) {
+    packing *work = (packing *)task;
+    vlp_marks ties;
+    if (!vlp_value_ties(work->value, &ties, &task->error))
+        return;
+    pack_meshes(
+        work,
+        &(vlp_mesh){.vertices = ties.of[VLP_MARK_PLACES], .colours = ties.of[VLP_MARK_LABELS]}, 1);
+    enclose_cameras(work->value->views, vlp_marks_count(&ties, VLP_MARK_PLACES) > 0,
+                    &work->framing.bounds);
+}
+
 static void pack(vlp_task *task) {
     packing *work = (packing *)task;
-    const vlp_views *views = work->value->views;
-    const size_t count = views ? 1 : (size_t)work->value->count;
+    const size_t count = (size_t)work->value->count;
     g_autofree vlp_mesh *meshes = g_new(vlp_mesh, count);
     for (size_t item = 0; item < count; item++)
-        if (!mesh_of(work->value, (int64_t)item, &meshes[item], &task->error))
+        if (!vlp_value_mesh(work->value, (int64_t)item, &meshes[item], &task->error))
             return;
-    work->framing = vlp_framing_of(meshes, count);
-    if (views)
-        enclose_cameras(views, vlp_triples_count(&meshes->vertices) > 0, &work->framing.bounds);
-    vlp_meshes_pack(meshes, count, work->framing.centre, work->framing.radius,
-                    vlp_runtime_read_limit(work->value->runtime), &work->packed, &task->error);
+    pack_meshes(work, meshes, count);
 }
 
 /* A run with other settings keeps the user's view, so that the results can be compared. What is
@@ -112,9 +116,10 @@ static void load_model(vlp_task *task, void *owner) {
 }
 
 static void ask_for_model(vlp_view3d *view3d, vlp_layer *layer) {
-    const packing work = {.task = {pack, load_model, view3d, VLP_FILE_LANE, NULL},
-                          .layer = layer->id,
-                          .value = vlp_value_ref(layer->value)};
+    const packing work = {
+        .task = {layer->value->views ? pack_set : pack, load_model, view3d, VLP_FILE_LANE, NULL},
+        .layer = layer->id,
+        .value = vlp_value_ref(layer->value)};
     vlp_drawable_of(view3d, layer)->model_revision = layer->revision;
     vlp_tasks_start(view3d->document->tasks, &work, sizeof work);
 }

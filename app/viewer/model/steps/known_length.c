@@ -2,7 +2,7 @@
 #include "app/viewer/model/steps/steps.h"
 
 static vlp_form *scaling_form(const vlp_document *document) {
-    const vlp_declaration *operation = vlp_registry_find(document->registry, "scale");
+    const vlp_declaration *operation = vlp_registry_find(document->registry, "set-scale");
     /* A user's plugin may have taken the name. */
     return operation && vlp_parameter_find(operation, "measured") >= 0 &&
                    vlp_parameter_find(operation, "length") >= 0 &&
