@@ -4,9 +4,9 @@
 
 /* Of a grey picture, in its pixels. Less than Lowe's 0.5 smooths more, and finds more again. */
 static const float CAMERA_BLUR = 0.35F;
-/* A blob of about three grey levels in 255. Selection keeps such faint ones only in plain pictures.
+/* A blob of under two grey levels in 255. Selection keeps such faint ones only in plain pictures.
  */
-static const float LEAST_STRENGTH = 0.0015F;
+static const float LEAST_STRENGTH = 0.0007F;
 
 sift_constants scale_space_plan(int width, int height, int zoom) {
     sift_constants plan = {.zoom = zoom, .least_strength = LEAST_STRENGTH};

@@ -7,11 +7,11 @@
 
 /* The share of the least strength that a pixel needs, since the peak between pixels is higher. */
 #define SIFT_PIXEL_SHARE 0.8F
-#define SIFT_EDGE_RATIO 10.0F /* the most between a peak's two curvatures */
+#define SIFT_EDGE_RATIO 20.0F /* the most between a peak's two curvatures */
 
 typedef struct sift_peak {
     float x, y, level; /* from its site */
-    float strength;    /* 0 on an edge */
+    float strength;    /* its height, less the more it is drawn out; 0 on an edge */
 } sift_peak;
 
 VLP_FUNCTION float sift_difference(const VLP_GLOBAL float *at, int plane) {
@@ -56,6 +56,8 @@ VLP_FUNCTION sift_peak sift_fit_peak(const sift_constants *constants, const sift
     peak.level = gain * (crossed[1] * slope[0] + crossed[0] * slope[1] + minor[2] * slope[2]);
     peak.strength =
         vlp_abs(value + 0.5F * (slope[0] * peak.x + slope[1] * peak.y + slope[2] * peak.level));
+    /* A round blob is placed well along both axes, and a ridge only across itself. */
+    peak.strength *= 2 * vlp_sqrt(minor[2]) / vlp_abs(trace);
     return peak;
 }
 
