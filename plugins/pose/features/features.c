@@ -36,6 +36,7 @@ struct feature_finder {
     feature_set set;
     int added, most_keypoints, most_features, longest_side;
     size_t most_pixels; /* of a batch's first octave, that memory allows */
+    bool has_warned;    /* of that */
     mirrored mirrors[MIRRORED];
     buffer levels, half_blurred, candidates;
 };
@@ -272,30 +273,54 @@ static bool same_size(const vlp_array *a, const vlp_array *b) {
            a->shape.extent[1] == b->shape.extent[1];
 }
 
+/* How a photograph is brought to the size of its first octave. */
+typedef struct sizing {
+    int shrink, zoom;
+    size_t pixels;
+} sizing;
+
+static sizing size_within(const vlp_shape *shape, int longest_side, size_t most_pixels) {
+    for (int shrink = 1;; shrink++) {
+        const int64_t width = shape->extent[1] / shrink, height = shape->extent[0] / shrink;
+        const int64_t longest = width > height ? width : height;
+        const size_t pixels = (size_t)(width * height);
+        if (longest > longest_side || pixels > most_pixels)
+            continue;
+        const bool doubles = pixels <= MOST_DOUBLED_PIXELS && 4 * pixels <= most_pixels &&
+                             2 * longest <= SIFT_MOST_SIDE;
+        return doubles ? (sizing){shrink, 2, 4 * pixels} : (sizing){shrink, 1, pixels};
+    }
+}
+
+static sizing choose_size(feature_finder *finder, const vlp_shape *shape) {
+    const sizing size = size_within(shape, finder->longest_side, finder->most_pixels);
+    if (!finder->has_warned &&
+        size.pixels < size_within(shape, finder->longest_side, SIZE_MAX).pixels) {
+        vlp_warn(finder->machine->run, "features are sought at a coarser scale, to save memory; "
+                                       "a higher --max-memory gives better poses");
+        finder->has_warned = true;
+    }
+    return size;
+}
+
 /* The first of `left` sources, with those after it that can join it. */
 static batch plan_batch(feature_finder *finder, const feature_source *sources, int left) {
     batch work = {finder, sources, .count = 1};
     if (!sources->photograph)
         return work;
-    const int64_t *extent = sources->photograph->shape.extent;
-    size_t pixels;
-    do {
-        work.shrink++;
-        work.width = (int)(extent[1] / work.shrink);
-        work.height = (int)(extent[0] / work.shrink);
-        pixels = (size_t)work.width * (size_t)work.height;
-    } while (vlp_max(work.width, work.height) > finder->longest_side ||
-             pixels > finder->most_pixels);
-    const bool doubles = pixels <= MOST_DOUBLED_PIXELS && 4 * pixels <= finder->most_pixels &&
-                         2 * vlp_max(work.width, work.height) <= SIFT_MOST_SIDE;
-    work.plan = scale_space_plan(work.width, work.height, doubles ? 2 : 1);
+    const vlp_shape *shape = &sources->photograph->shape;
+    const sizing size = choose_size(finder, shape);
+    work.shrink = size.shrink;
+    work.width = (int)(shape->extent[1] / size.shrink);
+    work.height = (int)(shape->extent[0] / size.shrink);
+    work.plan = scale_space_plan(work.width, work.height, size.zoom);
     work.plan.picture_seeds = (finder->most_keypoints + SIFT_ROW - 1) / SIFT_ROW * SIFT_ROW;
-    pixels *= doubles ? 4 : 1;
     const vlp_run *run = finder->machine->run;
     size_t room =
         run->backend == VLP_CPU ? (size_t)run->threads * THREAD_BATCH_PIXELS : GPU_BATCH_PIXELS;
     room = room < finder->most_pixels ? room : finder->most_pixels;
-    while (work.count < vlp_min(left, MOST_BATCH) && (size_t)(work.count + 1) * pixels <= room &&
+    while (work.count < vlp_min(left, MOST_BATCH) &&
+           (size_t)(work.count + 1) * size.pixels <= room &&
            same_size(sources->photograph, sources[work.count].photograph))
         work.count++;
     return work;

@@ -14,7 +14,7 @@ enum {
 
 /* Weaker extrema are mostly noise, and are taken only to make up ENOUGH. */
 static const float FIRM_STRENGTH = 0.004F;
-static const int ENOUGH = 3000;
+static const int ENOUGH = 2400;
 /* Each in doublings of strength, for a doubling of size or of the crowd. */
 static const float SIZE_BONUS = 0.5F;
 static const float CROWD_PENALTY = 0.7F;

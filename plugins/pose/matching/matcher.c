@@ -1,12 +1,19 @@
 #include "matcher.h"
 
+#include "guided.h"
+
+/* A pair with fewer inliers is worth a second search. */
+enum { FEW_INLIERS = 200 };
+
 static size_t worker_bytes(const matcher *work) {
-    const size_t most = (size_t)work->most_features;
-    /* Verification reuses the memory in which the matches were found. */
-    const size_t finding = putative_memory(work->most_features);
-    const size_t verifying = verification_memory(work->most_features);
-    return (most * sizeof(putative_match) + (finding > verifying ? finding : verifying)) / 64 * 64 +
-           64;
+    /* The steps take turns with one piece of memory, which follows the matches. */
+    const size_t steps[] = {putative_memory(work->most_features),
+                            verification_memory(work->most_features),
+                            guided_memory(work->most_features)};
+    size_t most = 0;
+    for (size_t step = 0; step < sizeof steps / sizeof *steps; step++)
+        most = steps[step] > most ? steps[step] : most;
+    return ((size_t)work->most_features * sizeof(putative_match) + most) / 64 * 64 + 64;
 }
 
 matcher matcher_new(vlp_machine *machine, const view_list *views, int posed_count,
@@ -78,10 +85,16 @@ static void verify_one(const void *context, int index, int worker) {
     putative_match *matches =
         (putative_match *)(work->worker_memory + (size_t)worker * worker_bytes(work));
     void *memory = matches + work->most_features;
-    const int count = find_putative_matches(work->set, views.first, views.second,
-                                            found->answers + job->first_answer, memory, matches);
-    if (!verify_pair(&work->lenses[views.first], &work->lenses[views.second], matches, count,
-                     memory, pair))
+    const uint32_t *answers = found->answers + job->first_answer;
+    const view_lens *first = &work->lenses[views.first], *second = &work->lenses[views.second];
+    int count =
+        find_putative_matches(work->set, views.first, views.second, answers, memory, matches);
+    bool passes = verify_pair(first, second, matches, count, memory, pair);
+    if (passes && pair->count < FEW_INLIERS) {
+        count = add_guided_matches(work->set, pair, answers, memory, matches, count);
+        passes = verify_pair(first, second, matches, count, memory, pair);
+    }
+    if (!passes)
         pair->count = 0;
 }
 

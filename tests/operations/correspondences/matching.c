@@ -95,6 +95,7 @@ typedef struct wall {
     int stride;          /* if not 0, the files are out of order by so much */
     vlp_camera lens;     /* the true one, with no pose */
     double stated_focal; /* if not 0, this is told in its place, and no distortion */
+    bool has_twins;      /* each fourth point looks just like the one before it */
     int threads;
     /* The result: */
     int pair_count, groups, posed_pairs, true_matches, false_matches, common_points;
@@ -220,6 +221,8 @@ static void match_wall(vlp_machine *machine, void *context) {
         at->place[1] = scene->height * (g_rand_double(random) - 0.5);
         at->place[2] = 5 + scene->roughness * sin(2 * at->place[0]) * cos(1.5 * at->place[1]);
         draw_vector(random, at->look);
+        if (scene->has_twins && (at - points) % 4 == 3)
+            memcpy(at->look, at[-1].look, sizeof at->look);
     }
     vlp_camera *cameras = zeros(machine, views, sizeof(vlp_camera));
     view_ref *refs = zeros(machine, views, sizeof(view_ref));
@@ -250,7 +253,7 @@ static void match_wall(vlp_machine *machine, void *context) {
 
 static wall matched(wall scene) {
     with_machine((machine_options){backend, .threads = MAX(scene.threads, 1)}, match_wall, &scene);
-    AT_LEAST(scene.true_matches, 0.98 * scene.common_points);
+    AT_LEAST(scene.true_matches, (scene.has_twins ? 0.9 : 0.98) * scene.common_points);
     /* With no parallax, any two can be given an epipole. */
     AT_MOST(scene.false_matches, 2 + 0.015 * scene.true_matches);
     return scene;
@@ -265,6 +268,14 @@ TEST(a_pair_has_its_true_matches_and_their_matrix) {
     assert_int_equal(scene.pair_count, 1);
     AT_MOST(scene.worst_epipolar, 1);
     AT_MOST(scene.most_planar, 0.5);
+}
+
+TEST(a_weak_pair_tells_twins_apart_by_their_places) {
+    wall scene = TWO_VIEWS;
+    scene.lens = PLAIN;
+    scene.point_count = 500;
+    scene.has_twins = true;
+    assert_int_equal(matched(scene).pair_count, 1);
 }
 
 TEST(an_unknown_lens_loses_no_matches_at_the_rim) {
@@ -332,6 +343,7 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_search_equals_brute_force),
         cmocka_unit_test(a_pair_has_its_true_matches_and_their_matrix),
+        cmocka_unit_test(a_weak_pair_tells_twins_apart_by_their_places),
         cmocka_unit_test(an_unknown_lens_loses_no_matches_at_the_rim),
         cmocka_unit_test(a_fisheye_needs_only_a_rough_focal_length),
         cmocka_unit_test(a_plane_and_a_repeated_viewpoint_are_planar),
