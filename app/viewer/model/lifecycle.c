@@ -72,8 +72,17 @@ static void run_queued(vlp_document *document) {
                      options->show ? vlp_output_find(form->operation, options->show) : -1);
 }
 
+/* The operation that is queued runs once any bare photographs have their cameras. */
+static bool awaits_poses(vlp_document *document) {
+    if (!document->poses_first)
+        document->poses_first = vlp_steps_pose_for(document, document->queued);
+    return document->poses_first && (document->job || vlp_graph_next_step(document->graph));
+}
+
 bool vlp_document_finish_starting(vlp_document *document) {
     if (document->has_started || vlp_tasks_pending(document->tasks, VLP_FILE_LANE))
+        return false;
+    if (document->queued && !document->messages.failure && awaits_poses(document))
         return false;
     document->has_started = true;
     if (document->queued)

@@ -145,7 +145,7 @@ static void start(vlp_document *document, const char *path, vlp_view_filter filt
                           .select = select,
                           .wants_set =
                               filter.positions || filter.control ||
-                              (document->queued && vlp_bare_input_find(document->queued) >= 0),
+                              (document->queued && vlp_views_input_find(document->queued) >= 0),
                           .node = node,
                           .epoch = document->epoch,
                           .files = g_array_new(FALSE, FALSE, sizeof(opened))};

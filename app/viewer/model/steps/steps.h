@@ -22,6 +22,15 @@ void vlp_history_step(vlp_document *document, bool back);
 bool vlp_layer_can_make_points(const vlp_document *document, const vlp_layer *layer);
 void vlp_layer_to_points(vlp_document *document, const vlp_layer *layer);
 
+/* posing.c: `form` is that of an operation which finds the cameras of bare photographs. */
+/* The last scene that it could pose them in, or NULL. */
+vlp_layer *vlp_form_likely_frame(const vlp_document *document, const vlp_form *form);
+/* `frame` is that scene, or NULL to leave the form as it is. */
+void vlp_form_pose(vlp_document *document, vlp_form *form, const vlp_layer *set,
+                   const vlp_layer *frame);
+/* Starts to pose the last set if it is bare and the operation needs cameras, and says if it did. */
+bool vlp_steps_pose_for(vlp_document *document, const vlp_declaration *operation);
+
 /* known_length.c: puts a set in metres, by a length that was measured in it or in what is made of
  * it. */
 /* The set that would be scaled, or NULL. */

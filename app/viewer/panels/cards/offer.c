@@ -3,7 +3,7 @@
 #include "app/viewer/model/steps/steps.h"
 #include "app/viewer/panels/cards/cards.h"
 
-enum { WIDTH = 380, RISE = 150 };
+enum { WIDTH = 380, RISE = 160 };
 
 static bool is_being_posed(const vlp_graph *graph, const vlp_layer *set) {
     for (guint index = 0; index < graph->nodes->len; index++) {
@@ -21,6 +21,7 @@ void vlp_offer_draw(vlp_document *document, vlp_rect canvas, float zoom) {
     if (!set || !vlp_views_are_bare(set->value->views) || !form->operation ||
         vlp_bare_input_find(form->operation) != 0 || is_being_posed(document->graph, set))
         return;
+    const vlp_layer *frame = vlp_form_likely_frame(document, form);
     const float width = MIN(canvas.width, WIDTH * zoom);
     vlp_ui_panel_begin("offer", VLP_CARD, canvas.x + (canvas.width - width) / 2,
                        canvas.y + canvas.height - RISE * zoom, width, 0);
@@ -28,9 +29,11 @@ void vlp_offer_draw(vlp_document *document, vlp_rect canvas, float zoom) {
                                             "reconstruction needs to know where each was taken.",
                                             set->value->views->list->len);
     vlp_ui_paragraph(VLP_PLAIN, text);
-    if (vlp_ui_main_button("Find the cameras", true)) {
-        form->inputs[0] = set->id;
-        vlp_form_run(document, form, -1);
-    }
+    g_autofree char *within = frame ? g_strconcat("Find them in ", frame->name, NULL) : NULL;
+    if (frame && vlp_ui_main_button(within, true))
+        vlp_form_pose(document, form, set, frame);
+    if (frame ? vlp_ui_wide_button("Find them on their own")
+              : vlp_ui_main_button("Find the cameras", true))
+        vlp_form_pose(document, form, set, NULL);
     vlp_ui_panel_end();
 }
