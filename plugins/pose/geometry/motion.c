@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { REWEIGHTINGS = 5 };
+enum { REWEIGHTINGS = 8 };
 
 /* The rows that a match adds to the linear equations of a 3 by 3 matrix. Gives their number. */
 typedef int (*equations_of)(const ray_match *match, double rows[3][9]);
@@ -26,25 +26,70 @@ static double dot9(const double *a, const double *b) {
     return dot3(a, b) + dot3(a + 3, b + 3) + dot3(a + 6, b + 6);
 }
 
-/* Least absolute errors, by reweighting. */
-static void fit_matrix(const ray_match *matches, int count, equations_of equations,
-                       double matrix[9]) {
-    memset(matrix, 0, 9 * sizeof *matrix);
-    for (int round = 0; round < REWEIGHTINGS; round++) {
-        double sums[81] = {0}, values[9], vectors[81];
+/* Maps that spread each view's rays evenly, which is Hartley's normalisation for rays. */
+typedef struct whitening {
+    double first[9], second[9];
+} whitening;
+
+static whitening whitening_of(const ray_match *matches, int count) {
+    whitening maps;
+    for (int side = 0; side < 2; side++) {
+        double moments[9] = {0}, values[3], *map = side ? maps.second : maps.first;
         for (int i = 0; i < count; i++) {
-            double rows[3][9], square = 1e-8;
-            const int row_count = equations(&matches[i], rows);
+            const double *ray = side ? matches[i].second : matches[i].first;
+            for (int row = 0; row < 3; row++)
+                add_scaled3(&moments[3 * row], ray[row] / count, ray, &moments[3 * row]);
+        }
+        symmetric_eigen(3, moments, values, map);
+        for (int i = 0; i < 9; i++)
+            map[i] /= sqrt(fabs(values[i / 3]) + 1e-9);
+    }
+    return maps;
+}
+
+/* By reweighting under Cauchy's loss, at the usual error of the round before. It gives the matrix
+ * for whitened second rays. */
+static void fit_matrix(const ray_match *matches, int count, const whitening *maps,
+                       equations_of equations, double result[9]) {
+    double matrix[9] = {0}, usual = 1;
+
+    for (int round = 0; round < REWEIGHTINGS; round++) {
+        double sums[81] = {0}, roots = 0, values[9], vectors[81];
+        for (int i = 0; i < count; i++) {
+            double rows[3][9], square = 1e-14;
+            ray_match match;
+            mat3_apply(maps->first, matches[i].first, match.first);
+            mat3_apply(maps->second, matches[i].second, match.second);
+            const int row_count = equations(&match, rows);
             for (int row = 0; row < row_count; row++)
                 square += dot9(rows[row], matrix) * dot9(rows[row], matrix);
-            const double weight = 1 / sqrt(square);
+            const double weight = round ? 1 / (square + usual * usual) : 1;
+            roots += sqrt(sqrt(square)) / count;
             for (int row = 0; row < row_count; row++)
                 for (int j = 0; j < 81; j++)
                     sums[j] += weight * (rows[row][j / 9] * rows[row][j % 9]);
         }
+        usual = round ? 1.5 * roots * roots : 0.1;
         symmetric_eigen(9, sums, values, vectors);
-        memcpy(matrix, vectors, 9 * sizeof *matrix);
+        memcpy(matrix, vectors, sizeof matrix);
     }
+    mat3_multiply(matrix, maps->first, result);
+}
+
+static void fit_essential(const ray_match *matches, int count, double essential[9]) {
+    const whitening maps = whitening_of(matches, count);
+    double half[9], back[9];
+    fit_matrix(matches, count, &maps, epipolar_rows, half);
+    mat3_transpose(maps.second, back);
+    mat3_multiply(back, half, essential);
+}
+
+static void fit_homography(const ray_match *matches, int count, double homography[9]) {
+    const whitening maps = whitening_of(matches, count);
+    double half[9], back[9];
+    fit_matrix(matches, count, &maps, homography_rows, half);
+    mat3_invert(maps.second, back);
+    mat3_multiply(back, half, homography);
 }
 
 bool meet_of_rays(const double origin[3], const double ray[3], const double other_origin[3],
@@ -89,7 +134,7 @@ static void offer_motion(const ray_match *matches, int count, const double rotat
 
 static motion_choice essential_motion(const ray_match *matches, int count) {
     double essential[9], u[9], values[3], v[9];
-    fit_matrix(matches, count, epipolar_rows, essential);
+    fit_essential(matches, count, essential);
     mat3_svd(essential, u, values, v);
     motion_choice best = {0};
     for (int sign = -1; sign <= 1; sign += 2) {
@@ -137,10 +182,28 @@ static motion_choice planar_motion(const ray_match *matches, int count, const do
     return best;
 }
 
+/* It turns the other way about the middle of the scene. */
+static motion_choice reversed_motion(const ray_match *matches, int count, const camera_pose *pose) {
+    double first[3] = {0}, second[3] = {0}, rotation[9], turned[3], translation[3];
+    for (int i = 0; i < count; i++) {
+        add_scaled3(first, 1, matches[i].first, first);
+        add_scaled3(second, 1, matches[i].second, second);
+    }
+    for (int i = 0; i < 9; i++)
+        rotation[i] = (i / 3 == 2) == (i % 3 == 2) ? pose->rotation[i] : -pose->rotation[i];
+    mat3_apply(rotation, first, turned);
+    add_scaled3(second, -1, turned, translation);
+    motion_choice best = {0};
+    offer_motion(matches, count, rotation, translation, &best);
+    return best;
+}
+
 int motions_of_matches(const ray_match *matches, int count, camera_pose motions[MOST_MOTIONS]) {
     double homography[9];
-    fit_matrix(matches, count, homography_rows, homography);
-    const motion_choice choices[MOST_MOTIONS] = {essential_motion(matches, count),
+    fit_homography(matches, count, homography);
+    const motion_choice general = essential_motion(matches, count);
+    const motion_choice choices[MOST_MOTIONS] = {general,
+                                                 reversed_motion(matches, count, &general.pose),
                                                  planar_motion(matches, count, homography, 1),
                                                  planar_motion(matches, count, homography, -1)};
     int found = 0;
@@ -183,6 +246,6 @@ double parallax_of_matches(const ray_match *matches, int count, double rotation[
 
 double parallax_off_plane(const ray_match *matches, int count) {
     double homography[9];
-    fit_matrix(matches, count, homography_rows, homography);
+    fit_homography(matches, count, homography);
     return usual_miss(homography, matches, count);
 }

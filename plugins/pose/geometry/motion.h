@@ -9,9 +9,10 @@ typedef struct ray_match {
 } ray_match;
 
 /* A plane leaves the essential matrix open and has two motions of its own, which only a third view
- * tells apart. So this gives up to three poses of the second camera, each at the distance 1: that
- * of the essential matrix, and those of the best homography. */
-enum { MOST_MOTIONS = 3 };
+ * tells apart. Through a long lens, a scene turned inside out looks nearly the same (Necker's
+ * reversal). So this gives up to four poses of the second camera, each at the distance 1: that of
+ * the essential matrix, its reversal, and those of the best homography. */
+enum { MOST_MOTIONS = 4 };
 int motions_of_matches(const ray_match *matches, int count, camera_pose motions[MOST_MOTIONS]);
 
 /* The angle that is left between the rays once the best rotation is taken out, in radians: a mean

@@ -46,7 +46,7 @@ double view_agreement(const sparse_model *model, int view, const vlp_camera *len
         const verified_pair *pair = &graph->found->pairs[graph->pairs[at]];
         if (!model->views[other_view(pair, view)].is_posed)
             continue;
-        const double weight = graph->strengths[graph->pairs[at]];
+        const double weight = pow(graph->strengths[graph->pairs[at]], 2);
         agreeing += weight * pair_agreement(model, pair, view, lens, pose);
         total += weight;
         asked++;
@@ -65,7 +65,8 @@ static void judge_view(const void *context, int index) {
     const judging *work = context;
     const sparse_model *model = work->model;
     const int view = work->views.list[index];
-    const int shortest = fewer(3, model->fixed_count + model->posed_count);
+    const int shortest =
+        model->views[view].is_bridged ? 2 : fewer(3, model->fixed_count + model->posed_count);
     int points = 0;
     for (int node = model->graph.node_starts[view]; node < model->graph.node_starts[view + 1];
          node++) {

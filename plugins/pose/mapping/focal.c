@@ -3,9 +3,13 @@
 /* The candidates rise by equal ratios, in units of the longer side. */
 enum { CANDIDATES = 56, MOST_VOTERS = 200 };
 static const double SHORTEST = 0.3, STEP = 1.055;
+/* Over flat ground the length may never be learned, and phones and drones have about this one. */
+static const double USUAL = 0.8;
 static const double MOST_PLANAR_SHARE = 0.8;
 /* How unequal the singular values of a good pair may be. */
 static const double SLACK = 0.01;
+/* The winner needs so many times the mean of the votes. */
+static const double CLEAR_VOTE = 2.5;
 
 static double candidate(const vlp_camera *lens, int index) {
     return SHORTEST * pow(STEP, index) * longer_side(lens);
@@ -55,8 +59,10 @@ static void estimate(const void *context, int index) {
         best = votes[i] > votes[best] ? i : best;
         total += votes[i];
     }
-    if (best > 0 && best < CANDIDATES - 1 && votes[best] > 1.5 * total / CANDIDATES)
+    if (best > 0 && best < CANDIDATES - 1 && votes[best] > CLEAR_VOTE * total / CANDIDATES)
         lens->fx = lens->fy = candidate(lens, best);
+    else
+        lens->fx = lens->fy = USUAL * longer_side(lens);
     model->lenses[index].camera = *lens;
 }
 

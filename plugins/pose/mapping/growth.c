@@ -13,26 +13,33 @@
 static const double GROWTH = 1.4;
 /* A view is ready if it ranks at this share of the best, or if this share of its nodes see points.
  */
-static const double READY_RANK = 0.5, READY_SHARE = 0.35, MOSTLY_IN_SIGHT = 0.75;
+static const double READY_RANK = 0.5, READY_SHARE = 0.35;
 /* A view that failed is tried again once it sees this much more. */
 static const double RETRY_GAIN = 1.2;
 enum { READY_POINTS = 100, LOCAL_NEIGHBOURS = 3, MOST_DROPS = 2, VIEWS_FOR_K2 = 6 };
 enum { LOCAL_POINTS = 80, GLOBAL_POINTS = 100, LEAST_GLOBAL_POINTS = 2000 };
 
-/* Who may join. Each bar is tried only when no view passes the one before. */
-typedef enum bar {
-    BAR_BACKBONE, /* those with a pair of the backbone to a posed view, or that are mostly in sight
-                   */
-    BAR_STRICT,
-    BAR_LOW
-} bar;
+/* Who may join, and how. Each bar is used only when no view passes the one before. A view is near
+ * if the backbone joins it to a posed one, or a pair does that has this share of its best's
+ * strength. */
+static const double NEAR_SHARE = 0.5;
+static const struct {
+    trial_kind kind;
+    bool needs_nearness;
+} BARS[] = {{TRIAL_STRICT, true},
+            {TRIAL_LENIENT, true},
+            {TRIAL_STRICT, false},
+            {TRIAL_LENIENT, false},
+            {TRIAL_BRIDGING, false}};
+enum { LAST_BAR = sizeof BARS / sizeof *BARS - 1 };
 
 typedef struct waiting_view {
-    int32_t sees;         /* about how many points */
-    int32_t failed_at[2]; /* how many it saw when it last failed a low or a strict trial, or 0 */
-    float link;           /* the strength of its best pair with a posed view */
-    int32_t drops;        /* how often it was posed and then found wrong */
-    bool is_stale, was_posed, is_on_backbone;
+    int32_t sees;                   /* about how many points */
+    int32_t failed_at[TRIAL_KINDS]; /* its evidence when it last failed such a trial, or 0 */
+    int32_t matches;                /* that it has with posed views */
+    float link;                     /* the strength of its best pair with a posed view */
+    int32_t drops;                  /* how often it was posed and then found wrong */
+    bool is_stale, was_posed, is_near;
 } waiting_view;
 
 typedef struct ranked_view {
@@ -49,7 +56,7 @@ typedef struct growth {
     int32_t *batch;
     int next_global;  /* the number of views at which all are adjusted */
     bool is_adjusted; /* nothing has joined since they were */
-    bar bar;
+    int bar;
 } growth;
 
 void model_retriangulate(sparse_model *model) {
@@ -66,23 +73,27 @@ void model_retriangulate(sparse_model *model) {
 static void wake_neighbours(const growth *work, int view) {
     const match_graph *graph = &work->model->graph;
     for (int at = graph->pair_starts[view]; at < graph->pair_starts[view + 1]; at++) {
-        waiting_view *other =
-            &work->waiting[other_view(&graph->found->pairs[graph->pairs[at]], view)];
+        const int32_t pair = graph->pairs[at];
+        const int neighbour = other_view(&graph->found->pairs[pair], view);
+        const float best = graph->strengths[graph->pairs[graph->pair_starts[neighbour]]];
+        waiting_view *other = &work->waiting[neighbour];
         other->is_stale = true;
-        other->link = fmaxf(other->link, graph->strengths[graph->pairs[at]]);
-        other->is_on_backbone |= graph->is_backbone[graph->pairs[at]];
+        other->matches += graph->found->pairs[pair].count;
+        other->link = fmaxf(other->link, graph->strengths[pair]);
+        other->is_near |= graph->is_backbone[pair] || other->link >= NEAR_SHARE * best;
     }
 }
 
 static void wake_all(const growth *work) {
     for (int view = 0; view < work->model->view_count; view++) {
-        waiting_view *own = &work->waiting[view];
-        own->failed_at[0] = own->failed_at[1] = 0;
-        own->drops += own->was_posed && !work->model->views[view].is_posed;
-        own->was_posed = work->model->views[view].is_posed;
-        if (own->was_posed)
-            wake_neighbours(work, view);
+        const waiting_view *own = &work->waiting[view];
+        const bool is_posed = work->model->views[view].is_posed;
+        work->waiting[view] = (waiting_view){.drops = own->drops + (own->was_posed && !is_posed),
+                                             .was_posed = is_posed};
     }
+    for (int view = 0; view < work->model->view_count; view++)
+        if (work->waiting[view].was_posed)
+            wake_neighbours(work, view);
 }
 
 static lens_freedom freedom_now(const growth *work) {
@@ -96,6 +107,7 @@ static lens_freedom freedom_now(const growth *work) {
 static void adjust_all(growth *work) {
     sparse_model *model = work->model;
     const int mark = model->shop->held_count;
+    registration_unite_zooms(model);
     refinement plan = {.views = model_posed_views(model, model->fixed_count),
                        .points_a_view =
                            GLOBAL_POINTS + LEAST_GLOBAL_POINTS / (model->posed_count + 1),
@@ -103,6 +115,7 @@ static void adjust_all(growth *work) {
                        .loss_scale = model->tolerance / 2,
                        .effort = {model->posed_count < 10 ? 15 : 6, 3e-3}};
     model_refine(model, &plan);
+
     model_retriangulate(model);
     if (loops_close(model, plan))
         model_retriangulate(model);
@@ -164,13 +177,17 @@ static double share_in_sight(const growth *work, int view) {
     return (double)work->waiting[view].sees / (starts[1] - starts[0]);
 }
 
+static int evidence_of(const growth *work, int view) {
+    const waiting_view *own = &work->waiting[view];
+    return BARS[work->bar].kind == TRIAL_BRIDGING ? own->matches : own->sees;
+}
+
 static bool may_be_tried(const growth *work, int view) {
     const waiting_view *own = &work->waiting[view];
-    return !work->model->views[view].is_posed && own->sees >= LEAST_POINTS_OF_A_VIEW &&
-           own->sees > RETRY_GAIN * own->failed_at[work->bar != BAR_LOW] &&
-           own->drops < MOST_DROPS &&
-           (work->bar != BAR_BACKBONE || own->is_on_backbone ||
-            share_in_sight(work, view) >= MOSTLY_IN_SIGHT);
+    const int evidence = evidence_of(work, view);
+    return !work->model->views[view].is_posed && evidence >= LEAST_POINTS_OF_A_VIEW &&
+           evidence > RETRY_GAIN * own->failed_at[BARS[work->bar].kind] &&
+           own->drops < MOST_DROPS && (own->is_near || !BARS[work->bar].needs_nearness);
 }
 
 /* A view that is matched to the model by a repeated pattern has its true matches elsewhere. Its
@@ -203,7 +220,7 @@ static int choose_ready(const growth *work) {
 
 static void try_view(const void *context, int index) {
     const growth *work = context;
-    work->trials[index] = registration_try(work->model, work->batch[index], work->bar != BAR_LOW);
+    work->trials[index] = registration_try(work->model, work->batch[index], BARS[work->bar].kind);
 }
 
 /* Leaves the views that were accepted in the batch, and gives their number. */
@@ -221,7 +238,7 @@ static int register_batch(const growth *work, int ready) {
             own->was_posed = true;
             work->batch[count++] = trial->view;
         } else {
-            own->failed_at[work->bar != BAR_LOW] = own->sees;
+            own->failed_at[BARS[work->bar].kind] = evidence_of(work, trial->view);
             model->views[trial->view].omitted = trial->omitted;
         }
     }
@@ -236,7 +253,7 @@ static void take_in(growth *work, view_group added) {
     tracks_create(model, added);
     model->tolerance /= 2;
     work->is_adjusted = false;
-    work->bar = BAR_BACKBONE;
+    work->bar = 0;
     if (model->posed_count >= work->next_global)
         adjust_all(work);
     else
@@ -252,11 +269,11 @@ static bool advance(growth *work) {
         const int count = register_batch(work, ready);
         if (count)
             take_in(work, (view_group){work->batch, count});
-    } else if (work->bar != BAR_LOW) {
+    } else if (work->bar < LAST_BAR) {
         work->bar++;
     } else if (!work->is_adjusted) {
         adjust_all(work);
-        work->bar = BAR_BACKBONE;
+        work->bar = 0;
     } else {
         return false;
     }

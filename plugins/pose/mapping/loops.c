@@ -1,9 +1,6 @@
 #include "loops.h"
 
 enum { SAMPLED_MATCHES = 32, LEAST_SAMPLES_APART = 6, LEAST_HOPS = 4 };
-/* The gap that is put down to drift, in radians: so much for each pair along the shortest way
- * round, up to a limit. A repeated pattern is off by many times more for each pair. */
-static const double DRIFT_A_HOP = 0.005, MOST_DRIFT = 0.25;
 
 /* A pair is tied if its matches share points, and else `gap` is how far their points lie apart. */
 typedef struct pair_state {
@@ -17,11 +14,24 @@ typedef struct closing {
     int32_t *hops, *queue;
 } closing;
 
-/* The angle at a node's camera between its own point and another. */
-static double gap_at(const sparse_model *model, const graph_node *node, int32_t other) {
-    const double *own = model->points[node->point].place;
-    return distance3(own, model->points[other].place) /
-           distance3(own, model->views[node->view].pose.centre);
+/* A match whose first node has a point, if either has. */
+typedef struct open_match {
+    const graph_node *holder;
+    int32_t other;
+} open_match;
+
+static open_match match_at(const sparse_model *model, const verified_pair *pair, int match) {
+    int32_t nodes[2];
+    nodes_of_match(&model->graph, pair, match, nodes);
+    const int holder = model->graph.nodes[nodes[0]].point == NONE;
+    return (open_match){&model->graph.nodes[nodes[holder]], nodes[!holder]};
+}
+
+/* The angle by which the other node misses the point. */
+static double gap_of(const sparse_model *model, open_match match) {
+    const graph_node *node = &model->graph.nodes[match.other];
+    const double error = node_error(model, node, model->points[match.holder->point].place);
+    return fmin(sqrt(error) / (node->weight * lens_of_view(model, node->view)->fx), M_PI);
 }
 
 static void examine_pairs(const void *context, int from, int to) {
@@ -35,14 +45,15 @@ static void examine_pairs(const void *context, int from, int to) {
         int shared = 0, apart = 0;
         double roots = 0;
         for (int i = 0; i < samples; i++) {
-            int32_t nodes[2];
-            nodes_of_match(&model->graph, pair, spread_index(i, samples, pair->count), nodes);
-            const graph_node *a = &model->graph.nodes[nodes[0]], *b = &model->graph.nodes[nodes[1]];
-            if (a->point == NONE || b->point == NONE)
+            const open_match match = match_at(model, pair, spread_index(i, samples, pair->count));
+            if (match.holder->point == NONE)
                 continue;
-            shared += a->point == b->point;
-            apart += a->point != b->point;
-            roots += sqrt(gap_at(model, a, b->point));
+            if (match.holder->point == model->graph.nodes[match.other].point) {
+                shared++;
+            } else {
+                apart++;
+                roots += sqrt(gap_of(model, match));
+            }
         }
         const bool is_open = apart >= LEAST_SAMPLES_APART && apart > 4 * shared;
         work->pairs[index] =
@@ -71,12 +82,17 @@ static void count_hops(const closing *work, int start) {
 static int join_pair(sparse_model *model, const verified_pair *pair, double widest) {
     int joined = 0;
     for (int i = 0; i < pair->count; i++) {
-        int32_t nodes[2];
-        nodes_of_match(&model->graph, pair, i, nodes);
-        const graph_node *a = &model->graph.nodes[nodes[0]], *b = &model->graph.nodes[nodes[1]];
-        if (a->point != NONE && b->point != NONE && a->point != b->point &&
-            gap_at(model, a, b->point) < widest)
-            joined += model_join_points(model, a->point, b->point);
+        const open_match match = match_at(model, pair, i);
+        const graph_node *other = &model->graph.nodes[match.other];
+        const int32_t point = match.holder->point;
+        if (point == NONE || point == other->point || gap_of(model, match) > widest)
+            continue;
+        if (other->point != NONE) {
+            joined += model_join_points(model, other->point, point);
+        } else if (!point_is_seen_by(model, point, other->view)) {
+            model_attach(model, match.other, point);
+            joined++;
+        }
     }
     return joined;
 }
@@ -89,12 +105,12 @@ static double join_ends(const closing *work) {
     for (int i = 0, counted = NONE; i < found->pair_count; i++) {
         const verified_pair *pair = &found->pairs[i];
         const double gap = work->pairs[i].gap;
-        if (gap > MOST_DRIFT || pair->second < model->fixed_count)
+        if (gap > drift_over(model->posed_count) || pair->second < model->fixed_count)
             continue;
         if (counted != pair->first)
             count_hops(work, counted = pair->first);
         const int hops = work->hops[pair->second];
-        if (hops >= LEAST_HOPS && gap < DRIFT_A_HOP * hops && join_pair(model, pair, 2 * gap))
+        if (hops >= LEAST_HOPS && gap < drift_over(hops) && join_pair(model, pair, 2 * gap))
             widest = fmax(widest, gap * lens_of_view(model, pair->first)->fx);
     }
     return widest;

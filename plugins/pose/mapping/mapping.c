@@ -8,6 +8,8 @@
 
 /* How many seeds may be tried, and how many of them grown to the end. */
 enum { MOST_SEEDS = 24, MOST_MODELS = 4 };
+/* Where there are many, the first few are passed over on mere suspicion. */
+enum { CHOOSY_SEEDS = 3 };
 static const double GROWTH_SHARE = 0.6;
 
 typedef struct mapping {
@@ -48,14 +50,6 @@ static void grow(const mapping *work) {
                                               report_batch, work});
 }
 
-static void copy_cameras(sparse_model *to, const sparse_model *from) {
-    memcpy(to->views, from->views, (size_t)from->view_count * sizeof *to->views);
-    memcpy(to->lenses, from->lenses, (size_t)from->lens_count * sizeof *to->lenses);
-    to->lens_count = from->lens_count;
-    to->posed_count = from->posed_count;
-    to->noise = from->noise;
-}
-
 /* Another seed is worth its time if its group has enough views that no model has reached. */
 static bool may_do_better(const mapping *work, const verified_pair *pair) {
     const int group = work->groups[pair->first], best = work->best.posed_count;
@@ -82,8 +76,9 @@ static void try_seeds(mapping *work, const seed_pair *seeds) {
         tried++;
 
         holds_best = false;
+        const bool is_choosy = tried <= CHOOSY_SEEDS && found->pair_count > 10 * CHOOSY_SEEDS;
         work->is_spent[pair->first] = work->is_spent[pair->second] = true;
-        if (!seed_plant(model, pair, work->options.freedom))
+        if (!seed_plant(model, pair, work->options.freedom, is_choosy))
             continue;
         grow(work);
         grown += model->posed_count > 2;
@@ -91,13 +86,13 @@ static void try_seeds(mapping *work, const seed_pair *seeds) {
             work->is_spent[view] |= model->views[view].is_posed;
         holds_best = model->posed_count > work->best.posed_count;
         if (holds_best)
-            copy_cameras(&work->best, model);
+            model_copy_cameras(&work->best, model);
     }
     if (holds_best || !workshop_works(model->shop))
         return;
     model_forget(model);
     if (work->best.posed_count) {
-        copy_cameras(model, &work->best);
+        model_copy_cameras(model, &work->best);
         model_retriangulate(model);
         model_retriangulate(model);
     }
@@ -107,10 +102,7 @@ static mapping_outcome start_afresh(mapping *work) {
     sparse_model *model = work->model;
     const size_t count = (size_t)model->view_count;
     work->is_spent = workshop_filled(model->shop, count, 1, 0);
-    work->best =
-        (sparse_model){.view_count = model->view_count,
-                       .views = workshop_take(model->shop, count, sizeof(model_view)),
-                       .lenses = workshop_take(model->shop, 2 * count, sizeof(model_lens))};
+    work->best = model_for_cameras(model);
     const seed_pair *seeds = seeds_rank(model);
     if (!workshop_works(model->shop))
         return NO_START;

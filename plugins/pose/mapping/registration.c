@@ -2,16 +2,18 @@
 
 #include "../model/tracks.h"
 #include "agreement.h"
+#include "bridging.h"
+#include "loops.h"
 
 enum { SAMPLED_NODES = 256, MOST_SEEN = 500, STRICT_INLIERS = 30, MOST_WITNESSES = 8 };
-static const double WITNESS_SHARE = 0.3;
+static const double WITNESS_SHARE = 0.45;
 /* New points are rough, so an inlier may miss by more than a node in a track. */
-static const double TOLERANCE = 8;
+static const double TOLERANCE = 6;
 static const double LEAST_SHARE = 0.25, STRICT_SHARE = 0.4, STRICT_AGREEMENT = 0.6;
 /* A second pose is a rival if it has this share of the first one's support. */
 static const double RIVAL_SHARE = 0.8, STRICT_RIVAL_SHARE = 0.65;
 /* In radians. */
-static const double MOST_DOUBT = 0.02, SAME_POSE = 0.05;
+static const double MOST_DOUBT = 0.03, SAME_POSE = 0.05;
 /* Focal lengths are tried at so many steps of this ratio either way. */
 enum { FOCAL_STEPS = 5, VIEWS_BEFORE_ZOOMS = 3 };
 static const double FOCAL_STEP = 1.3, SAME_ZOOM = 0.02, OTHER_ZOOM = 0.05, ZOOM_GAIN = 1.25;
@@ -134,7 +136,10 @@ static void find_pose(const sparse_model *model, const resection_problem *proble
  * spends the problem's points. */
 static bool has_rival(const sparse_model *model, const witnesses *asked,
                       const resection_problem *problem, const int32_t *sources,
-                      const resection *found, double share) {
+                      const resection *found, bool strict) {
+    const double share = strict ? STRICT_RIVAL_SHARE : RIVAL_SHARE;
+    /* The view that closes a loop has one pose by each end. */
+    const double same = fmax(SAME_POSE, strict ? 0 : drift_over(model->posed_count / 2));
     resection_problem rest = *problem;
     double depth = 0;
     rest.count = 0;
@@ -148,12 +153,24 @@ static bool has_rival(const sparse_model *model, const witnesses *asked,
         return false;
     const resection rival = resection_search(&rest, &found->lens, 0);
     return rival.support >= share * found->support &&
-           (rotation_angle_between(rival.pose.rotation, found->pose.rotation) > SAME_POSE ||
-            distance3(rival.pose.centre, found->pose.centre) > SAME_POSE * depth);
+           (rotation_angle_between(rival.pose.rotation, found->pose.rotation) > same ||
+            distance3(rival.pose.centre, found->pose.centre) > same * depth);
 }
 
-registration registration_try(const sparse_model *model, int view, bool strict) {
-    const witnesses asked = strict ? best_witnesses(model, view) : (witnesses){.are_all = true};
+/* Its lens must be known already, and no doubt about a repeated pattern may hang over it. */
+static registration try_bridging(const sparse_model *model, int view) {
+    const model_view *own = &model->views[view];
+    const model_lens *lens = &model->lenses[own->lens];
+    registration result = {.view = view, .omitted = own->omitted, .is_bridged = true};
+    result.is_accepted =
+        own->omitted != OMITTED_AMBIGUOUS && own->omitted != OMITTED_CONTRADICTED &&
+        (lens->posed || !(lens->expected.unknown & VLP_UNKNOWN_FOCAL)) &&
+        bridge_view(model, view, &result.found.pose) &&
+        view_agreement(model, view, &lens->camera, &result.found.pose) >= STRICT_AGREEMENT;
+    return result;
+}
+
+static registration try_points(const sparse_model *model, int view, witnesses asked, bool strict) {
     seen_point seen[MOST_SEEN];
     int32_t sources[MOST_SEEN];
     const resection_problem problem = {seen, gather_seen(model, &asked, view, seen, sources),
@@ -172,12 +189,21 @@ registration registration_try(const sparse_model *model, int view, bool strict) 
     else if (view_agreement(model, view, &found->lens, &found->pose) <
              (strict ? STRICT_AGREEMENT : LEAST_AGREEMENT))
         result.omitted = OMITTED_CONTRADICTED;
-    else if (has_rival(model, &asked, &problem, sources, found,
-                       strict ? STRICT_RIVAL_SHARE : RIVAL_SHARE))
+    else if (has_rival(model, &asked, &problem, sources, found, strict))
         result.omitted = OMITTED_AMBIGUOUS;
     else
         result.is_accepted = true;
     return result;
+}
+
+registration registration_try(const sparse_model *model, int view, trial_kind kind) {
+    if (kind == TRIAL_BRIDGING)
+        return try_bridging(model, view);
+    const registration result =
+        try_points(model, view, best_witnesses(model, view), kind == TRIAL_STRICT);
+    return result.is_accepted || kind == TRIAL_STRICT
+               ? result
+               : try_points(model, view, (witnesses){.are_all = true}, false);
 }
 
 /* A zoom that the device is known to have, or else a lens that no posed view uses. */
@@ -203,5 +229,19 @@ void registration_apply(sparse_model *model, const registration *accepted) {
     model_view *view = &model->views[accepted->view];
     if (accepted->has_own_focal)
         view->lens = lens_of_zoom(model, view->lens, &accepted->found.lens);
+    view->is_bridged = accepted->is_bridged;
     model_pose_view(model, accepted->view, &accepted->found.pose);
+}
+
+void registration_unite_zooms(sparse_model *model) {
+    for (int i = model->fixed_count; i < model->view_count; i++) {
+        model_view *view = &model->views[i];
+        model_lens *own = &model->lenses[view->lens], *first = &model->lenses[own->family];
+        if (own != first && first->posed && view->is_posed &&
+            fabs(log(own->camera.fx / first->camera.fx)) < SAME_ZOOM) {
+            own->posed--;
+            first->posed++;
+            view->lens = own->family;
+        }
+    }
 }

@@ -15,6 +15,13 @@ static const double AMPLE_PARALLAX = 0.02, CLEAR_PARALLAX = 0.005;
 /* In radians: the angle at which a seed's points must see their views, and that within which two
  * motions are the same. */
 static const double LEAST_SEED_ANGLE = 0.035, SAME_MOTION = 0.01;
+/* Less noise than this is no better. Further views should not raise the pair's by the factor. */
+static const double FINE_NOISE = 0.05, SUSPECT_NOISE = 2;
+/* If the focal length grows by this factor, the lens is long and the model may be inside out. The
+ * motions are then tried again from a longer guess. */
+static const double RUNAWAY_FOCAL = 1.8;
+/* In sides. Beyond it the length has run away for good. */
+static const double LONGEST_FOCAL = 15;
 /* A motion from a guessed lens misses by many pixels until it is adjusted. */
 static const double ROUGH_TOLERANCE = 60;
 
@@ -103,27 +110,26 @@ static void start_pair(sparse_model *model, const verified_pair *pair, camera_po
     model_clear_points(model);
     tracks_create(model, plan.views);
     model->tolerance = tolerance;
+    points_measure_noise(model);
     *motion = model->views[pair->second].pose;
     normalise3(motion->centre);
 }
 
-/* How much the model explains beyond what its points' places take up; 0 if it has no depth. */
+/* How much the model explains beyond what its points' places take up, and how closely; 0 if it has
+ * no depth. */
 static double merit_of_model(const sparse_model *model) {
-    const graph_node *nodes = model->graph.nodes;
-    double merit = 0;
+    double explained = 0;
     int deep = 0, points = 0;
     for (int i = 0; i < model->point_count; i++) {
         const model_point *point = &model->points[i];
         if (!point->count)
             continue;
-        double fit = 0;
-        for (int32_t node = point->head; node != NONE; node = nodes[node].next)
-            fit += cauchy_weight(node_error(model, &nodes[node], point->place), 1);
-        merit += fit * (point->count - 1.5) / point->count;
+        explained += point->count - 1.5;
         deep += point_widest_cosine(model, point) < cos(LEAST_SEED_ANGLE);
         points++;
     }
-    return deep >= LEAST_SEED_POINTS && 4 * deep > points ? merit : 0;
+    return deep >= LEAST_SEED_POINTS && 4 * deep > points ? explained / (model->noise + FINE_NOISE)
+                                                          : 0;
 }
 
 static bool is_same_motion(const camera_pose *a, const camera_pose *b) {
@@ -131,15 +137,27 @@ static bool is_same_motion(const camera_pose *a, const camera_pose *b) {
            distance3(a->centre, b->centre) < 5 * SAME_MOTION;
 }
 
-bool seed_plant(sparse_model *model, const verified_pair *pair, lens_freedom freedom) {
-    const growth_options trial = {.most_views = TRIAL_VIEWS, .freedom = freedom};
+typedef struct start {
+    camera_pose motion;
+    double merit;
+    double guess, focal; /* of the first view's lens, before growing and after */
+} start;
+
+static void guess_focal(sparse_model *model, const verified_pair *pair, double focal) {
+    model_forget(model);
+    model_lens *lens = &model->lenses[model->views[pair->first].lens];
+    if (lens->expected.unknown & VLP_UNKNOWN_FOCAL)
+        lens->expected.fx = lens->expected.fy = focal;
+    lens->camera = lens->expected;
+}
+
+static void try_motions(sparse_model *model, const verified_pair *pair, const growth_options *trial,
+                        start *best) {
     ray_match rays[MOTION_MATCHES];
     camera_pose motions[MOST_MOTIONS], adjusted[MOST_MOTIONS];
-    model_forget(model);
+    const double guess = lens_of_view(model, pair->first)->fx;
     const int count =
         motions_of_matches(rays, rays_of_pair(model, pair, MOTION_MATCHES, rays), motions);
-    int best = NONE;
-    double most = 0;
     for (int i = 0; i < count && workshop_works(model->shop); i++) {
         adjusted[i] = motions[i];
         start_pair(model, pair, &adjusted[i]);
@@ -148,16 +166,31 @@ bool seed_plant(sparse_model *model, const verified_pair *pair, lens_freedom fre
             is_new = is_new && !is_same_motion(&adjusted[i], &adjusted[j]);
         if (!is_new)
             continue;
-        model_grow(model, &trial);
+        model_grow(model, trial);
         const double merit = merit_of_model(model);
-        if (merit > most) {
-            most = merit;
-            best = i;
-        }
+        if (merit > best->merit)
+            *best = (start){motions[i], merit, guess, lens_of_view(model, pair->first)->fx};
     }
-    if (best == NONE)
+}
+
+bool seed_plant(sparse_model *model, const verified_pair *pair, lens_freedom freedom,
+                bool is_choosy) {
+    const growth_options trial = {.most_views = TRIAL_VIEWS, .freedom = freedom};
+    start best = {0};
+    model_forget(model);
+    try_motions(model, pair, &trial, &best);
+    if (best.merit == 0)
         return false;
-    start_pair(model, pair, &motions[best]);
+    if (best.focal > RUNAWAY_FOCAL * best.guess) {
+        guess_focal(model, pair, fmin(best.focal, 2 * RUNAWAY_FOCAL * best.guess));
+        try_motions(model, pair, &trial, &best);
+    }
+    guess_focal(model, pair, best.guess);
+    start_pair(model, pair, &best.motion);
+    const double own_noise = model->noise;
     model_grow(model, &trial);
-    return workshop_works(model->shop);
+    const vlp_camera *lens = lens_of_view(model, pair->first);
+    return workshop_works(model->shop) &&
+           !(lens->unknown & VLP_UNKNOWN_FOCAL && lens->fx > LONGEST_FOCAL * longer_side(lens)) &&
+           !(is_choosy && model->noise > SUSPECT_NOISE * (own_noise + FINE_NOISE));
 }

@@ -17,5 +17,7 @@ bool seed_has_parallax(const sparse_model *model, const verified_pair *pair, boo
 seed_pair *seeds_rank(const sparse_model *model);
 
 /* Starts the model afresh from a pair. Each motion that the pair allows is grown by a few views,
- * and that which explains the most is kept. False if none has any depth. */
-bool seed_plant(sparse_model *model, const verified_pair *pair, lens_freedom freedom);
+ * and that which explains the most is kept. False if none has any depth, or if it `is_choosy` and
+ * the best fits its views much worse than it does the pair. */
+bool seed_plant(sparse_model *model, const verified_pair *pair, lens_freedom freedom,
+                bool is_choosy);

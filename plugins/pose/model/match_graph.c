@@ -11,7 +11,7 @@ enum { WEIGHED_MATCHES = 128 };
 
 /* A keypoint's error has a part that grows with the picture, beyond this side, and a part that
  * grows with the blob. */
-static const double USUAL_SIDE = 1600, ERROR_BY_SCALE = 0.25;
+static const double USUAL_SIDE = 1600, ERROR_BY_SCALE = 0.6;
 
 typedef struct building {
     match_graph *graph;

@@ -1,6 +1,6 @@
 #include "model.h"
 
-static const double FIRST_NOISE = 0.5, FIRST_TOLERANCE = 4;
+static const double FIRST_NOISE = 0.3, FIRST_TOLERANCE = 3;
 
 static bool share_a_lens(const vlp_camera *a, const vlp_camera *b) {
     bool same = a->device == b->device && a->width == b->width && a->height == b->height &&
@@ -29,9 +29,9 @@ sparse_model model_make(workshop *shop, const view_list *views, const correspond
                           .tolerance = FIRST_TOLERANCE,
                           .noise = FIRST_NOISE};
     const size_t nodes = (size_t)model.graph.node_count;
-    model.views = workshop_take(shop, count, sizeof(model_view));
-    /* Each view may turn out to have a zoom of its own. */
-    model.lenses = workshop_take(shop, 2 * count, sizeof(model_lens));
+    const sparse_model cameras = model_for_cameras(&model);
+    model.views = cameras.views;
+    model.lenses = cameras.lenses;
     model.points = workshop_take(shop, nodes / 2 + 1, sizeof(model_point));
     model.point_flags = workshop_filled(shop, nodes / 2 + 1, 1, 0);
     model.proposals = workshop_take(shop, nodes, sizeof(int32_t));
@@ -101,6 +101,7 @@ void model_forget(sparse_model *model) {
         model_lens *lens = &model->lenses[model->views[view].lens];
         lens->posed -= model->views[view].is_posed;
         model->views[view].is_posed = false;
+        model->views[view].is_bridged = false;
         model->views[view].omitted = OMITTED_FEW_POINTS;
         model->views[view].lens = lens->family;
     }
@@ -111,6 +112,30 @@ void model_forget(sparse_model *model) {
     model->posed_count = 0;
     model->tolerance = FIRST_TOLERANCE;
     model->noise = FIRST_NOISE;
+}
+
+void model_copy_cameras(sparse_model *to, const sparse_model *from) {
+    memcpy(to->views, from->views, (size_t)from->view_count * sizeof *to->views);
+    memcpy(to->lenses, from->lenses, (size_t)from->lens_count * sizeof *to->lenses);
+    to->lens_count = from->lens_count;
+    to->posed_count = from->posed_count;
+    to->noise = from->noise;
+}
+
+sparse_model model_for_cameras(const sparse_model *model) {
+    const size_t count = (size_t)model->view_count;
+    /* Each view may turn out to have a zoom of its own. */
+    return (sparse_model){.view_count = model->view_count,
+                          .views = workshop_take(model->shop, count, sizeof(model_view)),
+                          .lenses = workshop_take(model->shop, 2 * count, sizeof(model_lens))};
+}
+
+bool point_is_seen_by(const sparse_model *model, int32_t point, int view) {
+    const graph_node *nodes = model->graph.nodes;
+    int32_t node = model->points[point].head;
+    while (node != NONE && nodes[node].view != view)
+        node = nodes[node].next;
+    return node != NONE;
 }
 
 /* There is always an empty place, as each point holds two nodes. */

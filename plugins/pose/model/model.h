@@ -32,6 +32,7 @@ typedef struct model_view {
     place_prior prior;
     int32_t lens;
     bool is_posed;
+    bool is_bridged; /* it was posed by its pairs, and may see no point that two others do */
     omission omitted;
 } model_view;
 
@@ -112,6 +113,13 @@ void model_drop_view(sparse_model *model, int view);
 /* Removes all points, and with `model_forget` the poses and all that was learned of the lenses. */
 void model_clear_points(sparse_model *model);
 void model_forget(sparse_model *model);
+
+bool point_is_seen_by(const sparse_model *model, int32_t point, int view);
+
+/* Copies the views and lenses, for which `to` has room. */
+void model_copy_cameras(sparse_model *to, const sparse_model *from);
+/* A model with just that room. */
+sparse_model model_for_cameras(const sparse_model *model);
 
 /* An empty point, which must be given two nodes before the next is asked for. */
 int32_t model_new_point(sparse_model *model, const double place[3]);

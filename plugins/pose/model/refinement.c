@@ -6,6 +6,10 @@ enum { LONG_TRACK = 12 };
 /* With fewer views than this, a lens keeps its principal point and its higher terms. */
 enum { VIEWS_FOR_A_WHOLE_LENS = 4 };
 
+/* Keypoints' errors go together, so more sightings than this tell no more about a lens. Its priors
+ * grow firmer in step. */
+enum { INDEPENDENT_SIGHTINGS = 3000 };
+
 typedef struct gathering {
     sparse_model *model;
     const refinement *plan;
@@ -61,10 +65,10 @@ static int list_picks(const gathering *work) {
 
 /* The standard deviations are wide. They matter only where the photographs say little, as of the
  * focal length over flat ground. */
-static bundle_lens lens_with_priors(const model_lens *own, lens_freedom freedom) {
+static bundle_lens lens_with_priors(const model_lens *own, lens_freedom freedom, double sightings) {
     const vlp_camera *expected = &own->expected;
     const double focal = expected->unknown & VLP_UNKNOWN_FOCAL ? 0.5 : 0.02;
-    const double middle = 0.01 * longer_side(expected);
+    const double middle = 0.02 * longer_side(expected);
     const bool fisheye = expected->lens == VLP_FISHEYE;
     const struct {
         lens_freedom from;
@@ -74,17 +78,18 @@ static bundle_lens lens_with_priors(const model_lens *own, lens_freedom freedom)
                            [LENS_K2] = {FREES_K2, 0.1},
                            [LENS_CX] = {FREES_MIDDLE, middle},
                            [LENS_CY] = {FREES_MIDDLE, middle},
-                           [LENS_ASPECT] = {FREES_ALL, 0.001},
-                           [LENS_P1] = {FREES_ALL, fisheye ? 0.02 : 0.001},
-                           [LENS_P2] = {FREES_ALL, fisheye ? 0.005 : 0.001},
-                           [LENS_K3] = {FREES_ALL, fisheye ? INFINITY : 0.1}};
+                           [LENS_ASPECT] = {FREES_ALL, 0.01},
+                           [LENS_P1] = {fisheye ? FREES_MIDDLE : FREES_ALL, 0.02},
+                           [LENS_P2] = {fisheye ? FREES_MIDDLE : FREES_ALL, 0.01},
+                           [LENS_K3] = {FREES_MIDDLE, fisheye ? INFINITY : 0.1}};
     if (!(expected->unknown & VLP_UNKNOWN_LENS))
         freedom = FREES_NOTHING;
     if (own->posed < VIEWS_FOR_A_WHOLE_LENS && freedom > FREES_K2)
         freedom = FREES_K2;
+    const double firmness = sqrt(fmax(sightings / INDEPENDENT_SIGHTINGS, 1));
     bundle_lens lens = {own->camera, *expected, {0}};
     for (int term = 0; term < LENS_TERMS; term++)
-        lens.weights[term] = freedom >= terms[term].from ? 1 / terms[term].deviation : 0;
+        lens.weights[term] = freedom >= terms[term].from ? firmness / terms[term].deviation : 0;
     return lens;
 }
 
@@ -113,7 +118,8 @@ static void gather_cameras(gathering *work) {
             places[view->lens] = problem->lens_count++;
             work->bundle_lenses[places[view->lens]] = view->lens;
             problem->lenses[places[view->lens]] = lens_with_priors(
-                lens, moving[view->lens] == lens->posed ? work->plan->freedom : FREES_NOTHING);
+                lens, moving[view->lens] == lens->posed ? work->plan->freedom : FREES_NOTHING,
+                (double)problem->starts[problem->point_count] * lens->posed / problem->view_count);
         }
         problem->views[i] = (bundle_view){view->pose, view->prior, places[view->lens]};
     }

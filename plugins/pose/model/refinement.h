@@ -10,8 +10,8 @@ typedef enum lens_freedom {
     FREES_FOCAL,
     FREES_K1,
     FREES_K2,
-    FREES_MIDDLE, /* the principal point */
-    FREES_ALL
+    FREES_MIDDLE, /* the principal point, and k3 */
+    FREES_ALL     /* the aspect of the pixels, and the tangential terms */
 } lens_freedom;
 
 typedef struct refinement {

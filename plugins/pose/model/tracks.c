@@ -39,14 +39,6 @@ static void propose_and_decide(sparse_model *model, view_group views, proposer p
     }
 }
 
-static bool is_seen_by(const sparse_model *model, int32_t point, int view) {
-    const graph_node *nodes = model->graph.nodes;
-    int32_t node = model->points[point].head;
-    while (node != NONE && nodes[node].view != view)
-        node = nodes[node].next;
-    return node != NONE;
-}
-
 /* Of the points that fit, that with the longest track. */
 static int32_t propose_point(const sparse_model *model, int32_t node) {
     const match_graph *graph = &model->graph;
@@ -57,7 +49,7 @@ static int32_t propose_point(const sparse_model *model, int32_t node) {
             continue;
         if (node_error(model, &graph->nodes[node], model->points[point].place) <
                 model->tolerance * model->tolerance &&
-            !is_seen_by(model, point, graph->nodes[node].view)) {
+            !point_is_seen_by(model, point, graph->nodes[node].view)) {
             best = point;
             longest = model->points[point].count;
         } else {

@@ -7,7 +7,7 @@ typedef struct small_run {
     survey *done;
     GHashTable *sizes; /* of the scratch that is held */
     size_t bytes;
-    int patience;
+    int patience, takings;
     char name[32];
     void (*work)(workshop *shop, void *context);
     void *context;
@@ -15,6 +15,11 @@ typedef struct small_run {
 
 static void *take(vlp_run *run, size_t bytes, G_GNUC_UNUSED vlp_backend where) {
     small_run *own = (small_run *)run;
+    own->takings--;
+    if (!own->takings) {
+        own->done->had_memory = false;
+        return NULL;
+    }
     void *data = g_aligned_alloc(1, bytes, 64);
     g_hash_table_insert(own->sizes, data, g_memdup2(&bytes, sizeof bytes));
     own->bytes += bytes;
@@ -63,11 +68,12 @@ void survey_in_workshop(survey_options options, void (*work)(workshop *shop, voi
                                   .report = report,
                                   .metric = metric,
                                   .view_name = view_name};
-    *done = (survey){.warnings = g_string_new("")};
+    *done = (survey){.had_memory = true, .warnings = g_string_new("")};
     small_run own = {.run = {sizeof(vlp_run), &HOST, VLP_CPU, MAX(options.threads, 1)},
                      .done = done,
                      .sizes = g_hash_table_new_full(NULL, NULL, g_aligned_free, g_free),
                      .patience = options.patience,
+                     .takings = options.takings,
                      .work = work,
                      .context = context};
     const vlp_team team = vlp_team_of(&own.run);

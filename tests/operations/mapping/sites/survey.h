@@ -10,10 +10,12 @@ typedef struct survey_options {
     int fixed_count;
     ground_control control;
     int patience; /* if not 0, it is cancelled at this report of progress */
+    int takings;  /* if not 0, memory runs out at this request */
 } survey_options;
 
 typedef struct survey {
     vlp_status status;
+    bool had_memory;
     mapping_result result;
     bool is_placed; /* by positions or control */
     int posed_count, lens_count;
