@@ -1,7 +1,7 @@
 #include "verification.h"
 
-#include "epipolar.h"
-#include "homography.h"
+#include "../two_view/epipolar.h"
+#include "../two_view/homography.h"
 
 enum {
     LEAST_TRUSTED = 10,
