@@ -12,7 +12,7 @@ enum { SEARCH_ROW = 128 }; /* queries along x in a launch, whose z is the job */
     X(const uint8_t, targets) X(const search_job, jobs) X(uint32_t, answers)
 
 typedef struct search_constants {
-    int32_t first_job;
+    int32_t unused; /* the jobs say all, but C has no empty struct */
 } search_constants;
 
 typedef struct search_memory {
@@ -37,7 +37,8 @@ VLP_FUNCTION void search_keep(int32_t key, int32_t *best, int32_t *second) {
 
 VLP_FUNCTION void search_nearest(const search_constants *constants, const search_memory *memory,
                                  int x, int y, int z) {
-    const search_job job = memory->jobs[constants->first_job + z];
+    (void)constants;
+    const search_job job = memory->jobs[z];
     const int query = y * SEARCH_ROW + x;
     if (query >= job.query_count)
         return;

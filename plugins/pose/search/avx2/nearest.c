@@ -64,8 +64,9 @@ compare(query_block *block, const uint8_t *targets, int first, int count) {
 
 void search_avx2_nearest(const void *constants, const void *buffers, vlp_extent from,
                          vlp_extent to) {
+    (void)constants;
     const search_memory *memory = buffers;
-    const search_job job = memory->jobs[((const search_constants *)constants)->first_job + from.z];
+    const search_job job = memory->jobs[from.z];
     const uint8_t *targets = memory->targets + (size_t)job.first_target * DESCRIPTOR_SIZE;
     const int end = vlp_min(to.y * SEARCH_ROW, job.query_count);
     for (int first = from.y * SEARCH_ROW; first < end; first += QUERIES) {

@@ -25,10 +25,9 @@ static __device__ __forceinline__ int4 load_numbers(const uint8_t *descriptors, 
     return make_int4(stored.x ^ zeros, stored.y ^ zeros, stored.z ^ zeros, stored.w ^ zeros);
 }
 
-static __global__ void __launch_bounds__(THREADS)
-    find_nearest(const search_constants constants, const search_memory memory) {
+static __global__ void __launch_bounds__(THREADS) find_nearest(const search_memory memory) {
     __shared__ int4 tile[TILE * QUADS];
-    const search_job job = memory.jobs[constants.first_job + blockIdx.y];
+    const search_job job = memory.jobs[blockIdx.y];
     const int first = blockIdx.x * THREADS * OWN;
     if (first >= job.query_count)
         return;
@@ -79,9 +78,8 @@ static __global__ void __launch_bounds__(THREADS)
     }
 }
 
-extern "C" void search_cuda_nearest(const void *constants, const void *memory, vlp_extent extent,
+extern "C" void search_cuda_nearest(const void *, const void *memory, vlp_extent extent,
                                     void *stream) {
     const dim3 blocks((extent.y * SEARCH_ROW - 1) / (THREADS * OWN) + 1, extent.z);
-    find_nearest<<<blocks, THREADS, 0, (cudaStream_t)stream>>>(*(const search_constants *)constants,
-                                                               *(const search_memory *)memory);
+    find_nearest<<<blocks, THREADS, 0, (cudaStream_t)stream>>>(*(const search_memory *)memory);
 }
