@@ -30,7 +30,8 @@ static double voxels_in(const double box[BOX_NUMBERS], double cell_size) {
            cells_along(box, 2, cell_size);
 }
 
-/* Of a learned scene this is the observed part, with a margin of voxels that line up with leaves.
+/* Of a scene with guesses this is the observed part, with a margin of voxels that line up with
+ * leaves.
  */
 static void default_box(const double whole[BOX_NUMBERS], const double observed[BOX_NUMBERS],
                         double cell_size, double box[BOX_NUMBERS]) {
@@ -114,7 +115,7 @@ void edt_scene_paint(const scene_reader *scene, vlp_stage stage, const edt_grid 
         edt_grid_clear(grid, scene_geometry(scene, item));
     const vlp_team team = vlp_team_of(machine->run);
     const int parts =
-        SCENE_TREES | SCENE_ALPHA | (cautious || scene->is_learned ? SCENE_WEIGHTS : 0);
+        SCENE_TREES | SCENE_ALPHA | (cautious || scene->has_guesses ? SCENE_WEIGHTS : 0);
     for (int item = 0; vlp_machine_works(machine) && item < scene->count; item++) {
         if (!edt_grid_meets(grid, scene_geometry(scene, item)))
             continue;

@@ -58,7 +58,7 @@ typedef struct raycast_constants {
     vlp_optics optics;
     int32_t channels, grid_count;
     float background;
-    float gain[3]; /* of a learned scene's red, green and blue */
+    float gain[3]; /* of the scene's red, green and blue */
     int32_t loaded_block;
     vlp_photograph format;
     uint32_t tree_count;
@@ -173,19 +173,19 @@ VLP_FUNCTION void raycast_finish(const raycast_constants *frame, const raycast_m
     float behind[3] = {frame->background, frame->background, frame->background};
     if ((style.learned || style.general) && frame->cube_side && seen)
         raycast_background(memory->cube, frame->cube_side, ray->direction, behind);
-    for (int channel = 0; style.in_colour && channel < 3; channel++) {
+    const int channels = style.in_colour ? 3 : 1;
+    for (int channel = 0; channel < channels; channel++) {
+        const bool is_learned = style.learned && style.in_colour;
         const float rest = behind[channel] * sums.visibility;
+        const float drawn =
+            sums.colour[channel] / (style.in_colour && !is_learned ? most[channel] : 1);
         /* A grey that the user gave is not part of the scene, and keeps its value. */
         const float own = frame->cube_side ? 1 : vlp_maxf(1 - sums.visibility, 1e-6F);
-        const float colour =
-            vlp_clampf((sums.colour[channel] + (frame->cube_side ? rest : 0)) / own, 0, 1);
+        const float colour = vlp_clampf((drawn + (frame->cube_side ? rest : 0)) / own, 0, 1);
         const float gained = own * (vlp_exposed(colour, frame->gain[channel]) - colour);
-        memory->image[3 * pixel + (size_t)channel] =
-            style.learned ? vlp_clampf(sums.colour[channel] + rest + gained, 0, 1)
-                          : sums.colour[channel] / most[channel] + rest;
+        memory->image[(size_t)channels * pixel + (size_t)channel] =
+            is_learned ? vlp_clampf(drawn + rest + gained, 0, 1) : drawn + rest + gained;
     }
-    if (!style.in_colour)
-        memory->image[pixel] = sums.colour[0] + frame->background * sums.visibility;
     if (style.with_depth)
         memory->depth[pixel] = sums.visibility > 0.5F
                                    ? VLP_UNKNOWN

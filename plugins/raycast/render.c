@@ -35,16 +35,19 @@ static float face_from(double face, double centre) {
     return (float)fmin(fmax(face - centre, -FARTHEST_FACE), FARTHEST_FACE);
 }
 
+static bool shows_appearance(vlp_run *run) {
+    return run->host->number(run, "mode") == RAYCAST_COLOUR;
+}
+
 static bool is_in_colour(const scene_reader *scene) {
-    vlp_run *run = scene->machine->run;
-    return run->host->number(run, "mode") == RAYCAST_COLOUR &&
+    return shows_appearance(scene->machine->run) &&
            (scene->is_learned || scene->appearance == VLP_GAUSS_RGB);
 }
 
 /* The scene's own background, or NULL if a grey is drawn instead. */
 static const vlp_array *read_cube(const scene_reader *scene) {
     vlp_run *run = scene->machine->run;
-    return is_in_colour(scene) && isnan(run->host->number(run, "background")) &&
+    return shows_appearance(run) && isnan(run->host->number(run, "background")) &&
                    run->host->has(run, "scene", VLP_WHOLE_SCENE, "background")
                ? vlp_machine_read(scene->machine, "scene", VLP_WHOLE_SCENE, "background",
                                   run->backend)
@@ -108,7 +111,7 @@ vlp_status render_run(vlp_run *run) {
     scene_packer scene = raycast_scene_open(&machine);
     const vlp_array *cube = read_cube(&scene.source);
     const vlp_array *exposures =
-        is_in_colour(&scene.source) && run->host->has(run, "scene", VLP_WHOLE_SCENE, "exposures")
+        shows_appearance(run) && run->host->has(run, "scene", VLP_WHOLE_SCENE, "exposures")
             ? vlp_machine_read(&machine, "scene", VLP_WHOLE_SCENE, "exposures", VLP_CPU)
             : NULL;
     scene_buffers packed = {0};

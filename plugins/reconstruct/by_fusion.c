@@ -101,14 +101,15 @@ vlp_status reconstruct_by_fusion(vlp_run *run, int quality) {
         return machine.status;
     const double earlier_size = earlier_cell_size(&machine);
     const fusion_settings settings = {vlp_number_or(run, "cell-size", earlier_size),
-                                      (int)vlp_number_or(run, "passes", USUAL_PASSES)};
+                                      (int)vlp_number_or(run, "passes", USUAL_PASSES),
+                                      !isnan(run->host->number(run, "box"))};
     fused_scene scene;
     fusion_run(&machine, (vlp_stage){NULL, 0.55, 0.98}, &maps, &found, settings, &scene);
     vlp_grid grids[MOST_BLOCKS];
     scene_block blocks[MOST_BLOCKS];
     cpu_scene written = {.grids = grids, .blocks = blocks};
     if (vlp_machine_works(&machine))
-        scene_write(&machine, (vlp_stage){"Merging", 0.98, 1}, &scene, photos.in_colour, &written);
+        scene_write(&machine, (vlp_stage){"Merging", 0.98, 1}, &scene, &photos, &written);
     /* Whoever asks for larger cells than before expects to lose detail, so that is not checked. */
     const bool comparable = !(settings.cell_size > 1.01 * earlier_size);
     return vlp_machine_works(&machine) && comparable ? fit_check_result(run, &written, before)

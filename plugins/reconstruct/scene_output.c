@@ -10,6 +10,7 @@ typedef struct block_writer {
     vlp_tree *merged;
     cell_record *records;
     block_parts parts;
+    bool has_guesses;
 } block_writer;
 
 /* The first pass, while the parts have no memory, merges the trees. The second writes their
@@ -60,13 +61,29 @@ static scene_block write_block(vlp_machine *machine, vlp_stage stage, block_writ
                          .records = work.parts.appearance,
                          .appearance = work.parts.in_colour ? VLP_GAUSS_RGB : VLP_GAUSS_GREY,
                          .weights = work.parts.observations,
-                         .weight_fields = 1};
+                         .weight_fields = 1,
+                         .has_guesses = work.has_guesses};
 }
 
-void scene_write(vlp_machine *machine, vlp_stage stage, const fused_scene *scene, bool in_colour,
-                 cpu_scene *written) {
-    block_writer work = {
-        .trees = scene->trees, .records = scene->records, .parts.in_colour = in_colour};
+/* Readers then keep to the region, and leave out the guessed surroundings. */
+static void write_extent(vlp_machine *machine, const fused_scene *scene, const double origin[3]) {
+    const vlp_vec least = scene->region.least, most = scene->region.most;
+    const vlp_shape shape = {{sizeof(vlp_observed_extent) / sizeof(double)}, 1, 1, VLP_F64};
+    vlp_observed_extent *extent =
+        vlp_machine_write(machine, "scene", VLP_WHOLE_SCENE, VLP_OBSERVED_EXTENT, &shape, VLP_CPU);
+    if (extent)
+        *extent =
+            (vlp_observed_extent){{origin[0] + least.x, origin[1] + least.y, origin[2] + least.z},
+                                  {origin[0] + most.x, origin[1] + most.y, origin[2] + most.z},
+                                  scene->cell_size};
+}
+
+void scene_write(vlp_machine *machine, vlp_stage stage, const fused_scene *scene,
+                 const view_set *photos, cpu_scene *written) {
+    block_writer work = {.trees = scene->trees,
+                         .records = scene->records,
+                         .parts.in_colour = photos->in_colour,
+                         .has_guesses = scene->background};
     size_t cell_count = 0;
     written->count = scene->plan.count;
     memcpy(written->origin, scene->plan.blocks[0].origin, sizeof written->origin);
@@ -80,6 +97,11 @@ void scene_write(vlp_machine *machine, vlp_stage stage, const fused_scene *scene
         cell_count += written->blocks[index].cell_count;
         work.trees += vlp_block_tree_count(work.block);
     }
+    if (scene->background) {
+        background_write(machine, FUSED_BACKGROUND_SIDE, scene->background);
+        write_extent(machine, scene, photos->origin);
+    }
+    exposures_write(machine, photos, scene->exposures);
     machine->run->host->metric(machine->run, "cell_size", scene->cell_size);
     machine->run->host->metric(machine->run, "cells", (double)cell_count);
 }

@@ -6,5 +6,5 @@
 
 /* It merges empty cells first, which changes the scene's records. `written` has room for
  * MOST_BLOCKS, and is set to describe the output. */
-void scene_write(vlp_machine *machine, vlp_stage stage, const fused_scene *scene, bool in_colour,
-                 cpu_scene *written);
+void scene_write(vlp_machine *machine, vlp_stage stage, const fused_scene *scene,
+                 const view_set *photos, cpu_scene *written);

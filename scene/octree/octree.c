@@ -115,6 +115,10 @@ bool vlp_scene_is_learned(const vlp_scene *scene) {
     return g_ptr_array_find_with_equal_func(scene->parts, "radiance_corners", g_str_equal, NULL);
 }
 
+bool vlp_scene_has_guesses(const vlp_scene *scene) {
+    return vlp_scene_is_learned(scene) || vlp_scene_has_whole_part(scene, "background");
+}
+
 void vlp_scene_bounds(const vlp_scene *scene, double least[3], double most[3]) {
     for (int axis = 0; axis < 3; axis++) {
         least[axis] = most[axis] = 0;

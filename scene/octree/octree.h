@@ -77,6 +77,8 @@ bool vlp_scene_check_part_count(size_t count, GError **error);
 bool vlp_scene_has_appearance(const vlp_scene *scene);
 /* Whether it has the corners of voxloupe/kernel/radiance.h. */
 bool vlp_scene_is_learned(const vlp_scene *scene);
+/* Whether it is learned or has a background, and so may hold surfaces that were not measured. */
+bool vlp_scene_has_guesses(const vlp_scene *scene);
 /* All zero for a scene with no blocks. */
 void vlp_scene_bounds(const vlp_scene *scene, double least[3], double most[3]);
 

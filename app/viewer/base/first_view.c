@@ -166,8 +166,8 @@ vlp_orbit vlp_scene_first_orbit(const vlp_scene *scene, vlp_up up) {
     if (!camera)
         return orbit;
     const bearing mean = mean_bearing(scene->views);
-    /* From farther off, a learned scene's guessed surroundings may hide it. */
-    if (vlp_scene_is_learned(scene) ||
+    /* From farther off, a scene's guessed surroundings may hide it. */
+    if (vlp_scene_has_guesses(scene) ||
         (is_within(scene, camera->centre) &&
          vlp_dot(mean.forward, mean.forward) < ONE_SIDED * ONE_SIDED))
         stand_at(camera, &orbit);

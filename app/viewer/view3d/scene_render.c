@@ -126,7 +126,7 @@ static void set_parameter(vlp_job *job, const char *key, const char *text) {
 static bool shows_background(const vlp_document *document, const vlp_layer *layer, bool is_first) {
     const vlp_scene *scene = layer->value->scene;
     return is_first && layer->look == VLP_COLOUR_LOOK && !vlp_clip_box(document) &&
-           vlp_scene_is_learned(scene) && vlp_scene_has_whole_part(scene, "background");
+           vlp_scene_has_whole_part(scene, "background");
 }
 
 static vlp_job *make_job(const vlp_document *document, const vlp_declaration *render,

@@ -6,7 +6,7 @@ static void convert_densities(const scene_block *block, size_t first, size_t cou
                               void *elements) {
     float *densities = elements;
     for (size_t cell = 0; cell < count; cell++) {
-        const float density = scene_cell_density(block, first + cell);
+        const float density = scene_cell_fitted_density(block, first + cell);
         densities[cell] =
             density > 0 || scene_cell_is_observed(block, first + cell) ? density : UNSEEN_DENSITY;
     }

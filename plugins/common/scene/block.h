@@ -13,8 +13,8 @@ typedef struct scene_block {
     const float *alpha;
     size_t cell_count; /* the length of `alpha`, or 0 if that was not read */
     const void *records;
-    vlp_appearance appearance; /* of `records` */
-    bool is_learned;
+    vlp_appearance appearance;    /* of `records` */
+    bool is_learned, has_guesses; /* as in scene_reader */
     const uint16_t *weights;
     size_t weight_fields; /* for each cell, of which the last is its weight of observations */
     const int8_t *slopes;
@@ -30,9 +30,17 @@ static inline bool scene_cell_is_observed(const scene_block *block, size_t cell)
     return !block->weights || block->weights[(cell + 1) * block->weight_fields - 1];
 }
 
-/* Whether learning alone put there what the cell holds, as in a plain floor or far surroundings. */
+/* Whether what the cell holds was not measured, as in a plain floor or far surroundings. */
 static inline bool scene_cell_is_guessed(const scene_block *block, size_t cell) {
-    return block->is_learned && !scene_cell_is_observed(block, cell);
+    return block->has_guesses && !scene_cell_is_observed(block, cell);
+}
+
+/* The density for comparing with photographs. It leaves out a draft's guesses, which are coarse and
+ * may lie far from what they show. */
+static inline float scene_cell_fitted_density(const scene_block *block, size_t cell) {
+    return scene_cell_is_guessed(block, cell) && !block->is_learned
+               ? 0
+               : scene_cell_density(block, cell);
 }
 
 /* The mean colour, nominally from 0 to 1. Without records, every cell is white. */

@@ -12,6 +12,8 @@ scene_reader scene_reader_open(vlp_machine *machine, const char *port) {
         scene.is_learned |= strcmp(*part, "radiance_corners") == 0;
         scene.has_slopes |= strcmp(*part, "radiance_slopes") == 0;
     }
+    scene.has_guesses = scene.is_learned ||
+                        machine->run->host->has(machine->run, port, VLP_WHOLE_SCENE, "background");
     if (scene.colour_part) {
         const vlp_shape record = vlp_part_shape(scene.colour_part, 1);
         scene.appearance = vlp_part_appearance(scene.colour_part);
@@ -85,7 +87,8 @@ scene_block scene_read_block(const scene_reader *scene, int item, int parts) {
                          .weights = weights.data,
                          .weight_fields = (size_t)weights.shape.channels,
                          .slopes = slopes.data,
-                         .is_learned = scene->is_learned};
+                         .is_learned = scene->is_learned,
+                         .has_guesses = scene->has_guesses};
 }
 
 void scene_release_block(const scene_reader *scene, const scene_block *block) {

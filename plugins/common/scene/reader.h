@@ -33,6 +33,9 @@ typedef struct scene_reader {
     vlp_appearance appearance;
     size_t record_bytes;         /* of one cell in `colour_part` */
     bool is_learned, has_slopes; /* it has the parts of voxloupe/kernel/radiance.h */
+    /* It is learned or has a background, and so its dense cells with no observations are guesses.
+     */
+    bool has_guesses;
 } scene_reader;
 
 /* The input must be present. This reads no part, and cannot fail. */
@@ -40,7 +43,7 @@ scene_reader scene_reader_open(vlp_machine *machine, const char *port);
 const vlp_block *scene_geometry(const scene_reader *scene, int item);
 /* Sets `box` to the scene's least corner and then its greatest. */
 void scene_bounds(const scene_reader *scene, double box[6]);
-/* Narrows such a box to a learned scene's observed surfaces, and gives the edge of their usual
+/* Narrows such a box to a scene's observed surfaces, and gives the edge of their usual
  * leaf. Gives 0 and leaves the box for a scene that does not say where they are. */
 double scene_narrow_to_observed(const scene_reader *scene, double box[6]);
 /* The edge of the smallest cell to which any tree may be refined; infinite with no blocks. */

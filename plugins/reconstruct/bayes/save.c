@@ -111,6 +111,21 @@ static void carry_other_parts(const bayes_model *model) {
     }
 }
 
+/* A draft keeps its background, which also tells readers that it holds guesses. */
+static void carry_whole_parts(vlp_machine *machine) {
+    static const char *const PARTS[] = {"background", VLP_OBSERVED_EXTENT};
+    for (size_t index = 0; index < sizeof PARTS / sizeof *PARTS; index++) {
+        if (!machine->run->host->has(machine->run, "from", VLP_WHOLE_SCENE, PARTS[index]))
+            continue;
+        const vlp_array *stored =
+            vlp_machine_read(machine, "from", VLP_WHOLE_SCENE, PARTS[index], VLP_CPU);
+        void *copy =
+            stored ? open_part(machine, VLP_WHOLE_SCENE, PARTS[index], stored->shape) : NULL;
+        if (copy)
+            memcpy(copy, stored->data, vlp_shape_bytes(&stored->shape));
+    }
+}
+
 void bayes_save(const bayes_model *model, vlp_stage stage) {
     vlp_machine *machine = model->machine;
     const int blocks = model->constants.block_count;
@@ -126,6 +141,9 @@ void bayes_save(const bayes_model *model, vlp_stage stage) {
         save_cells(model, block, model->record_part, model->memory.records);
         save_cells(model, block, model->count_part, model->memory.counts);
     }
-    if (model->from)
-        carry_other_parts(model);
+    if (!model->from)
+        return;
+    carry_other_parts(model);
+    if (!scene_reader_open(machine, "from").is_learned)
+        carry_whole_parts(machine);
 }

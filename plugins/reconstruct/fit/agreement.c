@@ -40,7 +40,7 @@ static bool cast(const view_of_scene *view, float x, float y, ray_hit *seen) {
         const float finest = 1 / scene->grids[walk.grid].cells_per_unit;
         while (visibility > 0.05F && vlp_walk_next(&walk, block->trees, &segment)) {
             const size_t cell = segment.leaf.cell;
-            const float density = scene_cell_density(block, cell);
+            const float density = scene_cell_fitted_density(block, cell);
             if (density == 0) {
                 if (visibility > 0.5F)
                     from_unobserved = !scene_cell_is_observed(block, cell);

@@ -1,7 +1,10 @@
 #include "fusion.h"
 
 #include "balance.h"
+#include "completion.h"
 #include "kernels.h"
+
+#include <common/scene/index.h>
 
 /* The most memory that one cell takes at any time. */
 enum {
@@ -10,47 +13,22 @@ enum {
 };
 /* An automatic cell size grows until the scene has no more than this. */
 enum { USUAL_CELLS = 1 << 25, MOST_CELLS = 1 << 30 };
+/* With room for fewer cells than this, all are spent on the region. */
+enum { LEAST_FOR_SHELLS = 1 << 21 };
 
 enum { STEPS_A_PASS = 4 };
-static const float COLOUR_RATE = 3;
+static const float COLOUR_RATE = 6;
+/* The rates fall to this share by the last pass, lest the last views count most. */
+static const float LAST_EASE = 0.1F;
+/* The finest cells suit pixels up to this many times as large as those of the nearer things. */
+static const float NEAR_RATIO = 1.6F;
 /* Where observed space ends, at most this many cells span a picture, lest they outnumber those
  * of the surfaces. */
 static const float FRONTIER_CELLS = 80;
 
-typedef struct depth_source {
-    float cell_pixels, noise_pixels, fill_rate; /* as in fusion_constants */
-} depth_source;
-
-/* A sensor's depth is noisier, and seldom so well aligned that colours should move surfaces. */
-static const depth_source MATCHED = {1.4F, 3, 6}, MEASURED = {2, 10, 0};
-
-typedef struct fusion_state {
-    vlp_machine *machine;
-    const view_set *photos;
-    fused_scene *scene;
-    const depth_source *source;
-    fusion_constants constants;
-    fusion_memory memory;
-    size_t cell_count;
-} fusion_state;
-
-static void *take(const fusion_state *work, size_t bytes) {
-    return vlp_machine_take(work->machine, bytes, work->machine->run->backend);
-}
-
-static void for_each(const fusion_state *work, vlp_stage stage, const vlp_kernel *kernel,
-                     size_t count) {
-    vlp_machine_launch(work->machine, stage, kernel, &work->constants, &work->memory,
-                       (vlp_extent){(int32_t)count, 1, 1});
-}
-
-static void for_each_ray(const fusion_state *work, vlp_stage stage, const vlp_kernel *kernel,
-                         int views) {
-    const int stride = work->constants.stride;
-    const vlp_extent extent = {(work->photos->width - 1) / stride + 1,
-                               (work->photos->height - 1) / stride + 1, views};
-    vlp_machine_launch(work->machine, stage, kernel, &work->constants, &work->memory, extent);
-}
+/* A sensor's depth is noisier, and seldom so well aligned that colours should move surfaces.
+ * Matched cells let some light through, which blends them and hides their edges. */
+static const depth_source MATCHED = {1.4F, 3, 16, 0.7F}, MEASURED = {2, 10, 0, 0.9F};
 
 static void split_trees(fusion_state *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;
@@ -64,12 +42,19 @@ static void split_trees(fusion_state *work, vlp_stage stage) {
     }
     const size_t bytes = plan->tree_count * sizeof(vlp_tree);
     work->constants.grid_count = plan->count;
-    work->memory.grids = vlp_machine_copy(machine, grids, (size_t)plan->count * sizeof *grids);
+    work->constants.reach = plan->reach;
+    work->constants.outer_edge = (float)plan->outer_edge;
+    size_t grid_bytes;
+    const vlp_grid *indexed = scene_index_grids(machine, grids, plan->count, &grid_bytes);
+    work->memory.grids = vlp_machine_copy(machine, indexed, grid_bytes);
+    vlp_machine_release(machine, indexed);
     work->memory.trees = vlp_machine_zeros(machine, bytes);
     /* With depth images every pixel splits, since a stride would step over thin obstacles. */
     fusion_state splitting = *work;
     splitting.constants.stride = work->photos->depth_count ? 1 : work->constants.stride;
     for_each_ray(&splitting, stage, &fusion_split_kernel, work->photos->count);
+    if (work->constants.has_guesses)
+        completion_split(*work, vlp_stage_part(stage, 1, 1));
     if (work->photos->depth_count)
         for_each(work, vlp_stage_part(stage, 1, 1), &fusion_split_frontier_kernel,
                  plan->tree_count);
@@ -83,17 +68,22 @@ static void split_trees(fusion_state *work, vlp_stage stage) {
 
 /* Lays out and splits the trees for a cell size. False if there would be too many cells. */
 static bool try_cell_size(fusion_state *work, vlp_stage stage, const surface_samples *found,
-                          double cell_size, size_t most_cells) {
+                          double cell_size, double footprint, size_t most_cells) {
     fusion_constants *constants = &work->constants;
-    const double cell_pixels = fmax(cell_size / found->footprint, 1);
+    const double cell_pixels = fmax(cell_size / footprint, 1);
     constants->cell_size = (float)cell_size;
     constants->frontier_edge =
         fmaxf(constants->cell_size, found->footprint * (float)work->photos->width / FRONTIER_CELLS);
     /* A size that was asked for holds wherever pixels are no larger. */
     constants->cell_pixels = (float)fmin(cell_pixels, constants->cell_pixels);
     constants->stride = (int32_t)fmin(fmax(cell_pixels / 2.5, 1), 8);
-    if (!layout_plan(work->machine, found, work->photos->origin, cell_size, constants->cell_pixels,
-                     &work->scene->plan) ||
+    constants->guess_pixels = fmaxf((float)work->tile_side / 2, 2 * constants->cell_pixels);
+    const layout_request request = {{found, constants->cell_pixels},
+                                    {&work->guessed, constants->guess_pixels},
+                                    {&work->extended, 1},
+                                    work->has_shells,
+                                    cell_size};
+    if (!layout_plan(work->machine, request, work->photos->origin, &work->scene->plan) ||
         work->scene->plan.tree_count / 2 * 3 > most_cells)
         return false;
     split_trees(work, stage);
@@ -130,7 +120,8 @@ static void refine_as_asked(fusion_state *work, vlp_stage stage, const surface_s
     if (cell_size > vlp_vec_length(vlp_vec_sub(found->region.most, found->region.least)))
         machine->status = vlp_fail(
             machine->run, "cells of %g are larger than the region; lower --cell-size", cell_size);
-    else if (!try_cell_size(work, stage, found, cell_size, room < MOST_CELLS ? room : MOST_CELLS) &&
+    else if (!try_cell_size(work, stage, found, cell_size, found->footprint,
+                            room < MOST_CELLS ? room : MOST_CELLS) &&
              vlp_machine_works(machine))
         machine->status = vlp_fail(
             machine->run, "cells of %g are too many for %s; raise --cell-size or narrow --box",
@@ -143,10 +134,15 @@ static void refine_as_asked(fusion_state *work, vlp_stage stage, const surface_s
 static void refine_to_fit(fusion_state *work, vlp_stage stage, const surface_samples *found) {
     vlp_machine *machine = work->machine;
     const size_t room = room_for_cells(work);
+    /* The finest cells suit the nearer things too, which are often the subject. Halving leaves the
+     * others' cells as they were. */
+    float footprint = found->footprint;
+    while (footprint > NEAR_RATIO * found->near_footprint && !work->photos->depth_count)
+        footprint /= 2;
     for (int growth = 0; growth < 24 && vlp_machine_works(machine); growth++) {
         const float factor = powf(1.25F, (float)growth);
         work->constants.cell_pixels = work->source->cell_pixels * factor;
-        if (!try_cell_size(work, stage, found, work->constants.cell_pixels * found->footprint,
+        if (!try_cell_size(work, stage, found, work->constants.cell_pixels * footprint, footprint,
                            room < USUAL_CELLS ? room : USUAL_CELLS))
             continue;
         if (growth > 0)
@@ -213,7 +209,8 @@ static void optimise(fusion_state *work, vlp_stage stage, int passes) {
     const int steps = vlp_min(STEPS_A_PASS, photos->count);
     for (int pass = 0; pass < passes; pass++) {
         const vlp_stage part = vlp_stage_step(stage, pass + 1, passes + 2);
-        const float ease = 1 - 0.7F * (float)pass / (float)vlp_max(passes - 1, 1);
+        const float ease = powf(LAST_EASE, (float)pass / (float)vlp_max(passes - 1, 1));
+        work->constants.pass = pass;
         work->constants.colour_rate = COLOUR_RATE * ease;
         work->constants.fill_rate = work->source->fill_rate * ease;
         for (int step = 0; step < steps; step++) {
@@ -225,6 +222,8 @@ static void optimise(fusion_state *work, vlp_stage stage, int passes) {
     work->constants.measuring = 1;
     work->constants.stride = 2 * stride;
     cast_views(work, vlp_stage_step(stage, passes + 1, passes + 2), 0, 1);
+    if (work->constants.has_guesses)
+        completion_gather_background(work, vlp_stage_part(stage, 1, 1));
     vlp_machine_release(machine, memory->starts);
     memory->starts = NULL;
 }
@@ -256,10 +255,23 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
                                         .view_count = photos->count,
                                         .stride = 1,
                                         .surfel_level = maps->level,
-                                        .noise_pixels = work.source->noise_pixels};
+                                        .noise_pixels = work.source->noise_pixels,
+                                        .most_fill = work.source->most_fill};
     work.memory = (fusion_memory){
         .views = photos->device_views, .colours = photos->colours, .surfels = maps->surfels};
-    const vlp_stage refining = vlp_stage_named(stage, "Refining", 0, 0.04);
+    *scene = (fused_scene){.region = found->region,
+                           .exposures = vlp_machine_take(
+                               machine, (size_t)photos->count * sizeof(view_exposure), VLP_CPU)};
+    for (int view = 0; scene->exposures && view < photos->count; view++)
+        scene->exposures[view].range = found->near_footprint * fabsf(photos->views[view].optics.fx);
+    balance_exposure(machine, vlp_stage_named(stage, "Fusing depth", 0, 0.02), photos,
+                     work.constants, work.memory, scene->exposures);
+    /* A depth sensor's map is for planning, and gets no invented obstacles. */
+    if (!photos->depth_count)
+        completion_guess(&work, vlp_stage_named(stage, "Guessing", 0.02, 0.12), maps);
+    work.has_shells = work.constants.has_guesses && !settings.is_boxed &&
+                      room_for_cells(&work) > LEAST_FOR_SHELLS;
+    const vlp_stage refining = vlp_stage_named(stage, "Refining", 0.12, 0.16);
     if (isnan(settings.cell_size))
         refine_to_fit(&work, refining, found);
     else
@@ -267,10 +279,7 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
     if (!vlp_machine_works(machine))
         return;
     scene->cell_size = finest_cell(&scene->plan);
-    work.memory.corrections =
-        balance_exposure(machine, vlp_stage_named(stage, "Fusing depth", 0.04, 0.05), photos,
-                         work.constants, work.memory);
-    fuse(&work, vlp_stage_named(stage, "Fusing depth", 0.05, 0.2));
-    optimise(&work, vlp_stage_named(stage, "Learning appearance", 0.2, 0.98), settings.passes);
+    fuse(&work, vlp_stage_named(stage, "Fusing depth", 0.16, 0.3));
+    optimise(&work, vlp_stage_named(stage, "Learning appearance", 0.3, 0.98), settings.passes);
     record(&work, vlp_stage_named(stage, "Learning appearance", 0.98, 1));
 }

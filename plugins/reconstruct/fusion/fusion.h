@@ -2,20 +2,28 @@
  * vote on each cell, and then fits the cells to the photographs. */
 #pragma once
 
+#include "../setting/background.h"
+#include "../setting/exposures.h"
 #include "layout.h"
 #include "stages/shared.h"
 
 typedef struct fusion_settings {
     double cell_size; /* or NaN to suit the size of the pixels */
     int passes;
+    bool is_boxed; /* so that nothing lies beyond the region */
 } fusion_settings;
+
+enum { FUSED_BACKGROUND_SIDE = 96 };
 
 typedef struct fused_scene {
     layout plan;
+    vlp_bounds region;
     double cell_size;
     /* Scratch on the CPU, for all blocks one after another: */
     vlp_tree *trees;
     cell_record *records;
+    view_exposure *exposures;
+    background_texel *background; /* or NULL, if nothing was guessed */
 } fused_scene;
 
 /* To make room for the result, it releases the maps' surfels and their photographs' colours. */

@@ -2,6 +2,7 @@
  * kernels. */
 #pragma once
 
+#include "stages/background.h"
 #include "stages/cell_update.h"
 #include "stages/frontier.h"
 #include "stages/fuse.h"
@@ -14,7 +15,8 @@
     X(fusion_drop_islands) X(fusion_split) X(fusion_split_frontier) X(fusion_place) \
     X(fusion_sum_exposure) X(fusion_fuse) X(fusion_mark_obstacles) X(fusion_fill_obstacles) \
     X(fusion_free_frontier) X(fusion_sparse_rays) X(fusion_ray_gradients) X(fusion_update_cells) \
-    X(fusion_record)
+    X(fusion_record) X(fusion_correct_exposure) X(fusion_split_guess) \
+    X(fusion_split_supports) X(fusion_sum_background)
 /* clang-format on */
 
 FUSION_KERNELS(VLP_KERNEL_DECLARE)

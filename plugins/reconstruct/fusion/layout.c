@@ -1,8 +1,14 @@
 /* A lattice over the region records how fine each of its boxes must be. It is then cut into blocks
- * where that saves the most trees, much as Berger and Rigoutsos (1991) cluster a grid. */
+ * where that saves the most trees, much as Berger and Rigoutsos (1991) cluster a grid. Each shell
+ * has a coarser lattice, in which all that lies within it is a hole. */
 #include "layout.h"
 
 enum { LATTICE_SIDE = 64, MOST_COARSENESS = 16, MOST_TREES = 1 << 26 };
+/* A shell's boxes are 2^SHELL_STEP times as long as those within, and it is so many of them thick.
+ */
+enum { SHELL_STEP = 2, SHELL_GROWTH = 1 << SHELL_STEP, SHELL_BOXES = 16, NO_NEED = 255 };
+/* A shell's trees are up to 2^SHELL_DEPTH times as short as its boxes. */
+enum { SHELL_DEPTH = 4 };
 
 /* A block is cut while that may save this many trees, or while it has this many. */
 static const double WORTH_SAVING = 30000, LARGE_BLOCK = 600000;
@@ -11,7 +17,8 @@ static const double WORTH_SAVING = 30000, LARGE_BLOCK = 600000;
  * the coarsest size fills a box. */
 typedef struct demand_grid {
     int sides[3], coarsest;
-    double extent[3], tree_edge; /* of the region, and of the finest trees */
+    double least[3], extent[3];
+    double tree_edge; /* of the finest trees */
     uint8_t *needs;
 } demand_grid;
 
@@ -36,23 +43,45 @@ static double range_boxes(const box_range *part) {
 }
 
 /* A box needs what its second most demanding sample does, so that a stray one costs nothing. */
-static void record_needs(const demand_grid *grid, const surface_samples *found, double cell_pixels,
-                         uint8_t *finest) {
+static void record_needs(const demand_grid *grid, layout_demand demand, uint8_t *finest) {
     const double box_edge = ldexp(grid->tree_edge, grid->coarsest);
-    for (size_t index = 0; index < found->count; index++) {
-        const surface_sample *taken = &found->samples[index];
-        if (!vlp_bounds_hold(found->region, taken->place))
+    for (size_t index = 0; index < demand.found->count; index++) {
+        const surface_sample *taken = &demand.found->samples[index];
+        const double place[3] = {taken->place.x, taken->place.y, taken->place.z};
+        int at[3], axis = 0;
+        for (; axis < 3 && place[axis] >= grid->least[axis] &&
+               place[axis] <= grid->least[axis] + grid->extent[axis];
+             axis++)
+            at[axis] =
+                vlp_min((int)((place[axis] - grid->least[axis]) / box_edge), grid->sides[axis] - 1);
+        if (axis < 3)
             continue;
-        const vlp_vec offset =
-            vlp_vec_scale(vlp_vec_sub(taken->place, found->region.least), (float)(1 / box_edge));
-        const size_t box = box_index(grid, vlp_min((int)offset.x, grid->sides[0] - 1),
-                                     vlp_min((int)offset.y, grid->sides[1] - 1),
-                                     vlp_min((int)offset.z, grid->sides[2] - 1));
-        const double cells = cell_pixels * taken->footprint * VLP_TREE_SIDE / grid->tree_edge;
+        const size_t box = box_index(grid, at[0], at[1], at[2]);
+        const double cells =
+            demand.cell_pixels * taken->footprint * VLP_TREE_SIDE / grid->tree_edge;
         const int need = vlp_clamp(ilogb(1.25 * cells), 0, grid->coarsest);
         grid->needs[box] = (uint8_t)vlp_min(grid->needs[box], vlp_max(need, finest[box]));
         finest[box] = (uint8_t)vlp_min(finest[box], need);
     }
+}
+
+/* Shrinks a range to the boxes with samples, and one more on each side. False if it has none. */
+static bool range_trim(box_range *part, const demand_grid *grid) {
+    int from[3] = {LATTICE_SIDE, LATTICE_SIDE, LATTICE_SIDE}, to[3] = {0, 0, 0}, at[3];
+    for (at[0] = part->from[0]; at[0] < part->to[0]; at[0]++)
+        for (at[1] = part->from[1]; at[1] < part->to[1]; at[1]++)
+            for (at[2] = part->from[2]; at[2] < part->to[2]; at[2]++)
+                for (int axis = 0;
+                     axis < 3 && grid->needs[box_index(grid, at[0], at[1], at[2])] != NO_NEED;
+                     axis++) {
+                    from[axis] = vlp_min(from[axis], at[axis] - 1);
+                    to[axis] = vlp_max(to[axis], at[axis] + 2);
+                }
+    for (int axis = 0; axis < 3; axis++) {
+        part->from[axis] = vlp_max(part->from[axis], from[axis]);
+        part->to[axis] = vlp_min(part->to[axis], to[axis]);
+    }
+    return to[0] > 0;
 }
 
 static void range_assess(box_range *part, const demand_grid *grid) {
@@ -63,7 +92,8 @@ static void range_assess(box_range *part, const demand_grid *grid) {
     for (at[0] = part->from[0]; at[0] < part->to[0]; at[0]++)
         for (at[1] = part->from[1]; at[1] < part->to[1]; at[1]++)
             for (at[2] = part->from[2]; at[2] < part->to[2]; at[2]++) {
-                const int need = grid->needs[box_index(grid, at[0], at[1], at[2])];
+                const int need =
+                    vlp_min(grid->needs[box_index(grid, at[0], at[1], at[2])], grid->coarsest);
                 needed += trees_per_box(grid, need);
                 part->coarseness = vlp_min(part->coarseness, need);
                 for (int axis = 0; axis < 3; axis++)
@@ -111,11 +141,11 @@ static void range_cut(box_range *part, box_range *other, const demand_grid *grid
     range_assess(other, grid);
 }
 
-static int cut_into_ranges(const demand_grid *grid, box_range ranges[MOST_BLOCKS]) {
-    ranges[0] = (box_range){.to = {grid->sides[0], grid->sides[1], grid->sides[2]}};
-    range_assess(&ranges[0], grid);
-    int count = 1;
-    for (; count < MOST_BLOCKS; count++) {
+/* Cuts `count` ranges into at most `most`, and gives their number. */
+static int cut_ranges(const demand_grid *grid, box_range *ranges, int count, int most) {
+    for (int index = 0; index < count; index++)
+        range_assess(&ranges[index], grid);
+    for (; count && count < most; count++) {
         box_range *worst = ranges;
         for (int index = 1; index < count; index++)
             worst = ranges[index].waste > worst->waste ? &ranges[index] : worst;
@@ -127,7 +157,7 @@ static int cut_into_ranges(const demand_grid *grid, box_range ranges[MOST_BLOCKS
 }
 
 static bool add_block(layout *plan, const demand_grid *grid, const box_range *part,
-                      const double corner[3]) {
+                      const double origin[3]) {
     vlp_block block = {.size = sizeof block,
                        .id = {plan->count, 0, 0},
                        .max_depth = VLP_TREE_DEPTH,
@@ -137,7 +167,7 @@ static bool add_block(layout *plan, const demand_grid *grid, const box_range *pa
     for (int axis = 0; axis < 3; axis++) {
         const double from = part->from[axis] * box_edge,
                      to = fmin(part->to[axis] * box_edge, grid->extent[axis]);
-        block.origin[axis] = corner[axis] + from;
+        block.origin[axis] = origin[axis] + grid->least[axis] + from;
         block.trees[axis] = vlp_max((int32_t)ceil((to - from) / block.tree_edge - 1e-6), 1);
         trees *= block.trees[axis];
     }
@@ -148,31 +178,101 @@ static bool add_block(layout *plan, const demand_grid *grid, const box_range *pa
     return true;
 }
 
-bool layout_plan(vlp_machine *machine, const surface_samples *found, const double origin[3],
-                 double cell_size, double cell_pixels, layout *plan) {
-    const vlp_vec least = found->region.least, extent = vlp_vec_sub(found->region.most, least);
-    const double corner[3] = {origin[0] + least.x, origin[1] + least.y, origin[2] + least.z};
-    demand_grid grid = {.extent = {extent.x, extent.y, extent.z},
-                        .tree_edge = VLP_TREE_SIDE * cell_size};
-    const double longest = fmax(grid.extent[0], fmax(grid.extent[1], grid.extent[2]));
-    while (longest > LATTICE_SIDE * ldexp(grid.tree_edge, grid.coarsest))
-        if (++grid.coarsest > MOST_COARSENESS)
-            return false;
-    for (int axis = 0; axis < 3; axis++)
-        grid.sides[axis] =
-            vlp_max((int)ceil(grid.extent[axis] / ldexp(grid.tree_edge, grid.coarsest)), 1);
-    const size_t boxes = box_index(&grid, grid.sides[0], 0, 0);
-    grid.needs = vlp_machine_take(machine, 2 * boxes, VLP_CPU);
-    if (!grid.needs)
+static bool take_needs(vlp_machine *machine, demand_grid *grid, const layout_request *request,
+                       bool is_shell) {
+    const size_t boxes = box_index(grid, grid->sides[0], 0, 0);
+    grid->needs = vlp_machine_take(machine, 2 * boxes, VLP_CPU);
+    if (!grid->needs)
         return false;
-    memset(grid.needs, grid.coarsest, 2 * boxes);
-    record_needs(&grid, found, cell_pixels, grid.needs + boxes);
-    box_range ranges[MOST_BLOCKS];
-    const int count = cut_into_ranges(&grid, ranges);
-    vlp_machine_release(machine, grid.needs);
-    *plan = (layout){0};
+    memset(grid->needs, NO_NEED, 2 * boxes);
+    if (!is_shell)
+        record_needs(grid, request->matched, grid->needs + boxes);
+    record_needs(grid, request->guessed, grid->needs + boxes);
+    record_needs(grid, request->extended, grid->needs + boxes);
+    return true;
+}
+
+static bool plan_region(vlp_machine *machine, const layout_request *request, const double origin[3],
+                        demand_grid *grid, layout *plan) {
+    const vlp_vec least = plan->reach.least, extent = vlp_vec_sub(plan->reach.most, least);
+    *grid = (demand_grid){.least = {least.x, least.y, least.z},
+                          .extent = {extent.x, extent.y, extent.z},
+                          .tree_edge = VLP_TREE_SIDE * request->cell_size};
+    const double longest = fmax(grid->extent[0], fmax(grid->extent[1], grid->extent[2]));
+    while (longest > LATTICE_SIDE * ldexp(grid->tree_edge, grid->coarsest))
+        if (++grid->coarsest > MOST_COARSENESS)
+            return false;
+    const double box_edge = ldexp(grid->tree_edge, grid->coarsest);
+    for (int axis = 0; axis < 3; axis++) {
+        grid->sides[axis] = vlp_max((int)ceil(grid->extent[axis] / box_edge), 1);
+        if (request->has_shells) {
+            grid->sides[axis] += -grid->sides[axis] & (SHELL_GROWTH - 1);
+            grid->extent[axis] = grid->sides[axis] * box_edge;
+        }
+    }
+    if (!take_needs(machine, grid, request, false))
+        return false;
+    box_range ranges[REGION_BLOCKS] = {{.to = {grid->sides[0], grid->sides[1], grid->sides[2]}}};
+    const int count = cut_ranges(grid, ranges, 1, REGION_BLOCKS);
+    vlp_machine_release(machine, grid->needs);
     for (int index = 0; index < count; index++)
-        if (!add_block(plan, &grid, &ranges[index], corner))
+        if (!add_block(plan, grid, &ranges[index], origin))
             return false;
     return true;
+}
+
+/* Makes `grid` that of the shell about it, and lists the six slabs of which that consists. */
+static void surround(demand_grid *grid, box_range slabs[6]) {
+    const double box_edge = ldexp(grid->tree_edge, grid->coarsest + SHELL_STEP);
+    grid->coarsest = vlp_min(grid->coarsest + SHELL_STEP, SHELL_DEPTH);
+    grid->tree_edge = ldexp(box_edge, -grid->coarsest);
+    box_range rest = {0};
+    int hole[3];
+    for (int axis = 0; axis < 3; axis++) {
+        hole[axis] = grid->sides[axis] / SHELL_GROWTH;
+        rest.to[axis] = grid->sides[axis] =
+            hole[axis] + 2 * SHELL_BOXES + (-hole[axis] & (SHELL_GROWTH - 1));
+        grid->least[axis] -= SHELL_BOXES * box_edge;
+        grid->extent[axis] = grid->sides[axis] * box_edge;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        slabs[axis] = slabs[3 + axis] = rest;
+        slabs[axis].to[axis] = rest.from[axis] = SHELL_BOXES;
+        slabs[3 + axis].from[axis] = rest.to[axis] = SHELL_BOXES + hole[axis];
+    }
+}
+
+static bool plan_shell(vlp_machine *machine, const layout_request *request, const double origin[3],
+                       demand_grid *grid, layout *plan) {
+    box_range ranges[SHELL_BLOCKS];
+    surround(grid, ranges);
+    if (!take_needs(machine, grid, request, true))
+        return false;
+    int count = 0;
+    for (int slab = 0; slab < 6; slab++)
+        if (range_trim(&ranges[slab], grid))
+            ranges[count++] = ranges[slab];
+    count = cut_ranges(grid, ranges, count, SHELL_BLOCKS);
+    bool fits = true;
+    for (int index = 0; fits && index < count; index++)
+        fits = !range_trim(&ranges[index], grid) || add_block(plan, grid, &ranges[index], origin);
+    vlp_machine_release(machine, grid->needs);
+    plan->reach.least =
+        vlp_vec_of((float)grid->least[0], (float)grid->least[1], (float)grid->least[2]);
+    plan->reach.most =
+        vlp_vec_add(plan->reach.least, vlp_vec_of((float)grid->extent[0], (float)grid->extent[1],
+                                                  (float)grid->extent[2]));
+    return fits;
+}
+
+bool layout_plan(vlp_machine *machine, layout_request request, const double origin[3],
+                 layout *plan) {
+    demand_grid grid;
+    *plan = (layout){.reach = request.matched.found->region};
+    bool fits = plan_region(machine, &request, origin, &grid, plan);
+    plan->outer_edge =
+        ldexp(request.cell_size, vlp_max(grid.coarsest + SHELL_STEP - SHELL_DEPTH, 0));
+    for (int shell = 0; fits && request.has_shells && shell < SHELLS; shell++)
+        fits = plan_shell(machine, &request, origin, &grid, plan);
+    return fits;
 }

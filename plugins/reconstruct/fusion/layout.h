@@ -1,19 +1,36 @@
-/* Covers the region with blocks that are fine only where the views have seen something closely. */
+/* Covers the region and its surroundings with blocks that are fine only where the views have seen
+ * something closely. */
 #pragma once
 
 #include "surface_samples.h"
 
 #include <voxloupe/kernel/tree.h>
 
-/* There are few, since each ray tests them all. */
-enum { MOST_BLOCKS = 32 };
+/* Up to so many blocks cover the region, and each of the shells about it. */
+enum { REGION_BLOCKS = 32, SHELLS = 2, SHELL_BLOCKS = 24 };
+enum { MOST_BLOCKS = REGION_BLOCKS + SHELLS * SHELL_BLOCKS };
+
+/* Samples, and how many of their pixels a cell should span. */
+typedef struct layout_demand {
+    const surface_samples *found;
+    double cell_pixels;
+} layout_demand;
+
+typedef struct layout_request {
+    layout_demand matched;           /* which also gives the region */
+    layout_demand guessed, extended; /* each may be empty */
+    bool has_shells;                 /* for the guesses beyond the region */
+    double cell_size;
+} layout_request;
 
 typedef struct layout {
     int count;
     vlp_block blocks[MOST_BLOCKS]; /* in the world */
     size_t tree_count;
+    vlp_bounds reach;  /* of the region and its shells */
+    double outer_edge; /* of the finest cells that a shell may have */
 } layout;
 
-/* `cell_pixels` is how many pixels a cell should span. False if it would take too many trees. */
-bool layout_plan(vlp_machine *machine, const surface_samples *found, const double origin[3],
-                 double cell_size, double cell_pixels, layout *plan);
+/* False if it would take too many trees. */
+bool layout_plan(vlp_machine *machine, layout_request request, const double origin[3],
+                 layout *plan);

@@ -118,8 +118,11 @@ surface_samples surface_samples_take(vlp_machine *machine, const depth_maps *map
                                  count * sizeof *surfels))
             sample_view(&found, view, level, surfels, stride);
     }
-    if (found.count)
-        found.footprint = sort_field(&found, offsetof(surface_sample, footprint))[found.count / 2];
+    if (found.count) {
+        const float *footprints = sort_field(&found, offsetof(surface_sample, footprint));
+        found.footprint = footprints[found.count / 2];
+        found.near_footprint = footprints[found.count / 10];
+    }
     vlp_machine_release(machine, surfels);
     return found;
 }

@@ -16,8 +16,9 @@ typedef struct surface_samples {
     float *sorted;           /* scratch with a number for each sample, for fitting the region */
     size_t count;
     vlp_bounds region;
-    float footprint; /* the median of the samples' own */
-    float spacing;   /* between a view's samples, in pixels */
+    float footprint;      /* the median of the samples' own */
+    float near_footprint; /* that which a tenth of them are below */
+    float spacing;        /* between a view's samples, in pixels */
 } surface_samples;
 
 /* Samples the surfels within `region` on a grid of pixels.  */

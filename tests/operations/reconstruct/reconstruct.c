@@ -1,4 +1,6 @@
 /* `reconstruct` by fusion, on the backend that the first argument names. */
+#include "scene/io/mesh/ply.h"
+#include "scene/octree/observed.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes/scene_case.h"
 #include "tests/support/scenes/studio.h"
@@ -37,11 +39,26 @@ static double value_at(const double point[3], const char *part) {
     return scene_value(scene, point, part, 0);
 }
 
+/* Of the vertices of the scene's mesh, which has only what was measured. */
+static double share_of_true_mesh(void) {
+    program_run("surface scene.vlp -o mesh.ply --backend cpu");
+    g_auto(vlp_mesh) mesh = {0};
+    SUCCEEDS(vlp_ply_read("mesh.ply", SIZE_MAX, &mesh, &error));
+    const size_t count = vlp_triples_count(&mesh.vertices);
+    double near = 0;
+    for (size_t index = 0; index < count; index++) {
+        double point[3];
+        vlp_mesh_vertex(&mesh, index, point);
+        near += studio_distance(&(studio){0}, point) < 3 * STUDIO_FOOTPRINT;
+    }
+    return near / (double)count;
+}
+
 TEST(a_new_view_is_predicted_wherever_the_world_has_its_origin) {
     const trial near = attempt((studio){0}, "");
     AT_LEAST(near.psnr, 27);
     AT_LEAST(near.depth.found, 0.9);
-    AT_LEAST(near.depth.right, 0.85);
+    AT_LEAST(share_of_true_mesh(), 0.9);
     NEAR(near.cell_size, 1.5 * STUDIO_FOOTPRINT, 0.3 * STUDIO_FOOTPRINT);
     const double in_view[3] = {0.9, 0.3, 0.7}, under_the_ball[3] = {-0.1, 0, -0.2};
     NEAR(value_at(in_view, "alpha"), 0, 0);
@@ -99,6 +116,58 @@ static double densest_about(const double point[3], double cell_size) {
 static void build(studio set, int last_place, const char *flags) {
     studio_write(&set, "views", 0, last_place, 2);
     program_run(RECONSTRUCT("%s"), backend, flags);
+}
+
+static double psnr_of(const char *views) {
+    json_auto_t *seen =
+        program_report("render scene.vlp %s -o 'seen/{name}.png' --backend cpu", views);
+    return metric(seen, "psnr");
+}
+
+TEST(whole_pictures_are_predicted_at_the_exposure_of_their_places) {
+    for (int grey = 0; grey < 2; grey++) {
+        build((studio){.grey = grey, .exposure_swing = 0.3}, 6, "--passes 2");
+        studio_write(&(studio){.grey = grey, .exposure_swing = 0.3}, "own", 2, 2, 1);
+        const double exposed = psnr_of("own");
+        AT_LEAST(exposed, 23);
+        studio_write(&(studio){.grey = grey}, "own", 2, 2, 1);
+        AT_MOST(psnr_of("own"), exposed - 2);
+        /* From across the floor, half of this picture lies in directions that no view had. */
+        studio_write(&(studio){.grey = grey}, "far", 20, 20, 1);
+        AT_LEAST(psnr_of("far"), 18);
+    }
+}
+
+/* The floor behind the ball, which no view sees. */
+static const double HIDDEN_FLOOR[3] = {-0.62, -0.23, -0.05};
+
+static double clearance_at_hidden_floor(void) {
+    program_run("edt scene.vlp -o clearance.npy --unobserved free --cell-size 0.05 --backend cpu "
+                "--box=%g,%g,%g,0.5,0.5,0.5",
+                HIDDEN_FLOOR[0], HIDDEN_FLOOR[1], HIDDEN_FLOOR[2]);
+    g_auto(vlp_array) clearance = read_array("clearance.npy");
+    return vlp_array_get(&clearance, 0);
+}
+
+TEST(a_hidden_floor_is_guessed_but_is_no_obstacle) {
+    build((studio){0}, 6, "--passes 1");
+    AT_LEAST(value_at(HIDDEN_FLOOR, "alpha"), 5);
+    NEAR(value_at(HIDDEN_FLOOR, "boxm2_num_obs_single"), 0, 0);
+    AT_LEAST(clearance_at_hidden_floor(), 0.05);
+    g_autoptr(vlp_scene) scene = scene_read("scene.vlp");
+    double least[3], most[3];
+    vlp_scene_bounds(scene, least, most);
+    AT_MOST(least[0], -3);
+    vlp_scene_observed_bounds(scene, least, most);
+    NEAR(least[0], -1.8, 0.5);
+    program_run(
+        "reconstruct views --from scene.vlp -o new.vlp --method bayes --passes 1 --backend %s",
+        backend);
+    g_autoptr(vlp_scene) updated = scene_read("new.vlp");
+    assert_true(vlp_scene_has_guesses(updated));
+
+    build((studio){.with_depth = true}, 6, "--passes 1");
+    NEAR(value_at(HIDDEN_FLOOR, "alpha"), 0, 0);
 }
 
 TEST(a_measured_obstacle_stays_however_small_thin_or_seldom_seen) {
@@ -287,6 +356,8 @@ int main(int count, char **words) {
         IN_WORKSPACE(exposure_is_evened_out),
         IN_WORKSPACE(a_pattern_too_restless_to_match_gets_a_coarse_surface),
         IN_WORKSPACE(supplied_depth_needs_no_pattern_and_grey_stays_grey),
+        IN_WORKSPACE(whole_pictures_are_predicted_at_the_exposure_of_their_places),
+        IN_WORKSPACE(a_hidden_floor_is_guessed_but_is_no_obstacle),
         IN_WORKSPACE(a_measured_obstacle_stays_however_small_thin_or_seldom_seen),
         IN_WORKSPACE(an_obstacle_that_has_gone_is_seen_through),
         IN_WORKSPACE(a_measured_outline_reaches_only_a_few_cells_into_the_space_behind_it),

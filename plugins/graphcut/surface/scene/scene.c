@@ -29,7 +29,7 @@ static surface_cell read_matter(const scene_block *parts, size_t index, float de
 
 static surface_cell read_cell(const scene_block *parts, size_t index, float edge, bool observed) {
     const float depth = parts->alpha[index] * edge;
-    if (!observed && !(depth > DENSE))
+    if (!observed && (parts->has_guesses || !(depth > DENSE)))
         return (surface_cell){.matter = SURFACE_UNSEEN};
     if (!(depth > CLEAR))
         return (surface_cell){

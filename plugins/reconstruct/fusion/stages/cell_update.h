@@ -37,7 +37,7 @@ VLP_FUNCTION void fusion_update_cells(const fusion_constants *constants,
         const float damping =
             vlp_maxf(history.curvature / constants->fill_rate, 0.5F * curvature) + 4 * STIFFNESS;
         cell.fill = vlp_clampf(cell.fill + vlp_clampf(pull / damping, -LONGEST_STEP, LONGEST_STEP),
-                               0, MOST_FILL);
+                               0, constants->most_fill);
     }
     memory->values[x] = cell;
     memory->histories[x] = history;

@@ -1,8 +1,10 @@
 /* Each leaf asks every view where the surface lies. Views that see a surface near it average their
- * signed distances (Curless and Levoy 1996), and those that see past it vote for free space. */
+ * signed distances (Curless and Levoy 1996), and those that see past it vote for free space.
+ * Guessed surfaces, and all beyond the region, have a vote of their own. */
 #pragma once
 
 #include "exposure.h"
+#include "extension.h"
 
 /* A surfel counts for the cells within this many of it, to either side. */
 #define BAND_CELLS 3.0F
@@ -19,6 +21,19 @@ typedef struct votes {
     vlp_vec colour;   /* times `near` */
 } votes;
 
+/* The same for a surface that is only guessed. */
+typedef struct guess_votes {
+    float near, free, distance;
+    vlp_vec colour;
+} guess_votes;
+
+/* The weights of a vote against a guess: by another guess, by the background, and by a match. */
+#define GUESSED_VETO 0.5F
+#define BACKGROUND_VETO 0.35F
+#define MATCHED_VETO 1.5F
+/* Below this agreement a matched surface gives a cell no fill. */
+#define LEAST_AGREEMENT 0.375F
+
 /* How far a surfel may be off. A sensor with large pixels is not noisier for that, and a band that
  * grew with them would extend each outline far into the space behind it. */
 VLP_FUNCTION float depth_noise(const fusion_constants *constants, const device_view *view,
@@ -27,8 +42,38 @@ VLP_FUNCTION float depth_noise(const fusion_constants *constants, const device_v
     return surfel_is_measured(piece) ? vlp_minf(noise, SENSOR_NOISE * range) : noise;
 }
 
-VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
-                           const fusion_memory *memory, int number, cell_place place) {
+/* `guess` is the surface at the pixel where the cell falls, and `veto` its weight against the cell.
+ */
+VLP_FUNCTION void add_guess(guess_votes *tally, const fusion_constants *constants,
+                            const fusion_memory *memory, const device_view *view,
+                            const float pixel[2], cell_place place, surfel guess, float veto) {
+    if (!is_opaque_at(memory, view, pixel[0], pixel[1]))
+        return;
+    if (!has_plane(constants, guess)) {
+        tally->free += BACKGROUND_VETO;
+        return;
+    }
+    const vlp_vec offset = view_offset(view, place.centre);
+    const float range = vlp_vec_length(offset), reached = surfel_inverse(guess, offset);
+    const float nearness = vlp_vec_length(surfel_plane(guess));
+    const float distance = (1 - reached) / nearness, facing = reached / (range * nearness);
+    const float wanted = guessed_edge(constants, view, place.centre, range);
+    const float along =
+        distance / (vlp_maxf(place.edge, wanted) * vlp_clampf(8 * facing, 1.5F, BAND_CELLS));
+    if (along > 1 || (distance > place.edge / 2 && place.edge > 4 * wanted)) {
+        tally->free += veto;
+    } else if (along > -1 && place.edge <= 4 * wanted) {
+        const float share = vlp_minf(2 + 2 * along, 1);
+        tally->near += share;
+        tally->distance += share * distance;
+        tally->colour = vlp_vec_advance(tally->colour,
+                                        photographed_at(memory, view, pixel[0], pixel[1]), share);
+    }
+}
+
+VLP_FUNCTION void add_vote(votes *tally, guess_votes *guessed, const fusion_constants *constants,
+                           const fusion_memory *memory, int number, cell_place place,
+                           bool is_inside) {
     const device_view own = memory->views[number], *view = &own;
     const vlp_vec offset = view_offset(view, place.centre);
     float pixel[2];
@@ -38,6 +83,14 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
     if (!(piece.weight > 0)) {
         tally->open += piece.weight == BACKDROP_WEIGHT ? 1.0F : 0;
         tally->cut_out += piece.weight == CUT_OUT_WEIGHT ? 1.0F : 0;
+        guessed->free += piece.weight == CUT_OUT_WEIGHT ? MATCHED_VETO : 0;
+        if (constants->has_guesses)
+            add_guess(guessed, constants, memory, view, pixel, place, piece, GUESSED_VETO);
+        return;
+    }
+    const float veto = piece.weight > GUESSED_WEIGHT ? MATCHED_VETO : GUESSED_VETO;
+    if (!is_inside) {
+        add_guess(guessed, constants, memory, view, pixel, place, piece, veto);
         return;
     }
     const float range = vlp_vec_length(offset), reached = surfel_inverse(piece, offset);
@@ -52,6 +105,7 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
     const float weight = vlp_minf(piece.weight, 4) * detail * detail;
     if (along > 1 || (along > 0 && distance > place.edge / 2 && place.edge > 2.2F * wanted)) {
         tally->free += weight;
+        guessed->free += veto;
     } else if (along > -1 && place.edge <= 2.2F * wanted) {
         if (!is_opaque_at(memory, view, pixel[0], pixel[1]))
             return;
@@ -59,12 +113,22 @@ VLP_FUNCTION void add_vote(votes *tally, const fusion_constants *constants,
         tally->near += weight * share;
         tally->views += vlp_minf(piece.weight, 4) * share;
         tally->distance += weight * share * distance;
-        const vlp_vec colour = vlp_vec_mul(photographed_at(memory, view, pixel[0], pixel[1]),
-                                           correction_at(memory, view, number, pixel[0], pixel[1]));
-        tally->colour = vlp_vec_advance(tally->colour, colour, weight * share);
+        tally->colour = vlp_vec_advance(
+            tally->colour, photographed_at(memory, view, pixel[0], pixel[1]), weight * share);
     } else {
         tally->hidden++;
     }
+}
+
+VLP_FUNCTION cell_value guessed_cell(const fusion_constants *constants, guess_votes tally,
+                                     cell_place place) {
+    cell_value cell = {{0, 0, 0}, INACTIVE};
+    if (tally.near > tally.free && tally.distance < tally.near * place.edge) {
+        cell.colour = vlp_vec_scale(tally.colour, 1 / tally.near);
+        cell.fill =
+            vlp_clampf(0.5F - tally.distance / (tally.near * place.edge), 0, constants->most_fill);
+    }
+    return cell;
 }
 
 /* Over the cells. */
@@ -73,22 +137,36 @@ VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_me
     (void)y, (void)z;
     const cell_place place = memory->places[x];
     votes tally = {0, 0, 0, 0, 0, 0, 0, {0, 0, 0}};
-    if (place.edge > 0 && vlp_bounds_hold(constants->region, place.centre))
-        for (int number = 0; number < constants->view_count; number++)
-            add_vote(&tally, constants, memory, number, place);
+    guess_votes guessed = {0, 0, 0, {0, 0, 0}};
+    const bool is_inside = vlp_bounds_hold(constants->region, place.centre);
+    const bool is_reached = place.edge > 0 && vlp_bounds_hold(constants->reach, place.centre);
+    for (int number = 0; is_reached && number < constants->view_count; number++)
+        add_vote(&tally, &guessed, constants, memory, number, place, is_inside);
     cell_value cell = {{0, 0, 0}, INACTIVE};
-    cell_history history = {0, tally.free > 0 || tally.open > 1 + tally.hidden / 8 ? 1.0F : 0, 0,
-                            0};
+    const bool is_free = is_inside && (tally.free > 0 || tally.open > 1 + tally.hidden / 8);
+    cell_history history = {0, is_free ? 1.0F : 0, 0, 0};
     const float agreement = tally.near / (tally.near + VETO * tally.free + 1e-20F) * tally.views /
                             (tally.views + tally.open + tally.cut_out + 1e-20F);
     if (agreement > 0.25F) {
         const float depth = 0.5F - tally.distance / (tally.near * place.edge);
-        history.fused_fill =
-            vlp_clampf(depth, 0, MOST_FILL) * vlp_clampf(4 * agreement - 1.5F, 0, 1);
+        history.fused_fill = vlp_clampf(depth, 0, constants->most_fill) *
+                             vlp_clampf(4 * (agreement - LEAST_AGREEMENT), 0, 1);
         history.support = tally.views;
         history.weight = 1;
         cell.colour = vlp_vec_scale(tally.colour, 1 / tally.near);
         cell.fill = depth > -1 ? history.fused_fill : INACTIVE;
+    }
+    /* Guesses take only the cells that matched surfaces leave. */
+    cell_value guess = {{0, 0, 0}, INACTIVE};
+    if (is_reached && tally.near == 0 && guessed.near == 0 && guessed.free < GUESSED_VETO)
+        guess = extended_cell(constants, memory, place);
+    else if (cell.fill < 0 || agreement < LEAST_AGREEMENT)
+        guess = guessed_cell(constants, guessed, place);
+    if (guess.fill >= 0) {
+        cell = guess;
+        history.fused_fill = guess.fill;
+        history.support = history.support > 0 ? -2 : -1;
+        history.weight = 1;
     }
     memory->values[x] = cell;
     memory->histories[x] = history;

@@ -116,9 +116,7 @@ VLP_FUNCTION void fusion_fill_obstacles(const fusion_constants *constants,
         const float spanned = place.edge * view.optics.fx / range, weight = spanned * spanned;
         const nearby_points seen = count_points(constants, memory, &view, pixel, range, place.edge);
         if (seen.at >= LEAST_POINTS) {
-            const vlp_vec correction = correction_at(memory, &view, number, pixel[0], pixel[1]);
-            colour = vlp_vec_advance(colour, vlp_vec_mul(seen.colour, correction),
-                                     weight / (float)seen.at);
+            colour = vlp_vec_advance(colour, seen.colour, weight / (float)seen.at);
             hits += weight;
             views++;
         } else if (seen.at + seen.before == 0 && seen.beyond > 0) {

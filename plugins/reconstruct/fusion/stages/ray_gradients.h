@@ -16,6 +16,9 @@ enum { MOST_CROSSINGS = 32 };
 #define HIDING_PRICE 0.15F
 #define OUTLINE_PRICE 0.7F
 
+/* Ranges within this factor may belong to one surface. */
+#define SAME_SURFACE 1.15F
+
 typedef struct crossing {
     uint32_t cell;
     float weight;   /* the probability that the ray stops here */
@@ -30,8 +33,10 @@ typedef struct path {
     float visibility;
 } path;
 
+/* Cells beyond `farthest` get no weight, lest an outline be painted on what lies behind it. */
 VLP_FUNCTION void path_trace(path *trace, const fusion_constants *constants,
-                             const fusion_memory *memory, const vlp_ray *ray, float start) {
+                             const fusion_memory *memory, const vlp_ray *ray, float start,
+                             float farthest) {
     trace->count = 0;
     trace->colour = vlp_vec_of(0, 0, 0);
     trace->visibility = 1;
@@ -51,7 +56,8 @@ VLP_FUNCTION void path_trace(path *trace, const fusion_constants *constants,
             trace->visibility *= passing;
             trace->colour = vlp_vec_advance(trace->colour, cell.colour, weight);
             const crossing crossed = {
-                segment.leaf.cell, weight, edges * optical_depth_slope(cell.fill),
+                segment.leaf.cell, segment.start < farthest ? weight : 0,
+                edges * optical_depth_slope(cell.fill),
                 vlp_vec_advance(trace->colour, cell.colour, trace->visibility)};
             /* When the list is full, the last place is for whichever cell matters most. */
             if (trace->count < MOST_CROSSINGS)
@@ -106,24 +112,40 @@ VLP_FUNCTION void add_outline_gradients(path *trace, const fusion_memory *memory
                        OUTLINE_PRICE * (trace->visibility - 1), 1);
 }
 
+/* A pixel is a mean over its square, so successive turns aim all over that, by the R2 sequence. */
+VLP_FUNCTION vlp_ray jittered_ray(const device_view *view, int x, int y, int turn) {
+    const float across = (float)(((uint32_t)turn * 49472U + 32768U) & 65535U) / 65536,
+                down = (float)(((uint32_t)turn * 37345U + 32768U) & 65535U) / 65536;
+    return vlp_optics_ray(&view->optics, (float)x + across, (float)y + down);
+}
+
 /* Over (x, y) in strides, and the views of one step. */
 VLP_FUNCTION void fusion_ray_gradients(const fusion_constants *constants,
                                        const fusion_memory *memory, int x, int y, int z) {
     const int number = constants->first_view + z * constants->view_step;
+    const int turn = x + 2 * y + z + constants->pass;
     const device_view view = memory->views[number];
     x *= constants->stride;
     y *= constants->stride;
-    const float start =
-        view_holds(&view, 0, x, y) ? start_at(constants, memory, &view, x, y) : NEVER;
+    if (!view_holds(&view, 0, x, y))
+        return;
+    const surfel piece = surfel_at(constants, memory, &view, (float)x, (float)y);
+    const float weight = piece.weight;
+    const float start = start_at(constants, memory, &view, x, y);
     if (!(start < NEVER))
         return;
-    const float weight = surfel_at(constants, memory, &view, (float)x, (float)y).weight;
     const bool opaque = is_opaque_at(memory, &view, (float)x, (float)y);
     if (!opaque && (weight != CUT_OUT_WEIGHT || constants->measuring || constants->fill_rate == 0))
         return;
-    const vlp_ray ray = vlp_optics_ray(&view.optics, (float)x + 0.5F, (float)y + 0.5F);
+    const vlp_ray ray = jittered_ray(&view, x, y, turn);
+    const float own_range =
+        constants->has_guesses ? surfel_range(piece, vlp_vec_load(ray.direction)) : 0;
+    /* A guess's cells are large, so a quarter of the rays that meet nothing before it will do. */
+    if (weight <= COARSE_WEIGHT && turn % 4 && own_range > 0 && start * SAME_SURFACE > own_range)
+        return;
     path trace;
-    path_trace(&trace, constants, memory, &ray, start);
+    path_trace(&trace, constants, memory, &ray, start,
+               own_range > 0 ? SAME_SURFACE * own_range : NEVER);
     if (!opaque) {
         add_outline_gradients(&trace, memory);
         return;
@@ -133,19 +155,17 @@ VLP_FUNCTION void fusion_ray_gradients(const fusion_constants *constants,
     /* Light that gets through shows what lies beyond the scene, if anything does. */
     vlp_vec behind = photographed;
     float openness = 0;
-    const bool backdrop = weight == BACKDROP_WEIGHT;
+    const bool backdrop = weight == BACKDROP_WEIGHT && !has_plane(constants, piece);
     if (!backdrop && trace.visibility > NEARLY_OPAQUE) {
         const float range = measured_range(constants, memory, &view, x, y, &ray);
         const vlp_vec surface =
             vlp_vec_advance(view_centre(&view), vlp_vec_load(ray.direction), range);
-        openness = !vlp_is_unknown(range) && !vlp_bounds_hold(constants->region, surface)
+        openness = !vlp_is_unknown(range) && !vlp_bounds_hold(constants->reach, surface)
                        ? 1
                        : backdrop_at(memory, &view, x, y, &behind);
     }
-    const vlp_vec correction = correction_at(memory, &view, number, (float)x, (float)y);
-    const vlp_vec expected =
-        vlp_vec_advance(trace.colour, vlp_vec_mul(behind, correction), trace.visibility);
-    const vlp_vec residual = vlp_vec_sub(vlp_vec_mul(photographed, correction), expected);
+    const vlp_vec expected = vlp_vec_advance(trace.colour, behind, trace.visibility);
+    const vlp_vec residual = vlp_vec_sub(photographed, expected);
     if (constants->measuring) {
         add_colour_gradients(
             &trace, memory,
@@ -156,8 +176,8 @@ VLP_FUNCTION void fusion_ray_gradients(const fusion_constants *constants,
     }
     /* Highlights and things that moved should not count by their square, least of all
      * where no view confirmed the depth. */
-    const float misfit = 1 + vlp_vec_dot(residual, residual) * 10;
-    const float trust = weight == 0 ? 0.7F / misfit : 1 / vlp_sqrt(misfit);
+    const float misfit = 1 + vlp_vec_dot(residual, residual) * 3;
+    const float trust = weight <= 0 && !backdrop ? 0.7F / misfit : 1 / vlp_sqrt(misfit);
     add_colour_gradients(&trace, memory, residual, backdrop ? trust * 0.2F : trust);
     const float strictness = backdrop ? HIDING_PRICE : LEAK_PRICE * (1 - openness);
     if (constants->fill_rate > 0)

@@ -2,7 +2,7 @@
  * weight. */
 #pragma once
 
-#include "shared.h"
+#include "exposure.h"
 
 #include <voxloupe/kernel/colour.h>
 
@@ -17,10 +17,6 @@ VLP_FUNCTION vlp_vec yuv_difference(vlp_vec rgb) {
     return vlp_vec_of(y, (rgb.z - y) / VLP_U_SPAN, (rgb.x - y) / VLP_V_SPAN);
 }
 
-VLP_FUNCTION uint8_t to_byte(float value) {
-    return (uint8_t)vlp_floor(255 * vlp_clampf(value, 0, 1) + 0.5F);
-}
-
 /* Over the cells, after a measuring pass. */
 VLP_FUNCTION void fusion_record(const fusion_constants *constants, const fusion_memory *memory,
                                 int x, int y, int z) {
@@ -29,9 +25,12 @@ VLP_FUNCTION void fusion_record(const fusion_constants *constants, const fusion_
     const cell_sums sums = memory->sums[x];
     const float weight = vlp_maxf((float)sums.weight / SUM_SCALE, 0),
                 support = memory->histories[x].support;
+    const bool is_dense = cell.fill > LEAST_FILL;
+    /* A guess that learning has emptied is again what the views saw of it. */
+    const float seen = support < 0 && !is_dense ? -1 - support : support;
     cell_record record = {
-        0, {0, 128, 128}, {0, 0, 0}, (uint16_t)(support > 0 ? vlp_minf(1 + support, 65535) : 0)};
-    if (cell.fill > LEAST_FILL) {
+        0, {0, 128, 128}, {0, 0, 0}, (uint16_t)(seen > 0 ? vlp_minf(1 + seen, 65535) : 0)};
+    if (is_dense) {
         const vlp_vec yuv = yuv_difference(cell.colour);
         const float means[3] = {yuv.x, yuv.y + 0.5F, yuv.z + 0.5F};
         record.optical_depth = optical_depth(cell.fill);

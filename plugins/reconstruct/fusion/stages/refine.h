@@ -54,7 +54,29 @@ VLP_FUNCTION void split_at(const fusion_memory *memory, const vlp_grid *grid, vl
         vlp_atomic_or(&tree->lower[child >> 2], 1U << ((child & 3) * 8 + grandchild));
 }
 
-/* Over (x, y, view), in strides. Splits the trees in a thin shell about a surfel. */
+/* Splits a thin shell within `bounds`, from just before a surface to well behind it. */
+VLP_FUNCTION void split_about(const fusion_constants *constants, const fusion_memory *memory,
+                              vlp_bounds bounds, vlp_vec surface, vlp_vec inwards, float edge) {
+    for (int number = 0; number < constants->grid_count; number++) {
+        const VLP_GLOBAL vlp_grid *listed = memory->grids + number;
+        const float beyond =
+            vlp_maxf(vlp_maxf(vlp_maxf(listed->least[0] - surface.x, surface.x - listed->most[0]),
+                              vlp_maxf(listed->least[1] - surface.y, surface.y - listed->most[1])),
+                     vlp_maxf(listed->least[2] - surface.z, surface.z - listed->most[2]));
+        if (beyond > 2 * edge && beyond * listed->cells_per_unit > 2)
+            continue;
+        const vlp_grid grid = *listed;
+        const float step = vlp_maxf(edge, 1 / grid.cells_per_unit);
+        for (int layer = -1; layer <= 1; layer++) {
+            const vlp_vec point =
+                vlp_vec_advance(surface, inwards, step * (0.3F + 1.3F * (float)layer));
+            if (vlp_bounds_hold(bounds, point))
+                split_at(memory, &grid, point, edge);
+        }
+    }
+}
+
+/* Over (x, y, view), in strides. Splits the trees about a surfel. */
 VLP_FUNCTION void fusion_split(const fusion_constants *constants, const fusion_memory *memory,
                                int x, int y, int z) {
     const device_view view = memory->views[z];
@@ -65,21 +87,43 @@ VLP_FUNCTION void fusion_split(const fusion_constants *constants, const fusion_m
     const surfel piece = surfel_at(constants, memory, &view, (float)x, (float)y);
     if (!(piece.weight > 0))
         return;
-    const vlp_vec ray = view_direction(&view, 0, x, y), inwards = vlp_vec_unit(surfel_plane(piece));
+    const vlp_vec ray = view_direction(&view, 0, x, y);
     const float range = surfel_range(piece, ray);
-    const float edge = wanted_edge(constants, &view, piece, range);
+    if (range > 0)
+        split_about(constants, memory, constants->region,
+                    vlp_vec_advance(view_centre(&view), ray, range),
+                    vlp_vec_unit(surfel_plane(piece)), wanted_edge(constants, &view, piece, range));
+}
+
+enum { MOST_SPLITS_A_RAY = 8 };
+
+/* Likewise about a guess, or a surfel beyond the region. At a grazing angle the rays meet it far
+ * apart, so each also splits between them. */
+VLP_FUNCTION void fusion_split_guess(const fusion_constants *constants, const fusion_memory *memory,
+                                     int x, int y, int z) {
+    const device_view view = memory->views[z];
+    x *= constants->stride;
+    y *= constants->stride;
+    if (!view_holds(&view, 0, x, y))
+        return;
+    const surfel piece = surfel_at(constants, memory, &view, (float)x, (float)y);
+    if (!has_plane(constants, piece))
+        return;
+    const vlp_vec ray = view_direction(&view, 0, x, y), inwards = vlp_vec_unit(surfel_plane(piece));
+    const float range = surfel_range(piece, ray), facing = vlp_vec_dot(ray, inwards);
     const vlp_vec surface = vlp_vec_advance(view_centre(&view), ray, range);
-    for (int number = 0; range > 0 && number < constants->grid_count; number++) {
-        const vlp_grid grid = memory->grids[number];
-        const float step = vlp_maxf(edge, 1 / grid.cells_per_unit);
-        /* From just before the surface to well behind it. */
-        for (int layer = -1; layer <= 1; layer++) {
-            const vlp_vec point =
-                vlp_vec_advance(surface, inwards, step * (0.3F + 1.3F * (float)layer));
-            if (vlp_bounds_hold(constants->region, point))
-                split_at(memory, &grid, point, edge);
-        }
-    }
+    if (!(range > 0) || (piece.weight > 0 && vlp_bounds_hold(constants->region, surface)))
+        return;
+    /* A plain backdrop has no detail to keep. */
+    const float edge = guessed_edge(constants, &view, surface, range) *
+                       (piece.weight == BACKDROP_WEIGHT ? 2.0F : 1);
+    const float gap = (float)constants->stride * range / (view.optics.fx * facing);
+    const int count = 1 + (int)vlp_minf(gap / (1.5F * edge), MOST_SPLITS_A_RAY - 1);
+    const vlp_vec along = vlp_vec_advance(ray, inwards, -facing);
+    for (int step = 0; step < count; step++)
+        split_about(constants, memory, constants->reach,
+                    vlp_vec_advance(surface, along, 0.75F * edge * (float)(2 * step + 1 - count)),
+                    inwards, edge);
 }
 
 VLP_FUNCTION cell_place child_place(cell_place parent, int child) {

@@ -1,6 +1,7 @@
 /* What the kernels of fusion share. */
 #pragma once
 
+#include "../../guess/stages/support.h"
 #include "../../surfels/surfel.h"
 
 #include <voxloupe/kernel/atomic.h>
@@ -8,7 +9,6 @@
 
 /* A cell's fill is the share of its depth that lies behind the surface. A ray that meets a wall of
  * such cells head-on stops, on average, about where the surface is. */
-#define MOST_FILL 0.9F
 #define INACTIVE (-1.0F) /* the fill of a cell far from any surface; it is never updated */
 
 /* The optical depth along one edge of a cell with that fill, and then its derivative. */
@@ -31,8 +31,10 @@ typedef struct __attribute__((aligned(16))) cell_value {
 } cell_value;
 
 typedef struct __attribute__((aligned(16))) cell_history {
-    float fused_fill, support; /* what depth says, and the weight of the views that say so */
-    float weight, curvature;   /* fading totals of those in cell_sums */
+    /* What depth says, and the weight of the views that say so. A guessed cell has a negative
+     * support, which is -2 if it was seen to be free. */
+    float fused_fill, support;
+    float weight, curvature; /* fading totals of those in cell_sums */
 } cell_history;
 
 /* Sums over the rays of one step, in units of 1 / SUM_SCALE. Being integers, they come out the
@@ -55,10 +57,15 @@ typedef struct colour_sum {
     int32_t colour[3], count;
 } colour_sum;
 
+/* For a texel of the background: red, green and blue times a weight, the weight, and the part of
+ * that from rays that pass the scene. */
+enum { TEXEL_WEIGHT = 3, TEXEL_OPEN, TEXEL_SUMS };
+
 /* A view's exposure is corrected at a square grid of nodes over its picture. */
 enum { GAIN_SIDE = 4, GAIN_NODES = GAIN_SIDE * GAIN_SIDE };
 typedef struct exposure_sums {
-    int32_t photographed[3], agreed[3];
+    int32_t slope[3];  /* of the colours, by the logarithm of their gain */
+    int32_t wanted[3]; /* that logarithm, times the slope */
 } exposure_sums;
 
 /* A grid of cubic boxes. */
@@ -78,9 +85,14 @@ VLP_FUNCTION int32_t lattice_box(const lattice *boxes, vlp_vec point) {
 }
 
 typedef struct fusion_constants {
-    vlp_bounds region;
-    lattice boxes; /* those of `kept` */
+    vlp_bounds region; /* where surfaces count as measured */
+    vlp_bounds reach;  /* where they may be guessed */
+    lattice boxes;     /* those of `kept` */
     int32_t view_count, grid_count, surfel_level;
+    int32_t has_guesses; /* as the planes of the surfels that have no weight */
+    int32_t plane_count, support_count, background_side;
+    float guess_pixels;   /* how many pixels a guessed cell should span */
+    float outer_edge;     /* of the finest cells beyond the region */
     float cell_size;      /* the edge of the finest cells */
     float frontier_edge;  /* of the cells where observed space ends */
     float cell_pixels;    /* how many pixels a cell should span */
@@ -88,14 +100,18 @@ typedef struct fusion_constants {
     int32_t stride;       /* between the pixels that cast rays */
     int32_t sparse_level; /* that of `starts` */
     int32_t first_view, view_step;
+    int32_t pass;
     int32_t measuring; /* whether rays sum the squares of residuals */
-    float colour_rate, fill_rate;
+    float colour_rate, fill_rate, most_fill;
 } fusion_constants;
 
 #define FUSION_BUFFERS(X)                                                                          \
     X(const device_view, views)                                                                    \
-    X(const uint32_t, colours)                                                                     \
+    X(uint32_t, colours)                                                                           \
     X(surfel, surfels)                                                                             \
+    X(const scene_plane, planes)                                                                   \
+    X(const support_point, support_points)                                                         \
+    X(uint64_t, texels)                                                                            \
     X(const uint8_t, kept)                                                                         \
     X(const vlp_grid, grids)                                                                       \
     X(vlp_tree, trees)                                                                             \
@@ -130,6 +146,20 @@ VLP_FUNCTION float wanted_edge(const fusion_constants *constants, const device_v
 VLP_FUNCTION surfel surfel_at(const fusion_constants *constants, const fusion_memory *memory,
                               const device_view *view, float x, float y) {
     return memory->surfels[view_index_at(view, constants->surfel_level, x, y)];
+}
+
+/* The edge of the cells that suit a guessed surface at a point, and some range from a view. */
+VLP_FUNCTION float guessed_edge(const fusion_constants *constants, const device_view *view,
+                                vlp_vec point, float range) {
+    return vlp_maxf(constants->guess_pixels * range / view->optics.fx,
+                    vlp_bounds_hold(constants->region, point) ? constants->cell_size
+                                                              : constants->outer_edge);
+}
+
+/* Whether a pixel has a plane, be it matched or guessed. */
+VLP_FUNCTION bool has_plane(const fusion_constants *constants, surfel piece) {
+    return piece.weight > 0 ||
+           (constants->has_guesses && vlp_vec_dot(surfel_plane(piece), surfel_plane(piece)) > 0);
 }
 
 VLP_FUNCTION void add_scaled(VLP_GLOBAL int32_t *sum, float value) {

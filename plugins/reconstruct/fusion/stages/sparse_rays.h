@@ -40,7 +40,7 @@ VLP_FUNCTION void fusion_sparse_rays(const fusion_constants *constants, const fu
     const float range = measured_range(constants, memory, &view, x, y, &ray);
     const bool hidden =
         range < start &&
-        !vlp_bounds_hold(constants->region,
+        !vlp_bounds_hold(constants->reach,
                          vlp_vec_advance(view_centre(&view), vlp_vec_load(ray.direction), range));
     const uint32_t pixel = view_index(&view, 0, x, y);
     *found = hidden ? VLP_UNKNOWN : start;
@@ -54,7 +54,7 @@ VLP_FUNCTION void fusion_sparse_rays(const fusion_constants *constants, const fu
     vlp_atomic_add(&tile->count, 1);
 }
 
-/* The least start of the sparse rays about a pixel. NaN if something outside the region hides
+/* The least start of the sparse rays about a pixel. NaN if something out of reach hides
  * it. */
 VLP_FUNCTION float start_at(const fusion_constants *constants, const fusion_memory *memory,
                             const device_view *view, int x, int y) {
