@@ -98,7 +98,7 @@ void scene_write(vlp_machine *machine, vlp_stage stage, const fused_scene *scene
         work.trees += vlp_block_tree_count(work.block);
     }
     if (scene->background) {
-        background_write(machine, FUSED_BACKGROUND_SIDE, scene->background);
+        background_write(machine, scene->background_side, scene->background);
         write_extent(machine, scene, photos->origin);
     }
     exposures_write(machine, photos, scene->exposures);

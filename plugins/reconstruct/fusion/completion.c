@@ -55,22 +55,27 @@ void completion_split(fusion_state work, vlp_stage stage) {
             (vlp_extent){EXTENSION_SIDE, EXTENSION_SIDE, work.constants.support_count});
 }
 
+size_t completion_background_bytes(const fused_scene *scene) {
+    const size_t side = (size_t)scene->background_side;
+    return 6 * side * side * (TEXEL_SUMS * sizeof(uint64_t) + sizeof(background_texel));
+}
+
 void completion_gather_background(fusion_state *work, vlp_stage stage) {
-    enum { TEXELS = 6 * FUSED_BACKGROUND_SIDE * FUSED_BACKGROUND_SIDE };
+    const int side = work->scene->background_side, count = 6 * side * side;
     vlp_machine *machine = work->machine;
-    const size_t bytes = (size_t)TEXELS * TEXEL_SUMS * sizeof(uint64_t);
+    const size_t bytes = (size_t)count * TEXEL_SUMS * sizeof(uint64_t);
     work->memory.texels = vlp_machine_zeros(machine, bytes);
-    work->constants.background_side = FUSED_BACKGROUND_SIDE;
+    work->constants.background_side = side;
     work->constants.stride = work->tile_side / 2;
     for_each_ray(work, stage, &fusion_sum_background_kernel, work->photos->count);
     /* About so many rays of a view meet one texel. */
-    const float across = 1.5F * work->photos->views[0].optics.fx /
-                         (float)(FUSED_BACKGROUND_SIDE * work->constants.stride);
+    const float across =
+        1.5F * work->photos->views[0].optics.fx / (float)(side * work->constants.stride);
     const float rays = across * across;
     const uint64_t *sums = vlp_machine_fetch(machine, work->memory.texels, bytes);
     background_texel *texels = work->scene->background =
-        vlp_machine_take(machine, TEXELS * sizeof *texels, VLP_CPU);
-    for (int texel = 0; texels && texel < TEXELS; texel++, sums += TEXEL_SUMS) {
+        vlp_machine_take(machine, (size_t)count * sizeof *texels, VLP_CPU);
+    for (int texel = 0; texels && texel < count; texel++, sums += TEXEL_SUMS) {
         const vlp_vec sum = {(float)sums[0], (float)sums[1], (float)sums[2]};
         const float weight = (float)sums[TEXEL_WEIGHT];
         const float open = (float)sums[TEXEL_OPEN] / (OPEN_RAY * rays * TELLING_SHARE);

@@ -13,8 +13,8 @@ enum {
 };
 /* An automatic cell size grows until the scene has no more than this. */
 enum { USUAL_CELLS = 1 << 25, MOST_CELLS = 1 << 30 };
-/* With room for fewer cells than this, all are spent on the region. */
-enum { LEAST_FOR_SHELLS = 1 << 21 };
+/* With room for fewer cells than this, all are spent on the region, and the background is small. */
+enum { ROOMY_CELLS = 1 << 21, BACKGROUND_SIDE = 96, SMALL_BACKGROUND_SIDE = 12 };
 
 enum { STEPS_A_PASS = 4 };
 static const float COLOUR_RATE = 6;
@@ -106,7 +106,7 @@ static double finest_cell(const layout *plan) {
 static size_t room_for_cells(const fusion_state *work) {
     vlp_run *run = work->machine->run;
     const size_t left = run->host->memory_left(run, run->backend),
-                 for_rays = 5 * work->photos->pixels;
+                 for_rays = 5 * work->photos->pixels + completion_background_bytes(work->scene);
     const size_t in_all = left > for_rays ? (left - for_rays) / CELL_BYTES : 0,
                  in_buffer = vlp_largest_buffer(run) / sizeof(cell_sums);
     return in_all < in_buffer ? in_all : in_buffer;
@@ -269,8 +269,10 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
     /* A depth sensor's map is for planning, and gets no invented obstacles. */
     if (!photos->depth_count)
         completion_guess(&work, vlp_stage_named(stage, "Guessing", 0.02, 0.12), maps);
-    work.has_shells = work.constants.has_guesses && !settings.is_boxed &&
-                      room_for_cells(&work) > LEAST_FOR_SHELLS;
+    const bool is_roomy = room_for_cells(&work) > ROOMY_CELLS;
+    work.has_shells = work.constants.has_guesses && !settings.is_boxed && is_roomy;
+    if (work.constants.has_guesses)
+        scene->background_side = is_roomy ? BACKGROUND_SIDE : SMALL_BACKGROUND_SIDE;
     const vlp_stage refining = vlp_stage_named(stage, "Refining", 0.12, 0.16);
     if (isnan(settings.cell_size))
         refine_to_fit(&work, refining, found);

@@ -13,12 +13,11 @@ typedef struct fusion_settings {
     bool is_boxed; /* so that nothing lies beyond the region */
 } fusion_settings;
 
-enum { FUSED_BACKGROUND_SIDE = 96 };
-
 typedef struct fused_scene {
     layout plan;
     vlp_bounds region;
     double cell_size;
+    int background_side;
     /* Scratch on the CPU, for all blocks one after another: */
     vlp_tree *trees;
     cell_record *records;
