@@ -61,8 +61,7 @@ static void print_preparations(const vlp_registry *registry, const vlp_declarati
     for (int kind = 0; kind < VLP_PREPARATION_COUNT; kind++) {
         const vlp_declaration *earlier = preparations.of[kind].operation;
         if (earlier)
-            printf("  Where an input %s, %s runs first. Its parameters and --%s FILE are taken "
-                   "here.\n",
+            printf("  Where an input %s, %s runs first. Its flags, such as --%s, work here too.\n",
                    vlp_preparation_reason(kind), earlier->name, earlier->outputs->key);
     }
 }

@@ -104,7 +104,6 @@ typedef struct vlp_document {
 
     vlp_graph *graph;
     const vlp_declaration *queued; /* to run once the files are open */
-    bool poses_first;              /* and it waits for a step that finds cameras */
     vlp_job *job;                  /* while a step runs */
     int running;                   /* that step's id */
     int epoch; /* counts the graphs, so that a task can tell that its own has gone */
@@ -138,6 +137,7 @@ typedef struct vlp_document {
 
     vlp_messages messages;
     bool has_started; /* it has opened the files of the command line */
+    bool poses_first; /* so that `queued` waits for a step that finds cameras */
     bool closing;
 } vlp_document;
 
