@@ -37,3 +37,17 @@ static inline bool vlp_api_backend_check(vlp_backend backend, voxloupe_error **e
 static inline const void *vlp_api_entry(const GPtrArray *list, size_t index) {
     return list && index < list->len ? list->pdata[index] : NULL;
 }
+
+/* It points into the options, which may be NULL or of an earlier size. */
+static inline vlp_view_filter vlp_api_filter(const voxloupe_open_options *options) {
+    voxloupe_open_options known = {0};
+    if (options)
+        memcpy(&known, options, MIN(options->size, sizeof known));
+    return (vlp_view_filter){.only = known.only,
+                             .except = known.except,
+                             .masks = known.masks,
+                             .depth_scale = known.depth_scale,
+                             .disparity_scale = known.disparity_scale,
+                             .positions = known.positions,
+                             .control = known.control};
+}

@@ -67,8 +67,12 @@ bool voxloupe_job_open_input(voxloupe_job *job, const char *key, const char *pat
     const int port = index_of(job, vlp_input_find, "input", key, error);
     if (port < 0)
         return false;
-    const uint32_t kinds = vlp_port_file_kinds(&job->job->operation->inputs[port]);
-    voxloupe_value *value = voxloupe_value_open(job->context, path, kinds, options, error);
+    const vlp_port *input = &job->job->operation->inputs[port];
+    vlp_view_filter filter = vlp_api_filter(options);
+    filter.ignores_cameras = input->flags & VLP_UNPOSED;
+    voxloupe_value *value = vlp_api_value(
+        job->context, vlp_value_open(job->context->runtime, path, vlp_port_file_kinds(input),
+                                     filter, vlp_api_error(error)));
     for (size_t index = 0; value && voxloupe_value_warning(value, index); index++)
         g_ptr_array_add(job->file_warnings, g_strdup(voxloupe_value_warning(value, index)));
     const bool is_set = value && voxloupe_job_set_input(job, key, value, error);

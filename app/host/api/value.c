@@ -13,16 +13,7 @@ typedef struct held_view {
 
 voxloupe_value *voxloupe_value_open(voxloupe_context *context, const char *path, uint32_t kinds,
                                     const voxloupe_open_options *options, voxloupe_error **error) {
-    voxloupe_open_options known = {0};
-    if (options)
-        memcpy(&known, options, MIN(options->size, sizeof known));
-    const vlp_view_filter filter = {.only = known.only,
-                                    .except = known.except,
-                                    .masks = known.masks,
-                                    .depth_scale = known.depth_scale,
-                                    .disparity_scale = known.disparity_scale,
-                                    .positions = known.positions,
-                                    .control = known.control};
+    const vlp_view_filter filter = vlp_api_filter(options);
     kinds = kinds ? kinds : vlp_filter_kinds(filter, VLP_ANY_KIND);
     return vlp_api_value(
         context, vlp_value_open(context->runtime, path, kinds, filter, vlp_api_error(error)));

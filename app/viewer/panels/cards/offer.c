@@ -32,8 +32,10 @@ void vlp_offer_draw(vlp_document *document, vlp_rect canvas, float zoom) {
     g_autofree char *within = frame ? g_strconcat("Find them in ", frame->name, NULL) : NULL;
     if (frame && vlp_ui_main_button(within, true))
         vlp_form_pose(document, form, set, frame);
-    if (frame ? vlp_ui_wide_button("Find them on their own")
-              : vlp_ui_main_button("Find the cameras", true))
+    const bool alone = frame && vlp_ui_wide_button("Find them on their own");
+    if (alone)
+        vlp_form_reset_ports(form);
+    if (alone || (!frame && vlp_ui_main_button("Find the cameras", true)))
         vlp_form_pose(document, form, set, NULL);
     vlp_ui_panel_end();
 }
