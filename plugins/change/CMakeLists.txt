@@ -1,7 +1,7 @@
 voxloupe_add_plugin(change plugin.c change.c loading.c voters.c
                     boxm2/boxm2.c evidence/evidence.c evidence/lighting.c mask/mask.c
                     objects/groups.c objects/objects.c objects/regions.c
-                    objects/table.c objects/volume.c
+                    things/arrange.c things/measure.c things/table.c things/volume.c
                     prediction/blank.c prediction/scene.c prediction/visit.c vote/vote.c)
 target_link_libraries(change PRIVATE scene_reader view_set)
 foreach(module boxm2 evidence mask prediction vote)

@@ -33,11 +33,11 @@ static void compare_visits(change_state *work, vlp_stage stage, const packed_sce
 static void write_objects(const change_state *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;
     vlp_run *run = machine->run;
-    const object_list found = objects_find(work, stage, (float)run->host->number(run, "threshold"));
+    const thing_list found = objects_find(work, stage, (float)run->host->number(run, "threshold"));
     if (run->host->wanted(run, "volume"))
-        write_volume(machine, &work->later.photos, found);
-    if (run->host->wanted(run, "objects") && vlp_machine_works(machine))
-        machine->status = write_table(run, &work->later.photos, found);
+        things_write_volume(machine, found);
+    if (run->host->wanted(run, "objects"))
+        things_write_table(machine, found, work->later.photos.count);
     run->host->metric(run, "objects", found.count);
 }
 

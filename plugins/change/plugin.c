@@ -1,6 +1,8 @@
 /* Declares the operation `change`. */
 #include "change.h"
-#include "objects/objects.h"
+#include "things/thing.h"
+
+#include <voxloupe/kernel/photograph.h>
 
 static const vlp_port INPUTS[] = {
     {.key = "scene",
@@ -12,6 +14,10 @@ static const vlp_port INPUTS[] = {
      .kinds = VLP_VIEWS,
      .types = VLP_PHOTOGRAPH_TYPES,
      .flags = VLP_PHOTOGRAPH},
+    {.key = "later",
+     .help = "A scene made of the later photographs, whose shape is then compared too",
+     .kinds = VLP_SCENE,
+     .flags = VLP_OPTIONAL},
     {0}};
 
 static const vlp_port OUTPUTS[] = {
@@ -35,7 +41,7 @@ static const vlp_port OUTPUTS[] = {
      .help = "The changes, the most confident first",
      .kinds = VLP_TABLE,
      .flags = VLP_OPTIONAL,
-     .columns = OBJECT_COLUMNS},
+     .columns = PHOTOGRAPHED_COLUMNS},
     {0}};
 
 static const vlp_parameter PARAMETERS[] = {

@@ -1,37 +1,38 @@
 #include "objects.h"
 
-#include "regions.h"
-#include <common/util/quantiles.h>
-
-/* The share of its points that may lie beyond each side of an object's box. */
-static const double STRAY_SHARE = 0.01;
 static const double SMALL_PATCH = 100;
 static const float LEAST_CONFIDENCE = 0.2F;
+/* So many of the views that show an object carve its volume. */
+enum { MOST_CARVERS = 8 };
 
-typedef struct object_search {
+/* The regions that show one thing. */
+typedef struct object {
     const change_state *work;
     const view_regions *views;
-    float *numbers; /* room for one of each point */
-} object_search;
+    region **regions; /* in order of their views */
+    int count;
+    change_kind kind;
+    int carvers[MOST_CARVERS], carver_count;
+} object;
 
-static bool starts_view(const object *thing, int index) {
-    return !index || thing->regions[index]->view != thing->regions[index - 1]->view;
+static bool starts_view(const object *group, int index) {
+    return !index || group->regions[index]->view != group->regions[index - 1]->view;
 }
 
-static int count_views(const object *thing) {
+static int count_views(const object *group) {
     int views = 0;
-    for (int index = 0; index < thing->count; index++)
-        views += starts_view(thing, index);
+    for (int index = 0; index < group->count; index++)
+        views += starts_view(group, index);
     return views;
 }
 
 /* Each view takes away a part of the doubt, and a small patch takes less. */
-static float confidence_in(const object *thing) {
+static float confidence_in(const object *group) {
     double doubt = 1, pixels = 0, excess = 0;
-    for (int index = 0; index < thing->count; index++) {
-        pixels += thing->regions[index]->sums.pixels;
-        excess += thing->regions[index]->sums.excess;
-        if (index + 1 == thing->count || starts_view(thing, index + 1)) {
+    for (int index = 0; index < group->count; index++) {
+        pixels += group->regions[index]->sums.pixels;
+        excess += group->regions[index]->sums.excess;
+        if (index + 1 == group->count || starts_view(group, index + 1)) {
             doubt *= 1 - excess / (pixels + SMALL_PATCH);
             pixels = excess = 0;
         }
@@ -39,106 +40,136 @@ static float confidence_in(const object *thing) {
     return (float)(1 - doubt);
 }
 
-/* Whether most of the other views that show the object have this point within its outline. */
-static bool is_confirmed(const object_search *state, const object *thing, const region *own,
-                         vlp_vec point) {
-    int balance = 0;
-    for (int index = 0; index < thing->count; index++) {
-        const int view = thing->regions[index]->view;
-        if (view == own->view || !starts_view(thing, index))
-            continue;
-        const region *there =
-            region_at(&state->work->later.photos.views[view], &state->views[view], point);
-        balance += there && there->group == own->group ? 1 : -1;
-    }
-    return balance >= 0;
-}
-
-/* Drops the points that the other views do not confirm, and gives how many remain. */
-static size_t carve(const object_search *state, const object *thing) {
-    size_t total = 0;
-    for (int index = 0; index < thing->count; index++) {
-        region *patch = thing->regions[index];
-        int kept = 0;
-        for (int point = 0; point < patch->count; point++)
-            if (is_confirmed(state, thing, patch, patch->points[point]))
-                patch->points[kept++] = patch->points[point];
-        total += (size_t)(patch->count = kept);
-    }
-    return total;
-}
-
-static void span_along(const object_search *state, const object *thing, vlp_vec axis, float *least,
-                       float *most) {
-    size_t count = 0;
-    for (int index = 0; index < thing->count; index++)
-        for (int point = 0; point < thing->regions[index]->count; point++)
-            state->numbers[count++] = vlp_vec_dot(thing->regions[index]->points[point], axis);
-    sort_floats(state->numbers, count);
-    const size_t strays = (size_t)(STRAY_SHARE * (double)count);
-    *least = state->numbers[strays] - thing->footprint;
-    *most = state->numbers[count - 1 - strays] + thing->footprint;
-}
-
 /* One view is enough only where no other could see the place. Among overlapping views that is at
  * the scene's edge, where it is worst. */
-static float least_confidence(const object_search *state, const object *thing,
-                              const region_features *sums) {
-    if (count_views(thing) > 1 || !state->work->later_neighbours[thing->regions[0]->view].count)
+static float least_confidence(const object *group, const region_features *sums) {
+    if (count_views(group) > 1 || !group->work->later_neighbours[group->regions[0]->view].count)
         return LEAST_CONFIDENCE;
     return sums->voters > 0.5 * sums->pixels ? INFINITY : 2 * LEAST_CONFIDENCE;
 }
 
-/* Sets an object's kind, confidence and box. False if it is too doubtful to be listed. */
-static bool describe(const object_search *state, object *thing) {
+static void choose_carvers(object *group) {
+    const int views = count_views(group), wanted = vlp_min(views, MOST_CARVERS);
+    for (int index = 0, seen = 0; index < group->count; index++)
+        if (starts_view(group, index) && seen++ * wanted >= group->carver_count * views)
+            group->carvers[group->carver_count++] = group->regions[index]->view;
+}
+
+/* The views that have a point within the object's outline, less those that do not. */
+static int outline_votes(const object *group, vlp_vec point, int ignored) {
+    int balance = 0;
+    for (int index = 0; index < group->carver_count; index++) {
+        const int view = group->carvers[index];
+        if (view == ignored)
+            continue;
+        const region *there =
+            region_at(&group->work->later.photos.views[view], &group->views[view], point);
+        balance += there && there->group == group->regions[0]->group ? 1 : -1;
+    }
+    return balance;
+}
+
+static bool holds(const void *context, vlp_vec point) {
+    return outline_votes(context, point, -1) > 0;
+}
+
+/* Lists the points that the other views confirm, and the ground behind them. */
+static void gather_points(const object *group, thing *made, vlp_vec *ground, surroundings *about) {
+    for (int index = 0; index < group->count; index++) {
+        const region *patch = group->regions[index];
+        for (int point = 0; point < patch->count; point++) {
+            if (outline_votes(group, patch->points[point], patch->view) < 0)
+                continue;
+            made->points[made->count++] = patch->points[point];
+            ground[about->ground_count++] = patch->points[point];
+        }
+    }
+}
+
+/* The view with the most marked pixels, of which those cut by the picture's edge count half. */
+static void choose_best_view(const object *group, thing *made) {
+    const view_set *photos = &group->work->later.photos;
+    double best = -1, pixels = 0;
+    int32_t crop[4] = {0};
+    for (int index = 0; index < group->count; index++) {
+        const region *patch = group->regions[index];
+        const vlp_optics *optics = &photos->views[patch->view].optics;
+        const bool is_first = starts_view(group, index);
+        made->views[patch->view] = 1;
+        pixels = patch->sums.pixels + (is_first ? 0 : pixels);
+        for (int side = 0; side < 4; side++)
+            if (is_first || (patch->crop[side] < crop[side]) == (side < 2))
+                crop[side] = patch->crop[side];
+        const bool is_cut =
+            !crop[0] || !crop[1] || crop[2] == optics->width || crop[3] == optics->height;
+        if (pixels / (1 + is_cut) <= best)
+            continue;
+        best = pixels / (1 + is_cut);
+        made->best_view = patch->view;
+        for (int side = 0; side < 4; side++)
+            made->crop[side] = crop[side] * photos->shrink;
+    }
+}
+
+/* `made` has room for its points and views, and `ground` for as many points. False if the object
+ * is too doubtful to be listed. */
+static bool describe(object *group, thing *made, vlp_vec *ground) {
     region_features sums = {0};
     double footprints = 0;
-    for (int index = 0; index < thing->count; index++) {
-        features_add(&sums, &thing->regions[index]->sums);
-        footprints += thing->regions[index]->footprint * thing->regions[index]->sums.pixels;
+    for (int index = 0; index < group->count; index++) {
+        features_add(&sums, &group->regions[index]->sums);
+        footprints += group->regions[index]->footprint * group->regions[index]->sums.pixels;
     }
-    thing->confidence = confidence_in(thing);
-    if (thing->confidence < least_confidence(state, thing, &sums) || !carve(state, thing))
+    made->confidence = confidence_in(group);
+    if (made->confidence < least_confidence(group, &sums))
         return false;
-    thing->kind = classify_change(&sums);
-    thing->footprint = (float)(footprints / sums.pixels);
-    span_along(state, thing, vlp_vec_of(1, 0, 0), &thing->box.least.x, &thing->box.most.x);
-    span_along(state, thing, vlp_vec_of(0, 1, 0), &thing->box.least.y, &thing->box.most.y);
-    span_along(state, thing, vlp_vec_of(0, 0, 1), &thing->box.least.z, &thing->box.most.z);
+    made->kind = group->kind = classify_change(&sums);
+    made->spacing = (float)(footprints / sums.pixels);
+    made->tone =
+        vlp_vec_scale(made->kind == REMOVED ? sums.expected : sums.seen, (float)(1 / sums.pixels));
+    surroundings about = {ground, 0, 2 * made->spacing, holds, group};
+    choose_carvers(group);
+    gather_points(group, made, ground, &about);
+    if (!made->count)
+        return false;
+    choose_best_view(group, made);
+    thing_measure(made, &about);
     return true;
 }
 
-static int compare_confidence(const void *left, const void *right) {
-    const object *a = left, *b = right;
-    if (a->confidence != b->confidence)
-        return a->confidence < b->confidence ? 1 : -1;
-    return a->regions[0]->group - b->regions[0]->group;
-}
-
-object_list objects_find(const change_state *work, vlp_stage stage, float threshold) {
+thing_list objects_find(const change_state *work, vlp_stage stage, float threshold) {
     vlp_machine *machine = work->machine;
-    object_search state = {work, regions_find(work, vlp_stage_part(stage, 0, 0.6), threshold),
-                           NULL};
+    const view_set *photos = &work->later.photos;
+    const view_regions *views = regions_find(work, vlp_stage_part(stage, 0, 0.6), threshold);
     int count = 0;
     region **regions = vlp_machine_works(machine)
-                           ? groups_form(work, vlp_stage_part(stage, 0.6, 0.8), state.views, &count)
+                           ? groups_form(work, vlp_stage_part(stage, 0.6, 0.8), views, &count)
                            : NULL;
-    size_t points = 0;
+    size_t total = 0;
     for (int index = 0; regions && index < count; index++)
-        points += (size_t)regions[index]->count;
-    state.numbers = vlp_machine_take(machine, points * sizeof(float), VLP_CPU);
-    object_list found = {vlp_machine_take(machine, (size_t)count * sizeof(object), VLP_CPU), 0};
+        total += (size_t)regions[index]->count;
+    vlp_vec *points = vlp_machine_take(machine, total * sizeof *points, VLP_CPU),
+            *ground = vlp_machine_take(machine, total * sizeof *ground, VLP_CPU);
+    thing_list found = {vlp_machine_take(machine, (size_t)count * sizeof(thing), VLP_CPU), 0,
+                        photos->origin};
+    uint8_t *shown = NULL;
     for (int first = 0, end = 0;
          regions && first < count &&
          vlp_machine_progress(machine, vlp_stage_step(vlp_stage_part(stage, 0.8, 1), first, count));
          first = end) {
         while (end < count && regions[end]->group == regions[first]->group)
             end++;
-        object thing = {.regions = regions + first, .count = end - first};
-        if (describe(&state, &thing))
-            found.list[found.count++] = thing;
+        shown = shown ? shown : vlp_machine_take(machine, (size_t)photos->count, VLP_CPU);
+        if (!shown)
+            break;
+        object group = {work, views, regions + first, .count = end - first};
+        thing made = {.points = points, .views = memset(shown, 0, (size_t)photos->count)};
+        if (describe(&group, &made, ground)) {
+            found.list[found.count++] = made;
+            points += made.count;
+            shown = NULL;
+        }
     }
-    if (found.count)
-        qsort(found.list, (size_t)found.count, sizeof *found.list, compare_confidence);
+    things_arrange(found);
     return found;
 }

@@ -73,6 +73,8 @@ static region_features sum_features(const view_arrays *arrays, int count, float 
         sums.in_front += arrays->supports[pixel].in_front;
         sums.voters += arrays->supports[pixel].voters;
         sums.alike += arrays->supports[pixel].alike;
+        sums.seen = vlp_vec_add(sums.seen, tone_unpack(arrays->tones[pixel].seen));
+        sums.expected = vlp_vec_add(sums.expected, tone_unpack(arrays->tones[pixel].expected));
         add_outline(arrays, pixel, &sums);
     }
     return sums;
@@ -97,6 +99,11 @@ static void place(const view_arrays *arrays, region *patch) {
         const int32_t pixel = arrays->members[index];
         const float range =
             in_front ? arrays->supports[pixel].range : arrays->predictions[pixel].range;
+        const int32_t at[2] = {pixel % width, pixel / width};
+        for (int axis = 0; axis < 2; axis++) {
+            patch->crop[axis] = index ? vlp_min(patch->crop[axis], at[axis]) : at[axis];
+            patch->crop[2 + axis] = vlp_max(patch->crop[2 + axis], at[axis] + 1);
+        }
         patch->points[index] =
             vlp_vec_advance(view_centre(arrays->view),
                             view_direction(arrays->view, 0, pixel % width, pixel / width),
@@ -186,6 +193,8 @@ void features_add(region_features *to, const region_features *more) {
     to->in_front += more->in_front;
     to->voters += more->voters;
     to->alike += more->alike;
+    to->seen = vlp_vec_add(to->seen, more->seen);
+    to->expected = vlp_vec_add(to->expected, more->expected);
     to->seen_outline += more->seen_outline;
     to->expected_outline += more->expected_outline;
 }

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "../state/change_state.h"
-
-typedef enum change_kind { ADDED, REMOVED, RECOLOURED } change_kind;
+#include "../things/thing.h"
 
 /* Sums over pixels, so that those of several regions add up. */
 typedef struct region_features {
     double pixels, excess; /* the probability's excess over the threshold, scaled to 0 to 1 */
     double on_surface, in_front, voters, alike; /* as in view_support */
     double seen_outline, expected_outline;      /* the contrast across the rim in each picture */
+    vlp_vec seen, expected;                     /* the tones */
 } region_features;
 
 void features_add(region_features *to, const region_features *more);
@@ -29,6 +29,7 @@ typedef struct region {
     int view, count;
     vlp_vec *points; /* one for each pixel */
     float footprint; /* of a pixel, in world units */
+    int32_t crop[4]; /* its least column and row, and one beyond its greatest */
     int group;       /* the region that stands for its object, if not itself */
 } region;
 

@@ -1,5 +1,5 @@
 /* A sparse scene that is opaque at the objects' points, in the colour of their kind. */
-#include "objects.h"
+#include "thing.h"
 
 #include <voxloupe/appearance.h>
 
@@ -105,23 +105,22 @@ static vlp_status write_block(vlp_run *run, const double origin[3], float edge, 
     return VLP_OK;
 }
 
-static size_t list_marks(object_list found, float edge, marked_cell *marks) {
+static size_t list_marks(thing_list found, float edge, marked_cell *marks) {
     size_t count = 0;
-    for (const object *thing = found.list; thing < found.list + found.count; thing++)
-        for (int index = 0; index < thing->count; index++)
-            for (int point = 0; point < thing->regions[index]->count; point++) {
-                const vlp_vec place = thing->regions[index]->points[point];
-                if (marks && vlp_bounds_hold(thing->box, place))
-                    marks[count] = cell_at(place, edge, thing->kind);
-                count += vlp_bounds_hold(thing->box, place);
-            }
+    for (const thing *item = found.list; item < found.list + found.count; item++)
+        for (size_t point = 0; point < item->count; point++) {
+            const vlp_vec place = item->points[point];
+            if (marks && vlp_bounds_hold(item->box, place))
+                marks[count] = cell_at(place, edge, item->kind);
+            count += vlp_bounds_hold(item->box, place);
+        }
     return count;
 }
 
-void write_volume(vlp_machine *machine, const view_set *photos, object_list found) {
+void things_write_volume(vlp_machine *machine, thing_list found) {
     float edge = found.count ? 0 : 1;
     for (int index = 0; index < found.count; index++)
-        edge = fmaxf(edge, CELL_PIXELS * found.list[index].footprint);
+        edge = fmaxf(edge, CELL_PIXELS * found.list[index].spacing);
     const size_t count = list_marks(found, edge, NULL);
     marked_cell *marks = vlp_machine_take(machine, (count + 1) * sizeof *marks, VLP_CPU);
     if (!marks)
@@ -134,7 +133,7 @@ void write_volume(vlp_machine *machine, const view_set *photos, object_list foun
     do {
         while (end < count && compare_blocks(&marks[first], &marks[end]) == 0)
             end++;
-        machine->status = write_block(machine->run, photos->origin, edge, marks[first].block,
+        machine->status = write_block(machine->run, found.origin, edge, marks[first].block,
                                       marks + first, end - first);
         first = end;
     } while (first < count && vlp_machine_works(machine));
