@@ -2,6 +2,8 @@
 #include "thing.h"
 
 #include <voxloupe/appearance.h>
+#include <voxloupe/kernel/colour.h>
+#include <voxloupe/kernel/tree.h>
 
 #include <stdlib.h>
 
