@@ -13,6 +13,7 @@ import change
 import distance
 import gaze_defaults
 import graph_cut
+import poses
 import reconstruct
 import render
 import stereo_accuracy
@@ -53,6 +54,7 @@ PARTS = {
     "speed": Part(stereo_speed.report, CUDA, (KITTI,)),
     "accuracy": Part(stereo_accuracy.report, (), PAIR_FOLDERS),
     "render": Part(render.report, GPUS, (TOWN,)),
+    "pose": Part(poses.report, CUDA, poses.FOLDERS),
     "reconstruct": Part(reconstruct.report, GPUS, (TEMPLE, BRIGHTON, KITCHEN)),
     "bayes": Part(bayes.report, GPUS, (TOWN,)),
     "change": Part(change.report, GPUS, (POTS, CANTINA, TEMPLE, BRIGHTON, TOWN)),

@@ -168,7 +168,8 @@ static bool place(surveying *work, bool has_scale, lens_freedom freedom) {
                 "the control point %s is %.3g m from where the others put it, and was not used",
                 name_of(work, work->sources[i]), alignment_miss(&fitted.move, &work->matches[i]));
     run->host->metric(run, "control_points_used", fitted.used);
-    run->host->metric(run, "control_error_m", hypot(fitted.error_across, fitted.error_up));
+    run->host->metric(run, "control_error_m", fitted.error_across);
+    run->host->metric(run, "control_height_error_m", fitted.error_up);
     return true;
 }
 

@@ -4,10 +4,10 @@
 #include "alignment.h"
 #include "up.h"
 
-enum { LEAST_FOR_ADJUSTING = 8, ROUNDS = 2, MOST_NAMED = 5 };
+enum { LEAST_FOR_ADJUSTING = 8, ROUNDS = 3, MOST_NAMED = 5 };
 /* Positions give a frame if their error is below this share of their extent, and can straighten
  * the model if it is below the second. */
-static const double USABLE_SHARE = 0.6, STRAIGHTENING_SHARE = 0.05;
+static const double USABLE_SHARE = 0.6, STRAIGHTENING_SHARE = 0.15;
 /* In metres: what GPS is taken to need to give a scale if it states no accuracy, and the least
  * error of a blunder or of any position. */
 static const double USUAL_GPS_EXTENT = 2, LEAST_GPS_BLUNDER = 1, LEAST_ERROR = 0.005;

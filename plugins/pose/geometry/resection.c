@@ -2,7 +2,13 @@
 
 #include <string.h>
 
-enum { MOST_TRIALS = 1500, LEAST_TRIALS = 20, REFINING_STEPS = 6, UNKNOWNS = POSE_TERMS + 1 };
+enum {
+    FAIR_SAMPLE = 48,
+    MOST_TRIALS = 1500,
+    LEAST_TRIALS = 20,
+    REFINING_STEPS = 6,
+    UNKNOWNS = POSE_TERMS + 1
+};
 
 /* Its rows are axes that three points fix. */
 static void triad(const double *a, const double *b, const double *c, double axes[9]) {
@@ -74,6 +80,8 @@ static void count_inliers(const resection_problem *problem, resection *found, do
     found->inliers = 0;
     found->support = 0;
     for (int i = 0; i < problem->count && found->support + problem->count - i > rival; i++) {
+        if (i == FAIR_SAMPLE && 3 * found->support * problem->count < rival * FAIR_SAMPLE)
+            return;
         const double error = resection_error(found, &problem->seen[i]);
         if (error < limit) {
             found->inliers++;
@@ -140,6 +148,10 @@ double resection_doubt(const resection_problem *problem, const resection *found)
     return sqrt(variance);
 }
 
+static int trials_for(double share) {
+    return LEAST_TRIALS + ransac_trials(share, 3, MOST_TRIALS);
+}
+
 resection resection_search(const resection_problem *problem, const vlp_camera *lens,
                            uint64_t seed) {
     seen_point *seen = problem->seen;
@@ -147,7 +159,7 @@ resection resection_search(const resection_problem *problem, const vlp_camera *l
         ray_of_pixel(lens, seen[i].x, seen[i].y, seen[i].ray);
     resection best = {.lens = *lens}, tried = best;
     generator source = {seed};
-    int trials = problem->count > 3 ? MOST_TRIALS : 0;
+    int trials = problem->count > 3 ? trials_for(problem->least_share) : 0;
     for (int trial = 0; trial < trials; trial++) {
         int at[3];
         generator_sample(&source, problem->count, 3, at);
@@ -161,11 +173,50 @@ resection resection_search(const resection_problem *problem, const vlp_camera *l
             if (tried.support <= best.support)
                 continue;
             best = tried;
-            trials = LEAST_TRIALS + ransac_trials((double)best.inliers / problem->count, 3,
-                                                  MOST_TRIALS - LEAST_TRIALS);
+            trials = trials_for(fmax((double)best.inliers / problem->count, problem->least_share));
         }
     }
     if (best.inliers > 3)
         resection_refine(problem, &best);
     return best;
+}
+
+/* The middle of the inliers, and the normal of their best plane. */
+static void fit_plane(const resection_problem *problem, const resection *found, double middle[3],
+                      double normal[3]) {
+    double moments[9] = {0}, mean[3] = {0}, values[3], vectors[9];
+    for (int i = 0; i < problem->count; i++) {
+        double offset[3];
+        add_scaled3(problem->seen[i].point, -1, found->pose.centre, offset);
+        if (resection_error(found, &problem->seen[i]) >= problem->tolerance * problem->tolerance)
+            continue;
+        add_scaled3(mean, 1.0 / found->inliers, offset, mean);
+        for (int row = 0; row < 3; row++)
+            add_scaled3(&moments[3 * row], offset[row] / found->inliers, offset, &moments[3 * row]);
+    }
+    for (int row = 0; row < 3; row++)
+        add_scaled3(&moments[3 * row], -mean[row], mean, &moments[3 * row]);
+    symmetric_eigen(3, moments, values, vectors);
+    memcpy(normal, vectors, 3 * sizeof *normal);
+    add_scaled3(found->pose.centre, 1, mean, middle);
+}
+
+/* The camera swings about the patch's middle, to the other side of its normal. */
+resection resection_twin(const resection_problem *problem, const resection *found) {
+    double middle[3], normal[3], arm[3], axis[3], turn[3] = {0}, swing[9], swung[3];
+    fit_plane(problem, found, middle, normal);
+    add_scaled3(found->pose.centre, -1, middle, arm);
+    cross3(arm, normal, axis);
+    const double sine = normalise3(axis);
+    add_scaled3(turn, 2 * atan(sine / dot3(arm, normal)), axis, turn);
+    rotation_of_turn(turn, swing);
+    resection twin = *found;
+    mat3_apply(swing, arm, swung);
+    add_scaled3(middle, 1, swung, twin.pose.centre);
+    mat3_multiply_transposed(found->pose.rotation, swing, twin.pose.rotation);
+    resection_problem wide = *problem;
+    wide.tolerance *= 4;
+    resection_refine(&wide, &twin);
+    resection_refine(problem, &twin);
+    return twin;
 }

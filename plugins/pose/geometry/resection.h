@@ -18,9 +18,10 @@ typedef struct resection {
 } resection;
 
 typedef struct resection_problem {
-    seen_point *seen;
+    seen_point *seen; /* in no order, so that the first few are a fair sample */
     int count;
-    double tolerance; /* the greatest error of an inlier */
+    double tolerance;   /* the greatest error of an inlier */
+    double least_share; /* of inliers in a pose that is worth searching for */
     bool frees_focal;
 } resection_problem;
 
@@ -33,6 +34,10 @@ resection resection_search(const resection_problem *problem, const vlp_camera *l
 
 /* Lowers the robust error, and counts the inliers. */
 void resection_refine(const resection_problem *problem, resection *found);
+
+/* A flat patch looks nearly the same if it leans the other way. This refines that other pose. It
+ * ends at the first one, or has little support, if the inliers are not such a patch. */
+resection resection_twin(const resection_problem *problem, const resection *found);
 
 /* The square of the error, which is infinite behind the camera. */
 double resection_error(const resection *found, const seen_point *seen);

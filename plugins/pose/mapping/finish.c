@@ -1,7 +1,7 @@
 #include "finish.h"
 
+#include "../joining/agreement.h"
 #include "../model/points.h"
-#include "agreement.h"
 #include "growth.h"
 
 /* A small set uses all its points, and a large one so many for each view. */

@@ -1,10 +1,11 @@
 #include "growth.h"
 
+#include "../joining/agreement.h"
+#include "../joining/loops.h"
+#include "../joining/registration.h"
+#include "../joining/zooms.h"
 #include "../model/points.h"
 #include "../model/tracks.h"
-#include "agreement.h"
-#include "loops.h"
-#include "registration.h"
 
 #include <stdlib.h>
 
@@ -56,7 +57,7 @@ typedef struct growth {
     int32_t *batch;
     int next_global;  /* the number of views at which all are adjusted */
     bool is_adjusted; /* nothing has joined since they were */
-    int bar;
+    int bar, failures;
 } growth;
 
 void model_retriangulate(sparse_model *model) {
@@ -75,12 +76,13 @@ static void wake_neighbours(const growth *work, int view) {
     for (int at = graph->pair_starts[view]; at < graph->pair_starts[view + 1]; at++) {
         const int32_t pair = graph->pairs[at];
         const int neighbour = other_view(&graph->found->pairs[pair], view);
-        const float best = graph->strengths[graph->pairs[graph->pair_starts[neighbour]]];
+
         waiting_view *other = &work->waiting[neighbour];
         other->is_stale = true;
         other->matches += graph->found->pairs[pair].count;
         other->link = fmaxf(other->link, graph->strengths[pair]);
-        other->is_near |= graph->is_backbone[pair] || other->link >= NEAR_SHARE * best;
+        other->is_near |=
+            graph->is_backbone[pair] || other->link >= NEAR_SHARE * best_strength(graph, neighbour);
     }
 }
 
@@ -107,7 +109,8 @@ static lens_freedom freedom_now(const growth *work) {
 static void adjust_all(growth *work) {
     sparse_model *model = work->model;
     const int mark = model->shop->held_count;
-    registration_unite_zooms(model);
+    if (!work->options->keeps_zooms)
+        zooms_unite(model);
     refinement plan = {.views = model_posed_views(model, model->fixed_count),
                        .points_a_view =
                            GLOBAL_POINTS + LEAST_GLOBAL_POINTS / (model->posed_count + 1),
@@ -224,7 +227,7 @@ static void try_view(const void *context, int index) {
 }
 
 /* Leaves the views that were accepted in the batch, and gives their number. */
-static int register_batch(const growth *work, int ready) {
+static int register_batch(growth *work, int ready) {
     sparse_model *model = work->model;
     int count = 0;
     if (!workshop_for(model->shop, ready, try_view, work))
@@ -238,6 +241,7 @@ static int register_batch(const growth *work, int ready) {
             own->was_posed = true;
             work->batch[count++] = trial->view;
         } else {
+            work->failures++;
             own->failed_at[BARS[work->bar].kind] = evidence_of(work, trial->view);
             model->views[trial->view].omitted = trial->omitted;
         }
@@ -264,7 +268,11 @@ static void take_in(growth *work, view_group added) {
 
 /* When no view is left to try, it lowers the bar. At the lowest, it adjusts all and starts over. */
 static bool advance(growth *work) {
-    const int ready = work->model->posed_count < work->options->most_views ? choose_ready(work) : 0;
+    const growth_options *options = work->options;
+    const int ready = work->model->posed_count < options->most_views &&
+                              (!options->most_failures || work->failures < options->most_failures)
+                          ? choose_ready(work)
+                          : 0;
     if (ready) {
         const int count = register_batch(work, ready);
         if (count)

@@ -5,6 +5,8 @@
 
 typedef struct growth_options {
     int most_views;       /* it stops once so many are posed */
+    int most_failures;    /* or once so many trials have failed, if that is not 0 */
+    bool keeps_zooms;     /* lenses that were told apart stay so */
     lens_freedom freedom; /* the most that is allowed */
     /* Called after each batch, if it is not NULL. */
     void (*on_batch)(const sparse_model *model, const void *listener);

@@ -1,5 +1,7 @@
 #include "mapping.h"
 
+#include "../joining/loops.h"
+#include "../joining/zooms.h"
 #include "finish.h"
 #include "focal.h"
 #include "seed.h"
@@ -7,7 +9,7 @@
 #include <common/util/union_find.h>
 
 /* How many seeds may be tried, and how many of them grown to the end. */
-enum { MOST_SEEDS = 24, MOST_MODELS = 4 };
+enum { MOST_SEEDS = 24, MOST_MODELS = 4, CONFLICT_ROUNDS = 2 };
 /* Where there are many, the first few are passed over on mere suspicion. */
 enum { CHOOSY_SEEDS = 3 };
 static const double GROWTH_SHARE = 0.6;
@@ -46,8 +48,15 @@ static void report_batch(const sparse_model *model, const void *listener) {
 }
 
 static void grow(const mapping *work) {
-    model_grow(work->model, &(growth_options){work->options.most_views, work->options.freedom,
-                                              report_batch, work});
+    growth_options options = work->options;
+    options.on_batch = report_batch;
+    options.listener = work;
+    model_grow(work->model, &options);
+    if (!zooms_separate(work->model, options.freedom))
+        return;
+    options.keeps_zooms = true;
+    model_retriangulate(work->model);
+    model_grow(work->model, &options);
 }
 
 /* Another seed is worth its time if its group has enough views that no model has reached. */
@@ -60,6 +69,37 @@ static bool may_do_better(const mapping *work, const verified_pair *pair) {
     for (int view = 0; best && view < work->model->view_count; view++)
         fresh += work->groups[view] == group && !work->is_spent[view];
     return 3 * fresh >= best;
+}
+
+static void return_to_best(const mapping *work) {
+    sparse_model *model = work->model;
+    model_forget(model);
+    if (work->best.posed_count && workshop_works(model->shop)) {
+        model_copy_cameras(model, &work->best);
+        model_retriangulate(model);
+        model_retriangulate(model);
+    }
+}
+
+/* A model that starts from the denied pair must honour it, and the wrong link is then denied in its
+ * place. The model that denies less is kept. */
+static void resolve_conflicts(mapping *work) {
+    sparse_model *model = work->model;
+    conflicts least = loops_conflicts(model);
+    for (int round = 0; round < CONFLICT_ROUNDS && least.worst != NONE; round++) {
+        const verified_pair *pair = &model->graph.found->pairs[least.worst];
+        if (!seed_has_parallax(model, pair, work->is_mostly_pans))
+            return;
+        if (seed_plant(model, pair, work->options.freedom, false))
+            grow(work);
+        const conflicts now = loops_conflicts(model);
+        if (model->posed_count < 0.9 * work->best.posed_count || now.strength >= least.strength) {
+            return_to_best(work);
+            return;
+        }
+        least = now;
+        model_copy_cameras(&work->best, model);
+    }
 }
 
 /* Leaves the largest model that a few seeds give. */
@@ -88,14 +128,8 @@ static void try_seeds(mapping *work, const seed_pair *seeds) {
         if (holds_best)
             model_copy_cameras(&work->best, model);
     }
-    if (holds_best || !workshop_works(model->shop))
-        return;
-    model_forget(model);
-    if (work->best.posed_count) {
-        model_copy_cameras(model, &work->best);
-        model_retriangulate(model);
-        model_retriangulate(model);
-    }
+    if (!holds_best)
+        return_to_best(work);
 }
 
 static mapping_outcome start_afresh(mapping *work) {
@@ -108,6 +142,7 @@ static mapping_outcome start_afresh(mapping *work) {
         return NO_START;
     work->is_mostly_pans = seeds_are_mostly_pans(model);
     try_seeds(work, seeds);
+    resolve_conflicts(work);
     if (model->posed_count)
         return MAPPED;
     return !model->graph.found->pair_count ? NO_OVERLAP
@@ -160,7 +195,7 @@ mapping_result model_map(sparse_model *model, vlp_stage stage, growth_options op
                     .options = options,
                     .groups = workshop_take(shop, count, sizeof(int32_t)),
                     .group_sizes = workshop_filled(shop, count, sizeof(int32_t), 0)};
-    mapping_result result = {.outcome = NO_START};
+    mapping_result result = {.outcome = NO_START, .denied_pair = NONE};
     if (!workshop_works(shop))
         return result;
     vlp_crew_announce(shop->crew, stage.from, stage.name);
@@ -172,6 +207,7 @@ mapping_result model_map(sparse_model *model, vlp_stage stage, growth_options op
         result.freedom = model_finish(model, options.freedom);
         result.outcome = model->posed_count >= (model->fixed_count ? 1 : 2) ? MAPPED : NO_START;
     }
+    result.denied_pair = loops_conflicts(model).worst;
     result.next_group = explain_omissions(&work);
     workshop_release(shop, mark);
     return result;

@@ -14,6 +14,7 @@ typedef struct mapping_result {
     mapping_outcome outcome;
     lens_freedom freedom; /* with which the last adjustment ran */
     int next_group;       /* the size of the largest group that matches no posed view */
+    int32_t denied_pair;  /* a strong pair that the poses deny, or NONE */
 } mapping_result;
 
 /* Each view is left posed, or with the reason why not. Check the workshop afterwards. */

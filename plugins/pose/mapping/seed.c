@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { PAN_SAMPLES = 9 };
+enum { PAN_SAMPLES = 9, TRIAL_FAILURES = 12 };
 enum { PARALLAX_MATCHES = 24, MOTION_MATCHES = 300, TRIAL_VIEWS = 4, LEAST_SEED_POINTS = 25 };
 /* As shares of the side: more parallax than the first is no better for a start, and the second is
  * more than any pan leaves. */
@@ -22,6 +22,8 @@ static const double FINE_NOISE = 0.05, SUSPECT_NOISE = 2;
 static const double RUNAWAY_FOCAL = 1.8;
 /* In sides. Beyond it the length has run away for good. */
 static const double LONGEST_FOCAL = 15;
+/* A motion is not grown if it gives less than this share of the best one's points. */
+static const double RIVAL_POINTS = 0.7;
 /* A motion from a guessed lens misses by many pixels until it is adjusted. */
 static const double ROUGH_TOLERANCE = 60;
 
@@ -158,14 +160,22 @@ static void try_motions(sparse_model *model, const verified_pair *pair, const gr
     const double guess = lens_of_view(model, pair->first)->fx;
     const int count =
         motions_of_matches(rays, rays_of_pair(model, pair, MOTION_MATCHES, rays), motions);
-    for (int i = 0; i < count && workshop_works(model->shop); i++) {
+    int points[MOST_MOTIONS], most = 0;
+    for (int i = 0; i < count; i++) {
         adjusted[i] = motions[i];
         start_pair(model, pair, &adjusted[i]);
-        bool is_new = true;
+        points[i] = model->point_count;
+        most = points[i] > most ? points[i] : most;
+    }
+    for (int i = 0; i < count && workshop_works(model->shop); i++) {
+        bool is_worth_growing = points[i] >= RIVAL_POINTS * most;
         for (int j = 0; j < i; j++)
-            is_new = is_new && !is_same_motion(&adjusted[i], &adjusted[j]);
-        if (!is_new)
+            is_worth_growing &=
+                points[j] < RIVAL_POINTS * most || !is_same_motion(&adjusted[i], &adjusted[j]);
+        if (!is_worth_growing)
             continue;
+        motions[i] = adjusted[i];
+        start_pair(model, pair, &adjusted[i]);
         model_grow(model, trial);
         const double merit = merit_of_model(model);
         if (merit > best->merit)
@@ -175,7 +185,8 @@ static void try_motions(sparse_model *model, const verified_pair *pair, const gr
 
 bool seed_plant(sparse_model *model, const verified_pair *pair, lens_freedom freedom,
                 bool is_choosy) {
-    const growth_options trial = {.most_views = TRIAL_VIEWS, .freedom = freedom};
+    const growth_options trial = {
+        .most_views = TRIAL_VIEWS, .most_failures = TRIAL_FAILURES, .freedom = freedom};
     start best = {0};
     model_forget(model);
     try_motions(model, pair, &trial, &best);

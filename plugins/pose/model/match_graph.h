@@ -40,6 +40,11 @@ static inline int other_view(const verified_pair *pair, int view) {
     return pair->first + pair->second - view;
 }
 
+/* Of a view that has pairs. */
+static inline float best_strength(const match_graph *graph, int view) {
+    return graph->strengths[graph->pairs[graph->pair_starts[view]]];
+}
+
 /* The nodes of a match, in the pair's first view and its second. */
 static inline void nodes_of_match(const match_graph *graph, const verified_pair *pair, int match,
                                   int32_t nodes[2]) {

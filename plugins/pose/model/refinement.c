@@ -220,6 +220,7 @@ double model_refine(sparse_model *model, const refinement *plan) {
             add_view(&work, plan->views.list[i]);
         gather_points(&work, list_picks(&work));
         gather_cameras(&work);
+
         cost = bundle_adjust(shop, &work.problem, plan->effort);
     }
     if (workshop_works(shop))

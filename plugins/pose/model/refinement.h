@@ -20,6 +20,7 @@ typedef struct refinement {
     lens_freedom freedom;
     double loss_scale; /* the error beyond which a node counts less and less */
     adjust_effort effort;
+
 } refinement;
 
 /* The points that were not picked are left behind; see points_refit. Gives the cost, in variances

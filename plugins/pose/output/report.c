@@ -19,7 +19,7 @@ static const char *const REASONS[OMISSIONS] = {
     [OMITTED_FEW_POINTS] = "too little in view is also seen by two posed photographs",
     [OMITTED_NO_AGREEMENT] = "no one pose fits the matches",
     [OMITTED_AMBIGUOUS] = "two different poses fit, as with a repeated pattern",
-    [OMITTED_UNSTEADY] = "the matches crowd into too small a part of the picture",
+    [OMITTED_UNSTEADY] = "the matches lie in too small or flat a patch to fix the pose",
     [OMITTED_CONTRADICTED] = "most matches deny the best pose, as with a repeated pattern",
     [OMITTED_DAMAGED] = "the file cannot be read",
     [OMITTED_NO_FEATURES] = "there is too little detail, as in a blank or blurred picture",
@@ -136,6 +136,16 @@ void report_model(const sparse_model *model, const view_list *views, mapping_res
                  "the photographs show more than one place; the largest group that could be posed "
                  "has %d, and the next has %d",
                  model->posed_count, result.next_group);
+    if (result.denied_pair != NONE) {
+        const verified_pair *pair = &model->graph.found->pairs[result.denied_pair];
+        const view_ref *a = &views->list[pair->first], *b = &views->list[pair->second];
+        vlp_warn(
+            run,
+            "%s and %s match well, but not as they are posed. Unless they show a repeated pattern, "
+            "part of the set is misplaced; more photographs between them would settle it",
+            run->host->view_name(run, a->port, a->item),
+            run->host->view_name(run, b->port, b->item));
+    }
     name_all_omitted(model, views);
     report_metrics(model, work.errors, count);
     if (run->host->wanted(run, "errors"))

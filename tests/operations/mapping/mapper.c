@@ -56,14 +56,20 @@ static void zoom_some(int view, vlp_camera *camera) {
         camera->fx = camera->fy = 1400;
 }
 
+static void zoom_each_a_little(int view, vlp_camera *camera) {
+    camera->fx = camera->fy = 1000 + 12 * (view * 7 % 15);
+}
+
 TEST(zooms_are_told_apart_with_no_exif) {
-    site_plan plan = usual_plan(SITE_ORBIT, 15);
-    plan.amend = zoom_some;
-    g_auto(site) made = site_make(plan);
-    g_auto(survey) done = survey_all(&made, 0.05);
-    assert_int_equal(done.lens_count, 2);
-    for (int view = 0; view < made.count; view++)
-        NEAR(done.lenses[view].fx / made.truth[view].fx, 1, 0.005);
+    for (int is_each = 0; is_each < 2; is_each++) {
+        site_plan plan = usual_plan(SITE_ORBIT, 15);
+        plan.amend = is_each ? zoom_each_a_little : zoom_some;
+        g_auto(site) made = site_make(plan);
+        g_auto(survey) done = survey_all(&made, 0.05);
+        assert_int_equal(done.lens_count, is_each ? 15 : 2);
+        for (int view = 0; view < made.count; view++)
+            NEAR(done.lenses[view].fx / made.truth[view].fx, 1, 0.005);
+    }
 }
 
 TEST(flat_fields_are_not_taken_for_a_pan_or_folded) {

@@ -112,16 +112,20 @@ static void fly_one_strip(int view, vlp_camera *camera) {
 TEST(good_positions_flatten_a_dome) {
     g_auto(site) made = site_make((site_plan){.layout = SITE_FLIGHT,
                                               .views = 32,
-                                              .keypoints = 1000,
-                                              .noise = 0.5,
-                                              .lens = site_lens(1000, -0.05),
-                                              .seed = 1,
+                                              .keypoints = 600,
+                                              .noise = 0.8,
+                                              .lens = site_lens(1000, -0.15),
+                                              .seed = 5,
                                               .amend = fly_one_strip});
+    for (int view = 0; view < made.count; view++) {
+        made.given[view].fx = made.given[view].fy = 1000;
+        made.given[view].unknown = VLP_UNKNOWN_POSE | VLP_UNKNOWN_LENS;
+    }
     g_auto(survey) bent = survey_site(&made, (survey_options){0});
     give_positions(&made, VLP_GPS_POSITION, 0.02);
     g_auto(survey) done = survey_site(&made, (survey_options){0});
-    AT_LEAST(survey_worst_error(&bent, &made, true), 0.08);
-    AT_MOST(survey_worst_error(&done, &made, false), 0.04);
+    AT_LEAST(survey_worst_error(&bent, &made, true), 0.3);
+    AT_MOST(survey_worst_error(&done, &made, false), 0.1);
 }
 
 TEST(control_points_place_a_site_despite_a_wrong_mark_and_a_wrong_point) {

@@ -139,7 +139,8 @@ TEST(resection_finds_pose_and_focal_length_among_outliers) {
         seen[i].y = (float)pixel[1];
         seen[i].weight = 1;
     }
-    const resection found = resection_search(&(resection_problem){seen, 200, 4, true}, &guess, 1);
+    const resection found =
+        resection_search(&(resection_problem){seen, 200, 4, 0.2, true}, &guess, 1);
     assert_in_range(found.inliers, 80, 82);
     NEAR(found.lens.fx, 800, 1);
     AT_MOST(distance3(found.pose.centre, truth.centre), 0.01);

@@ -4,6 +4,7 @@
 #include "agreement.h"
 #include "bridging.h"
 #include "loops.h"
+#include "zooms.h"
 
 enum { SAMPLED_NODES = 256, MOST_SEEN = 500, STRICT_INLIERS = 30, MOST_WITNESSES = 8 };
 static const double WITNESS_SHARE = 0.45;
@@ -12,11 +13,14 @@ static const double TOLERANCE = 6;
 static const double LEAST_SHARE = 0.25, STRICT_SHARE = 0.4, STRICT_AGREEMENT = 0.6;
 /* A second pose is a rival if it has this share of the first one's support. */
 static const double RIVAL_SHARE = 0.8, STRICT_RIVAL_SHARE = 0.65;
+/* An error that is as good as none, and the lead that a pose needs over its twin: so much, and a
+ * share of its own. */
+static const double CLOSE = 0.5, CLEAR_CLOSENESS = 6, TWIN_MARGIN = 0.1;
 /* In radians. */
 static const double MOST_DOUBT = 0.03, SAME_POSE = 0.05;
 /* Focal lengths are tried at so many steps of this ratio either way. */
 enum { FOCAL_STEPS = 5, VIEWS_BEFORE_ZOOMS = 3 };
-static const double FOCAL_STEP = 1.3, SAME_ZOOM = 0.02, OTHER_ZOOM = 0.05, ZOOM_GAIN = 1.25;
+static const double FOCAL_STEP = 1.3, OTHER_ZOOM = 0.05, ZOOM_GAIN = 1.25;
 
 int points_in_sight(const sparse_model *model, int view) {
     const int32_t *starts = &model->graph.node_starts[view];
@@ -105,6 +109,7 @@ static resection search_focal(resection_problem problem, const vlp_camera *lens,
         lens_step(&tried, (double[LENS_TERMS]){[LENS_FOCAL] = steps * log(FOCAL_STEP)});
         resection_problem wide = problem;
         wide.tolerance *= 2;
+        wide.least_share = fmax(0.4, (double)best.inliers / problem.count);
         resection found = resection_search(&wide, &tried, (uint64_t)view);
         resection_refine(&problem, &found);
         if (found.support > best.support)
@@ -151,6 +156,7 @@ static bool has_rival(const sparse_model *model, const witnesses *asked,
     }
     if (rest.count < share * found->support)
         return false;
+    rest.least_share = share * found->support / rest.count;
     const resection rival = resection_search(&rest, &found->lens, 0);
     return rival.support >= share * found->support &&
            (rotation_angle_between(rival.pose.rotation, found->pose.rotation) > same ||
@@ -170,21 +176,44 @@ static registration try_bridging(const sparse_model *model, int view) {
     return result;
 }
 
+/* How well a pose fits, as a sum of logarithms: closer is better even well within the tolerance. */
+static double closeness(const resection_problem *problem, const resection *found) {
+    const double limit = problem->tolerance * problem->tolerance;
+    double sum = 0;
+    for (int i = 0; i < problem->count; i++)
+        sum += log((limit + CLOSE * CLOSE) /
+                   (fmin(resection_error(found, &problem->seen[i]), limit) + CLOSE * CLOSE));
+    return sum;
+}
+
+/* Takes the twin pose if that is the better. False if neither clearly is. */
+static bool settle_twins(const resection_problem *problem, resection *found) {
+    const resection twin = resection_twin(problem, found);
+    if (!(rotation_angle_between(twin.pose.rotation, found->pose.rotation) > 2 * SAME_POSE))
+        return true;
+    const double own = closeness(problem, found), other = closeness(problem, &twin);
+    if (other > own)
+        *found = twin;
+    return fabs(own - other) > CLEAR_CLOSENESS + TWIN_MARGIN * fmax(own, other);
+}
+
 static registration try_points(const sparse_model *model, int view, witnesses asked, bool strict) {
     seen_point seen[MOST_SEEN];
     int32_t sources[MOST_SEEN];
     const resection_problem problem = {seen, gather_seen(model, &asked, view, seen, sources),
-                                       TOLERANCE, false};
+                                       TOLERANCE, LEAST_SHARE, false};
     const int least = strict ? STRICT_INLIERS : LEAST_POINTS_OF_A_VIEW;
     registration result = {.view = view, .omitted = OMITTED_FEW_POINTS};
     if (problem.count < least)
         return result;
     find_pose(model, &problem, &result);
+    const bool is_settled =
+        result.found.inliers < least / 2 || settle_twins(&problem, &result.found);
     const resection *found = &result.found;
     if (found->inliers < least ||
         found->inliers < (strict ? STRICT_SHARE : LEAST_SHARE) * problem.count)
         result.omitted = OMITTED_NO_AGREEMENT;
-    else if (!(resection_doubt(&problem, found) < MOST_DOUBT))
+    else if (!is_settled || !(resection_doubt(&problem, found) < MOST_DOUBT))
         result.omitted = OMITTED_UNSTEADY;
     else if (view_agreement(model, view, &found->lens, &found->pose) <
              (strict ? STRICT_AGREEMENT : LEAST_AGREEMENT))
@@ -206,42 +235,10 @@ registration registration_try(const sparse_model *model, int view, trial_kind ki
                : try_points(model, view, (witnesses){.are_all = true}, false);
 }
 
-/* A zoom that the device is known to have, or else a lens that no posed view uses. */
-static int32_t lens_of_zoom(sparse_model *model, int32_t own, const vlp_camera *found) {
-    const int32_t family = model->lenses[own].family;
-    const bool is_one_lens = !(model->lenses[family].expected.unknown & VLP_UNKNOWN_FOCAL);
-    int32_t unused = NONE;
-    for (int32_t i = model->lens_count - 1; i >= family; i--) {
-        const model_lens *lens = &model->lenses[i];
-        if (lens->family != family)
-            continue;
-        if (!lens->posed)
-            unused = i;
-        else if (is_one_lens || fabs(log(lens->camera.fx / found->fx)) < SAME_ZOOM)
-            return i;
-    }
-    const int32_t chosen = unused == NONE ? model->lens_count++ : unused;
-    model->lenses[chosen] = (model_lens){*found, model->lenses[family].expected, family, 0};
-    return chosen;
-}
-
 void registration_apply(sparse_model *model, const registration *accepted) {
     model_view *view = &model->views[accepted->view];
     if (accepted->has_own_focal)
         view->lens = lens_of_zoom(model, view->lens, &accepted->found.lens);
     view->is_bridged = accepted->is_bridged;
     model_pose_view(model, accepted->view, &accepted->found.pose);
-}
-
-void registration_unite_zooms(sparse_model *model) {
-    for (int i = model->fixed_count; i < model->view_count; i++) {
-        model_view *view = &model->views[i];
-        model_lens *own = &model->lenses[view->lens], *first = &model->lenses[own->family];
-        if (own != first && first->posed && view->is_posed &&
-            fabs(log(own->camera.fx / first->camera.fx)) < SAME_ZOOM) {
-            own->posed--;
-            first->posed++;
-            view->lens = own->family;
-        }
-    }
 }

@@ -25,6 +25,3 @@ registration registration_try(const sparse_model *model, int view, trial_kind ki
 
 /* Gives the view its pose, and its lens if that is new. */
 void registration_apply(sparse_model *model, const registration *accepted);
-
-/* Gives a view its device's first lens back if its own zoom has turned out to be the same. */
-void registration_unite_zooms(sparse_model *model);

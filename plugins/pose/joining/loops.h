@@ -13,3 +13,12 @@ static inline double drift_over(int hops) {
 /* Joins such points, if drift along the way between the views can explain the gap, and adjusts the
  * model as `plan` says but with a wider loss. False if there were none. */
 bool loops_close(sparse_model *model, refinement plan);
+
+/* The pairs that a model denies, though they are among their views' strongest. A wrong link
+ * elsewhere has then most likely misplaced one side. */
+typedef struct conflicts {
+    double strength; /* of them all */
+    int32_t worst;   /* the strongest of them, or NONE */
+} conflicts;
+
+conflicts loops_conflicts(sparse_model *model);

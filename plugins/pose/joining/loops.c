@@ -2,6 +2,10 @@
 
 enum { SAMPLED_MATCHES = 32, LEAST_SAMPLES_APART = 6, LEAST_HOPS = 4 };
 
+/* A pair is in conflict if its gap is wider than this, in radians, and it has this share of the
+ * strength of one view's best. */
+static const double CONFLICT_GAP = 0.05, CONFLICT_SHARE = 0.5;
+
 /* A pair is tied if its matches share points, and else `gap` is how far their points lie apart. */
 typedef struct pair_state {
     bool is_tied;
@@ -132,4 +136,27 @@ bool loops_close(sparse_model *model, refinement plan) {
     model_refine(model, &wide);
     model_refine(model, &plan);
     return true;
+}
+
+conflicts loops_conflicts(sparse_model *model) {
+    workshop *shop = model->shop;
+    const match_graph *graph = &model->graph;
+    const int mark = shop->held_count, pairs = graph->found->pair_count;
+    const closing work = {.model = model,
+                          .pairs = workshop_take(shop, (size_t)pairs, sizeof(pair_state))};
+    conflicts found = {0, NONE};
+    const bool is_examined = workshop_for_runs(shop, pairs, 64, examine_pairs, &work);
+    for (int i = 0; is_examined && i < pairs; i++) {
+        const verified_pair *pair = &graph->found->pairs[i];
+        const float best =
+            fminf(best_strength(graph, pair->first), best_strength(graph, pair->second));
+        if (isinf(work.pairs[i].gap) || work.pairs[i].gap < CONFLICT_GAP ||
+            graph->strengths[i] < CONFLICT_SHARE * best || pair->second < model->fixed_count)
+            continue;
+        found.strength += graph->strengths[i];
+        if (found.worst == NONE || graph->strengths[i] > graph->strengths[found.worst])
+            found.worst = i;
+    }
+    workshop_release(shop, mark);
+    return found;
 }
