@@ -26,7 +26,7 @@ TEST(a_lens_is_found_from_nothing_and_its_last_terms_only_if_it_has_them) {
         plan.lens.cx = 612;
         plan.lens.distortion[2] = is_crooked ? 0.005 : 0;
         g_auto(site) made = site_make(plan);
-        g_auto(survey) done = survey_all(&made, 0.01);
+        g_auto(survey) done = survey_all(&made, 0.02);
         assert_int_equal(done.result.freedom, is_crooked ? FREES_ALL : FREES_MIDDLE);
         NEAR(done.lenses[0].fx, 1000, 3);
         NEAR(done.lenses[0].cx, 612, 3);

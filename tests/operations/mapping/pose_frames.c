@@ -34,6 +34,13 @@ static void give_positions(site *made, vlp_position_source source, double noise)
     }
 }
 
+static void give_exif(site *made) {
+    for (int view = 0; view < made->count; view++) {
+        made->given[view].fx = made->given[view].fy = 1000;
+        made->given[view].unknown = VLP_UNKNOWN_POSE | VLP_UNKNOWN_LENS;
+    }
+}
+
 /* The top of the scene is then at the picture's left, so a turn clockwise sets it upright. */
 static void hold_on_its_side(G_GNUC_UNUSED int view, vlp_camera *camera) {
     for (int i = 0; i < 3; i++) {
@@ -117,10 +124,7 @@ TEST(good_positions_flatten_a_dome) {
                                               .lens = site_lens(1000, -0.15),
                                               .seed = 5,
                                               .amend = fly_one_strip});
-    for (int view = 0; view < made.count; view++) {
-        made.given[view].fx = made.given[view].fy = 1000;
-        made.given[view].unknown = VLP_UNKNOWN_POSE | VLP_UNKNOWN_LENS;
-    }
+    give_exif(&made);
     g_auto(survey) bent = survey_site(&made, (survey_options){0});
     give_positions(&made, VLP_GPS_POSITION, 0.02);
     g_auto(survey) done = survey_site(&made, (survey_options){0});
@@ -132,6 +136,7 @@ TEST(control_points_place_a_site_despite_a_wrong_mark_and_a_wrong_point) {
     enum { POINTS = 7, VIEWS = 18 };
     g_auto(site) made = make_site(SITE_FLIGHT, VIEWS, NULL);
     give_positions(&made, VLP_GPS_POSITION, 2);
+give_exif(&made);
     double places[POINTS][3] = {{0, 5, 1},   {45, 3, 0},  {2, 55, -1},  {50, 50, 2},
                                 {24, 30, 0}, {20, 10, 0}, {900, 900, 0}};
     vlp_sighting marks[POINTS * VIEWS];
