@@ -63,7 +63,9 @@ typedef struct raycast_constants {
     vlp_photograph format;
     uint32_t tree_count;
     int32_t mode, boxed, learned;
-    int32_t cube_side;       /* 0 where `background` is drawn */
+    float most_guessed; /* the share of a ray's stops that may be in guesses, for it to have a depth
+                         */
+    int32_t cube_side;  /* 0 where `background` is drawn */
     float least[3], most[3]; /* of the box, from the camera's centre */
 } raycast_constants;
 
@@ -131,7 +133,13 @@ VLP_FUNCTION void raycast_add_learned(const raycast_memory *memory, const vlp_ra
     const float edges = segment->length * cells_per_unit * (float)(1 << segment->leaf.depth) *
                         (1.0F / VLP_TREE_SIDE);
     const float density = vlp_density_of_code(raycast_interpolate(&corners, place, RAYCAST_CODE));
-    const float weight = raycast_absorb(sums, density * edges, segment, style.with_depth);
+    const float thickness = density * edges, before = sums->visibility;
+    const float weight = raycast_absorb(sums, thickness, segment, false);
+    sums->guessed += style.with_depth && cell.alpha < 0 ? weight : 0;
+    /* The median, since faint leaves far from the surface would drag a mean away from it. */
+    if (style.with_depth && before > 0.5F && sums->visibility <= 0.5F)
+        sums->distance =
+            segment->start + segment->length * vlp_minf(vlp_log(2 * before) / thickness, 1);
     for (int channel = 0; style.in_colour && channel < 3; channel++)
         sums->colour[channel] +=
             weight * raycast_learned_colour(&corners, slopes, place, ray->direction, channel);
@@ -152,17 +160,25 @@ VLP_FUNCTION void raycast_cross(const raycast_constants *frame, const raycast_me
         raycast_cell cell = memory->cells[segment.leaf.cell];
         const int depth = segment.leaf.depth;
         if (mode == RAYCAST_OCCUPANCY)
-            cell.colour = vlp_bits_of(vlp_stopping_chance(cell.alpha * (1 / cells_per_unit) *
-                                                          (float)(VLP_TREE_SIDE >> depth)));
+            cell.colour = vlp_bits_of(vlp_stopping_chance(
+                vlp_abs(cell.alpha) * (1 / cells_per_unit) * (float)(VLP_TREE_SIDE >> depth)));
         else if (mode == RAYCAST_LEVEL)
             cell.colour = vlp_bits_of((float)depth * (1.0F / VLP_TREE_DEPTH));
         if (style.general)
             segment.length = vlp_minf(segment.length, to - segment.start);
         if (!style.learned)
             raycast_add(sums, cell, &segment, style.in_colour, style.with_depth);
-        else if (cell.alpha > 0)
+        else if (cell.alpha != 0)
             raycast_add_learned(memory, ray, walk, &segment, cell, cells_per_unit, sums, style);
     }
+}
+
+VLP_FUNCTION float raycast_range(const raycast_constants *frame, raycast_sums sums,
+                                 raycast_style style) {
+    const float stopped = 1 - sums.visibility;
+    if (sums.visibility > 0.5F || sums.guessed > frame->most_guessed * stopped)
+        return VLP_UNKNOWN;
+    return style.learned ? sums.distance : sums.distance / stopped;
 }
 
 /* A ray that is not `seen` lies outside the lens's image circle, and has no direction. */
@@ -187,9 +203,7 @@ VLP_FUNCTION void raycast_finish(const raycast_constants *frame, const raycast_m
             is_learned ? vlp_clampf(drawn + rest + gained, 0, 1) : drawn + rest + gained;
     }
     if (style.with_depth)
-        memory->depth[pixel] = sums.visibility > 0.5F
-                                   ? VLP_UNKNOWN
-                                   : sums.distance * ray->depth_scale / (1 - sums.visibility);
+        memory->depth[pixel] = raycast_range(frame, sums, style) * ray->depth_scale;
     if (memory->visibility)
         memory->visibility[pixel] = sums.visibility;
 }
@@ -212,7 +226,7 @@ VLP_FUNCTION void raycast_pixel(const raycast_constants *frame, const raycast_me
                                 int y, raycast_style style) {
     vlp_ray ray;
     const bool seen = vlp_optics_aim(&frame->optics, (float)x + 0.5F, (float)y + 0.5F, &ray);
-    raycast_sums sums = {{0, 0, 0}, 0, 1};
+    raycast_sums sums = {.visibility = 1};
     vlp_walk walk;
     float span[2];
     raycast_clip(frame, &ray, style, span);
@@ -249,7 +263,7 @@ VLP_FUNCTION void raycast_general(const raycast_constants *frame, const raycast_
 VLP_FUNCTION void raycast_resume(const raycast_constants *frame, const raycast_memory *memory,
                                  int x, int y, raycast_style style) {
     const size_t pixel = raycast_index(frame, x, y);
-    raycast_waiting state = {{{0, 0, 0}, 0, 1}, 0, RAYCAST_NO_BLOCK};
+    raycast_waiting state = {{.visibility = 1}, 0, RAYCAST_NO_BLOCK};
     if (frame->loaded_block != RAYCAST_NO_BLOCK) {
         if (memory->waiting[pixel].block != frame->loaded_block)
             return;

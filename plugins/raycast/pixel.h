@@ -13,12 +13,13 @@
 enum { RAYCAST_RED_MOST = 2047, RAYCAST_GREEN_MOST = 2047, RAYCAST_BLUE_MOST = 1023 };
 
 typedef struct __attribute__((aligned(8))) raycast_cell {
-    float alpha;
+    float alpha;     /* negated if the cell holds a guess */
     uint32_t colour; /* the bits of a float for grey; else red, green and blue in 11, 11 and 10 */
 } raycast_cell;
 
 typedef struct raycast_sums {
     float colour[3], distance, visibility;
+    float guessed; /* the probability that it stopped in a guess, if depth is wanted */
 } raycast_sums;
 
 /* Takes the ray through a segment of an optical depth. Gives the probability that it stops there.
@@ -39,7 +40,9 @@ VLP_FUNCTION float raycast_absorb(raycast_sums *sums, float thickness, const vlp
 
 VLP_FUNCTION void raycast_add(raycast_sums *sums, raycast_cell cell, const vlp_segment *segment,
                               bool in_colour, bool with_depth) {
-    const float weight = raycast_absorb(sums, cell.alpha * segment->length, segment, with_depth);
+    const float weight =
+        raycast_absorb(sums, vlp_abs(cell.alpha) * segment->length, segment, with_depth);
+    sums->guessed += with_depth && cell.alpha < 0 ? weight : 0;
     if (in_colour) {
         sums->colour[0] += weight * (float)(cell.colour >> 21);
         sums->colour[1] += weight * (float)(cell.colour >> 10 & RAYCAST_GREEN_MOST);

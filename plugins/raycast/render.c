@@ -35,6 +35,10 @@ static float face_from(double face, double centre) {
     return (float)fmin(fmax(face - centre, -FARTHEST_FACE), FARTHEST_FACE);
 }
 
+/* A measured surface has faint guesses about it, so only a ray that meets little else has no depth.
+ */
+static const float MOST_GUESSED = 0.75F;
+
 static bool shows_appearance(vlp_run *run) {
     return run->host->number(run, "mode") == RAYCAST_COLOUR;
 }
@@ -67,6 +71,8 @@ static raycast_constants describe_frame(const scene_packer *scene, const double 
                                .mode = (int)run->host->number(run, "mode"),
                                .boxed = box != NULL,
                                .learned = scene->source.is_learned,
+                               .most_guessed =
+                                   run->host->number(run, "guessed-depth") != 0 ? 2 : MOST_GUESSED,
                                .cube_side = cube ? (int32_t)cube->shape.extent[1] : 0};
     exposure_at(exposures, camera, frame.gain);
     for (int axis = 0; box && axis < 3; axis++) {

@@ -15,7 +15,8 @@ static void convert_cells(const scene_block *stored, size_t first, size_t count,
     for (size_t cell = 0; cell < count; cell++) {
         float rgb[3];
         scene_cell_colour(&block, first + cell, rgb);
-        packed[cell].alpha = scene_cell_density(&block, first + cell);
+        const float density = scene_cell_density(&block, first + cell);
+        packed[cell].alpha = scene_cell_is_guessed(&block, first + cell) ? -density : density;
         packed[cell].colour = block.appearance == VLP_GAUSS_RGB
                                   ? quantise(rgb[0], RAYCAST_RED_MOST) << 21 |
                                         quantise(rgb[1], RAYCAST_GREEN_MOST) << 10 |
@@ -48,7 +49,8 @@ scene_packer raycast_scene_open(vlp_machine *machine) {
     scene_packer scene = scene_packer_open(machine, "scene");
     scene.arrays[0] =
         (scene_array){"cells", sizeof(raycast_cell), convert_cells,
-                      .parts = SCENE_ALPHA | (scene.source.is_learned ? 0 : SCENE_COLOURS)};
+                      .parts = SCENE_ALPHA | (scene.source.is_learned ? 0 : SCENE_COLOURS) |
+                               (scene.source.has_guesses ? SCENE_WEIGHTS : 0)};
     if (scene.source.is_learned) {
         scene.arrays[1] =
             (scene_array){.name = "radiance_corners", .cell_bytes = sizeof(vlp_corners)};
@@ -66,8 +68,10 @@ static size_t most_view_bytes(vlp_run *run) {
 static bool fits_memory(const scene_packer *scene) {
     vlp_run *run = scene->source.machine->run;
     const size_t viewing = most_view_bytes(run);
-    const size_t read_bytes =
-        scene->source.is_learned ? sizeof(vlp_corners) : sizeof(float) + scene->source.record_bytes;
+    const size_t read_bytes = scene->source.is_learned
+                                  ? sizeof(vlp_corners)
+                                  : sizeof(float) + scene->source.record_bytes +
+                                        (scene->source.has_guesses ? sizeof(uint16_t) : 0);
     size_t beside = viewing, cell_bytes = 0;
     for (int array = 0; array < SCENE_MOST_ARRAYS; array++)
         cell_bytes += scene->arrays[array].cell_bytes;

@@ -138,6 +138,7 @@ static vlp_job *make_job(const vlp_document *document, const vlp_declaration *re
     job->requested_backend = document->backend;
     job->threads = document->options.threads;
     set_parameter(job, "background", has_background ? "auto" : "0");
+    set_parameter(job, "guessed-depth", "on");
     if (scene->look >= VLP_OCCUPANCY_LOOK)
         set_parameter(job, "mode", scene->look == VLP_LEVEL_LOOK ? "level" : "occupancy");
     const int box = vlp_parameter_find(render, "box");

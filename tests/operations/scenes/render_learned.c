@@ -40,9 +40,12 @@ static void compare(const learned_case *made, vlp_camera camera, const double *b
         NEAR(vlp_array_get(&visibility, pixel), truth.visibility, TOLERANCE);
         for (size_t channel = 0; image.shape.channels == 3 && channel < 3; channel++)
             NEAR(vlp_array_get(&image, 3 * pixel + channel), truth.colour[channel], TOLERANCE);
-        if (truth.visibility < 0.49)
-            NEAR(vlp_array_get(&depth, pixel), truth.distance / length / (1 - truth.visibility),
-                 2e-3);
+        const double guessed =
+            strstr(flags, "--guessed-depth") ? 0 : truth.guessed / (1 - truth.visibility);
+        if (truth.visibility < 0.49 && guessed < 0.74)
+            NEAR(vlp_array_get(&depth, pixel), truth.distance / length, 2e-3);
+        if (truth.visibility > 0.51 || guessed > 0.76)
+            assert_true(isnan(vlp_array_get(&depth, pixel)));
         solid += truth.visibility < 0.49;
         clear += truth.visibility > 0.1;
     }
@@ -64,6 +67,13 @@ TEST(a_box_and_the_modes_follow_the_interpolated_density) {
     const vlp_camera camera = look_from(-2.3, -2.6, 1.9);
     compare(made, camera, box, NAN, "--box=-1.63,-1.83,-9,1.71,1.37,1.41");
     compare(made, camera, NULL, NAN, "--mode occupancy");
+}
+
+TEST(a_guess_has_a_depth_only_on_request) {
+    g_autoptr(learned_case) made = learned_case_new(1);
+    learned_case_observe(made, 1);
+    compare(made, look_from(3.3, -3.1, 2.9), NULL, NAN, "");
+    compare(made, look_from(3.3, -3.1, 2.9), NULL, NAN, "--guessed-depth");
 }
 
 TEST(a_learned_scene_is_drawn_block_by_block) {
@@ -112,8 +122,10 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(a_learned_scene_is_seen_before_its_background_from_each_side),
         IN_WORKSPACE(a_box_and_the_modes_follow_the_interpolated_density),
+        IN_WORKSPACE(a_guess_has_a_depth_only_on_request),
         IN_WORKSPACE(a_learned_scene_is_drawn_block_by_block),
-        IN_WORKSPACE(the_frozen_sample_is_drawn_as_it_was), IN_WORKSPACE(boxm2_gets_the_means)};
+        IN_WORKSPACE(the_frozen_sample_is_drawn_as_it_was),
+        IN_WORKSPACE(boxm2_gets_the_means)};
     backend = count > 1 ? words[1] : "cpu";
     return backend_works("render", backend) ? cmocka_run_group_tests(tests, NULL, NULL)
                                             : STATUS_SKIPPED;

@@ -221,7 +221,9 @@ learned_sight learned_case_see(const learned_case *made, const double origin[3],
                  (slope[0] * direction[0] + slope[1] * direction[1] + slope[2] * direction[2]) /
                      127);
         }
-        sight.distance += stopped * (through.from + 1 / density - length / expm1(density * length));
+        if (sight.visibility > 0.5)
+            sight.distance = through.from + log(2 * sight.visibility) / density;
+        sight.guessed += cell->observations ? 0 : stopped;
         sight.visibility -= stopped;
     }
     for (int channel = 0; channel < 3; channel++) {

@@ -35,7 +35,9 @@ static inline learned_cell *learned_cell_at(const learned_case *made, size_t ind
 }
 
 typedef struct learned_sight {
-    double colour[3], distance, visibility; /* the distance is not yet divided by 1 - visibility */
+    double colour[3], visibility;
+    double distance; /* at which half of the rays have stopped */
+    double guessed;  /* the probability of stopping in a cell with no observations */
 } learned_sight;
 
 /* What a ray of unit direction sees within a box, or NULL, by clipping it to each leaf in turn. A
