@@ -35,12 +35,10 @@ static inline bool scene_cell_is_guessed(const scene_block *block, size_t cell) 
     return block->has_guesses && !scene_cell_is_observed(block, cell);
 }
 
-/* The density for comparing with photographs. It leaves out a draft's guesses, which are coarse and
- * may lie far from what they show. */
+/* The density for comparing with photographs. It leaves out guesses, which may lie far from what
+ * they show. */
 static inline float scene_cell_fitted_density(const scene_block *block, size_t cell) {
-    return scene_cell_is_guessed(block, cell) && !block->is_learned
-               ? 0
-               : scene_cell_density(block, cell);
+    return scene_cell_is_guessed(block, cell) ? 0 : scene_cell_density(block, cell);
 }
 
 /* The mean colour, nominally from 0 to 1. Without records, every cell is white. */
