@@ -27,7 +27,7 @@ static void inspect(void *context, int index, const device_view *view, uint32_t 
     vlp_machine_release(work->machine, queue);
     work->colourful[index] = false;
     for (size_t pixel = 0; pixel < pixels && !work->colourful[index]; pixel++)
-        work->colourful[index] = colours[pixel] >= PIXEL_OPAQUE && has_hue(colours[pixel]);
+        work->colourful[index] = pixel_is_opaque(colours[pixel]) && has_hue(colours[pixel]);
 }
 
 static void load(vlp_machine *machine, vlp_stage stage, const packed_scene *scene, view_list listed,

@@ -45,8 +45,8 @@ static void choose_shrink(vlp_run *run, const view_list *listed, view_set_option
         view_set_warn_of_shrink(run, photos, "memory");
 }
 
-/* Adds a pixel's colour to `sum`. False if the pixel is transparent or not a number. */
-static bool add_pixel(const vlp_array *photo, size_t pixel, float sum[3]) {
+/* Adds a pixel's colour and alpha to `sum`. False if the pixel is transparent or not a number. */
+static bool add_pixel(const vlp_array *photo, size_t pixel, float sum[4]) {
     const vlp_photograph format = vlp_photograph_of(&photo->shape);
     bool known = vlp_photograph_known(format, photo->data, pixel);
     for (int channel = 0; channel < 3; channel++) {
@@ -54,6 +54,8 @@ static bool add_pixel(const vlp_array *photo, size_t pixel, float sum[3]) {
         sum[channel] += value > 0 ? vlp_minf(value, 1) : 0;
         known &= isfinite(value);
     }
+    const float alpha = vlp_photograph_alpha(format, photo->data, pixel);
+    sum[3] += alpha > 0 ? vlp_minf(alpha, 1) : 0;
     return known;
 }
 
@@ -71,13 +73,14 @@ static void convert_colours(const void *context, int y, int worker) {
         return;
     }
     for (int x = 0; x < work->width; x++) {
-        float sum[3] = {0, 0, 0};
+        float sum[4] = {0, 0, 0, 0};
         bool whole = true;
         for (int down = y * shrink; down < (y + 1) * shrink; down++)
             for (int across = x * shrink; across < (x + 1) * shrink; across++)
                 whole &= add_pixel(work->source,
                                    (size_t)down * (size_t)shape->extent[1] + (size_t)across, sum);
-        row[x] = whole ? PIXEL_OPAQUE : 0;
+        const int alpha = (int)lrintf(255 * sum[3] / (float)(shrink * shrink));
+        row[x] = (uint32_t)(whole ? vlp_max(alpha, 128) : vlp_min(alpha, 127)) << 24;
         for (int channel = 0; whole && channel < 3; channel++)
             row[x] |= (uint32_t)lrintf(255 * sum[channel] / (float)(shrink * shrink))
                       << 8 * channel;

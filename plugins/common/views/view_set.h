@@ -63,12 +63,16 @@ VLP_FUNCTION vlp_vec view_shift(const device_view *view, const device_view *othe
     return view_offset(other, view_centre(view));
 }
 
-/* Set in a pixel of a photograph, unless any of it is transparent or not a number. Such a pixel's
- * colour is unknown, and all its bits are 0. */
+/* The high byte of a photograph's pixel is its alpha. If any of it is mostly transparent or not a
+ * number, its colour is unknown and 0, and its alpha is under a half. */
 #define PIXEL_OPAQUE 0xFF000000U
 
 VLP_FUNCTION bool pixel_is_opaque(uint32_t packed) {
-    return (packed & PIXEL_OPAQUE) != 0;
+    return packed >> 31;
+}
+
+VLP_FUNCTION float pixel_alpha(uint32_t packed) {
+    return (float)(packed >> 24) * (1.0F / 255);
 }
 
 /* Photographs hold red, green and blue in the low three bytes. This gives them from 0 to 1. */

@@ -49,8 +49,13 @@ static void correct_views(size_t count, const exposure_sums *sums, vlp_vec *corr
     }
 }
 
-void balance_exposure(vlp_machine *machine, vlp_stage stage, const view_set *photos,
-                      fusion_constants constants, fusion_memory memory, view_exposure *exposures) {
+void balance_exposure(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
+                      float noise_pixels, view_exposure *exposures) {
+    const view_set *photos = maps->photos;
+    fusion_constants constants = {
+        .view_count = photos->count, .surfel_level = maps->level, .noise_pixels = noise_pixels};
+    fusion_memory memory = {
+        .views = photos->device_views, .colours = photos->colours, .surfels = maps->surfels};
     const size_t nodes = (size_t)photos->count * GAIN_NODES, bytes = nodes * sizeof(exposure_sums);
     exposure_sums *sums = vlp_machine_take(machine, bytes, VLP_CPU);
     vlp_vec *corrections = vlp_machine_take(machine, nodes * sizeof(vlp_vec), VLP_CPU);

@@ -264,8 +264,8 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
                                machine, (size_t)photos->count * sizeof(view_exposure), VLP_CPU)};
     for (int view = 0; scene->exposures && view < photos->count; view++)
         scene->exposures[view].range = found->near_footprint * fabsf(photos->views[view].optics.fx);
-    balance_exposure(machine, vlp_stage_named(stage, "Fusing depth", 0, 0.02), photos,
-                     work.constants, work.memory, scene->exposures);
+    balance_exposure(machine, vlp_stage_named(stage, "Fusing depth", 0, 0.02), maps,
+                     work.source->noise_pixels, scene->exposures);
     /* A depth sensor's map is for planning, and gets no invented obstacles. */
     if (!photos->depth_count)
         completion_guess(&work, vlp_stage_named(stage, "Guessing", 0.02, 0.12), maps);

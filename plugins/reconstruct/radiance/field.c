@@ -16,6 +16,9 @@ leaf_evidence *field_inspect(radiance_field *work, vlp_stage stage, const leaf_p
     memory.evidence = vlp_machine_take(machine, bytes, machine->run->backend);
     vlp_machine_launch(machine, stage, &radiance_inspect_kernel, &work->constants, &memory,
                        (vlp_extent){count, 1, 1});
+    if (memory.planes)
+        vlp_machine_launch(machine, stage, &radiance_extend_floors_kernel, &work->constants,
+                           &memory, (vlp_extent){count, 1, 1});
     leaf_evidence *evidence = vlp_machine_take(machine, bytes, VLP_CPU);
     vlp_machine_download(machine, evidence, memory.evidence, 0, bytes);
     vlp_machine_release(machine, memory.places);
@@ -29,7 +32,7 @@ void field_reshape(radiance_field *work, const uint8_t *fates) {
     for (int32_t leaf = 0; vlp_machine_works(machine) && leaf < work->leaf_count; leaf++)
         count += fates[leaf] == SPLIT_LEAF ? 8 : fates[leaf] == KEEP_LEAF;
     leaf_place *places = vlp_machine_take(machine, count * sizeof *places, VLP_CPU);
-    float *footprints = vlp_machine_take(machine, count * sizeof *footprints, VLP_CPU);
+    leaf_traits *traits = vlp_machine_take(machine, count * sizeof *traits, VLP_CPU);
     vlp_machine_release(machine, work->sources);
     work->sources = vlp_machine_take(machine, count * sizeof *work->sources, VLP_CPU);
     if (!vlp_machine_works(machine))
@@ -39,14 +42,14 @@ void field_reshape(radiance_field *work, const uint8_t *fates) {
         const bool splits = fates[leaf] == SPLIT_LEAF;
         for (int octant = 0; octant < (splits ? 8 : fates[leaf] == KEEP_LEAF); octant++, made++) {
             places[made] = leaf_octant(work->places[leaf], splits, octant);
-            footprints[made] = work->footprints[leaf];
+            traits[made] = work->traits[leaf];
             work->sources[made] = 16 * (uint32_t)leaf + (uint32_t)(splits ? octant : WHOLE_LEAF);
         }
     }
     vlp_machine_release(machine, work->places);
-    vlp_machine_release(machine, work->footprints);
+    vlp_machine_release(machine, work->traits);
     work->places = places;
-    work->footprints = footprints;
+    work->traits = traits;
     work->leaf_count = made;
 }
 

@@ -8,6 +8,12 @@
 
 typedef enum leaf_fate { KEEP_LEAF, DROP_LEAF, SPLIT_LEAF } leaf_fate;
 
+/* What a leaf's children inherit from it. */
+typedef struct leaf_traits {
+    float footprint; /* as in leaf_evidence */
+    bool is_unmet_floor;
+} leaf_traits;
+
 /* With room for the old tree beside the new one. */
 enum { FIELD_BYTES_PER_LEAF = 640, FIELD_MOST_LEAVES = 1 << 24 };
 
@@ -18,7 +24,7 @@ typedef struct radiance_field {
     int32_t leaf_count, corner_count, node_count;
     /* Scratch on the CPU: */
     leaf_place *places;
-    float *footprints; /* for each leaf, as in leaf_evidence */
+    leaf_traits *traits;
     uint32_t *sources; /* for each leaf, among those from before field_reshape */
     field_node *nodes;
     float *nearest; /* for each view, the distance to its nearest surfaces */
@@ -38,7 +44,7 @@ static inline leaf_place leaf_octant(leaf_place place, bool splits, int octant) 
 
 /* Calls a kernel for so many elements. */
 void field_launch(radiance_field *work, vlp_stage stage, const vlp_kernel *kernel, int32_t count);
-/* Scratch on the CPU, with an element for each place. */
+/* Scratch on the CPU, with an element for each place. While the field has planes, floors go on. */
 leaf_evidence *field_inspect(radiance_field *work, vlp_stage stage, const leaf_place *places,
                              int32_t count);
 

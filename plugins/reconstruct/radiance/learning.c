@@ -6,6 +6,9 @@
 enum { ROUNDS = 12, WARM_UP_STEPS = 20 };
 static const double GROWING_SHARE = 0.7;
 
+/* A floor's leaf is kept as it is until it has had this share of some ray. */
+static const float MET_WEIGHT = 0.1F;
+
 /* Errors are ranked by the high bits of their floats. */
 enum { RANK_SHIFT = 19, RANKS = 1 << (31 - RANK_SHIFT) };
 
@@ -16,8 +19,9 @@ static float between(float first, float last, double progress) {
 static void set_rates(radiance_constants *constants, int32_t step, int32_t steps) {
     const double progress = (double)step / steps, settling = fmax(progress - 0.5, 0) / 0.5;
     const float rate = between(1, 0.08F, settling);
-    /* With many views the photographs settle the shape, and the priors only blur it. */
-    const float caution = vlp_clampf(powf(16.0F / (float)constants->view_count, 2), 0.1F, 2);
+    /* With many views the photographs settle the shape, and depth only blurs it. */
+    const float caution = vlp_clampf(powf(11.0F / (float)constants->view_count, 2), 0.1F, 1);
+    const float depth_weight = between(0.008F, 0.001F, progress);
     constants->seed = scramble((uint32_t)step + 1);
     constants->density_rate = 0.12F * rate;
     constants->colour_rate = 0.01F * rate;
@@ -28,9 +32,11 @@ static void set_rates(radiance_constants *constants, int32_t step, int32_t steps
         constants->density_rate = 0;
         constants->background_rate = 0.03F;
     }
-    constants->depth_weight = between(0.008F, 0.001F, progress) * caution;
+    constants->depth_weight = caution * depth_weight;
+    constants->plain_depth_weight = 2 * depth_weight;
     constants->distortion_weight = 0.01F * (float)fmin(2 * progress, 1);
     constants->gain_rate = 0.004F * rate;
+    constants->structure_weight = 0.004F * (float)fmin(progress / 0.3, 1);
 }
 
 typedef struct round_plan {
@@ -44,8 +50,8 @@ typedef struct round_plan {
 static uint32_t split_rank(const radiance_field *work, const round_plan *plan,
                            const leaf_usage *usage, int32_t leaf) {
     const float child = (float)(1 << work->places[leaf].shift) / 2;
-    const float least = plan->least_edge > 0 ? plan->least_edge : work->footprints[leaf];
-    return child >= vlp_maxf(least, 1)
+    const float least = plan->least_edge > 0 ? plan->least_edge : work->traits[leaf].footprint;
+    return !work->traits[leaf].is_unmet_floor && child >= vlp_maxf(least, 1)
                ? vlp_bits_of((float)(uint32_t)usage[leaf].error) >> RANK_SHIFT
                : 0;
 }
@@ -54,7 +60,9 @@ static void choose_fates(const radiance_field *work, const round_plan *plan,
                          const leaf_usage *usage, uint8_t *fates) {
     int32_t ranked[RANKS] = {0}, kept = 0;
     for (int32_t leaf = 0; leaf < work->leaf_count; leaf++) {
-        fates[leaf] = vlp_float_from_bits(usage[leaf].most_weight) < plan->least_weight ? DROP_LEAF
+        const float weight = vlp_float_from_bits(usage[leaf].most_weight);
+        work->traits[leaf].is_unmet_floor &= weight < MET_WEIGHT;
+        fates[leaf] = weight < plan->least_weight && !work->traits[leaf].is_unmet_floor ? DROP_LEAF
                                                                                         : KEEP_LEAF;
         kept += fates[leaf] == KEEP_LEAF;
         ranked[split_rank(work, plan, usage, leaf)] += fates[leaf] == KEEP_LEAF;
@@ -82,12 +90,23 @@ static void change_tree(radiance_field *work, vlp_stage stage, round_plan plan) 
     field_rebuild(work, stage, NULL);
 }
 
+/* Adds up the gradients of one step's rays. */
+static void cast_rays(radiance_field *work, vlp_stage stage, const learning_plan *plan) {
+    for (int32_t first = 0; first < plan->rays; first += plan->batch_rays) {
+        const int32_t rays = vlp_min(plan->batch_rays, plan->rays - first);
+        work->constants.first_ray = first;
+        field_launch(work, stage, &radiance_cast_kernel, rays);
+        field_launch(work, stage, &radiance_compare_kernel, rays / WINDOW_RAYS);
+        field_launch(work, stage, &radiance_spread_kernel, rays << work->constants.lane_bits);
+    }
+}
+
 static void take_steps(radiance_field *work, vlp_stage stage, const learning_plan *plan,
                        int32_t first, int32_t end) {
     for (int32_t step = first; step < end && vlp_machine_works(work->machine); step++) {
         const vlp_stage now = vlp_stage_part(vlp_stage_step(stage, step, plan->steps), 0, 0);
         set_rates(&work->constants, step, plan->steps);
-        field_launch(work, now, &radiance_cast_kernel, plan->rays);
+        cast_rays(work, now, plan);
         field_launch(work, now, &radiance_step_corners_kernel, work->corner_count);
         field_launch(work, now, &radiance_step_slopes_kernel, work->leaf_count);
         field_launch(work, now, &radiance_step_background_kernel, BACKGROUND_TEXELS);
@@ -101,6 +120,14 @@ static void take_steps(radiance_field *work, vlp_stage stage, const learning_pla
 }
 
 void field_learn(radiance_field *work, vlp_stage stage, learning_plan plan) {
+    vlp_machine *machine = work->machine;
+    const vlp_backend backend = machine->run->backend;
+    const size_t rays = (size_t)plan.batch_rays;
+    work->constants.lane_bits = backend == VLP_CPU ? 0 : 2;
+    work->memory.samples =
+        vlp_machine_take(machine, rays * MOST_SAMPLES * sizeof(ray_sample), backend);
+    work->memory.results = vlp_machine_take(machine, rays * sizeof(ray_result), backend);
+    work->memory.ray_gradients = vlp_machine_take(machine, rays * sizeof(ray_gradient), backend);
     int32_t done = 0, changed = 0;
     for (int round = 1; round <= ROUNDS + 1; round++) {
         const bool grows = round <= ROUNDS;
@@ -121,4 +148,7 @@ void field_learn(radiance_field *work, vlp_stage stage, learning_plan plan) {
                                  .least_edge = plan.least_edge * work->constants.units,
                                  .most_leaves = plan.most_leaves});
     }
+    FIELD_RELEASE(work, samples);
+    FIELD_RELEASE(work, results);
+    FIELD_RELEASE(work, ray_gradients);
 }

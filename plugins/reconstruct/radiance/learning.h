@@ -7,6 +7,7 @@
 
 typedef struct learning_plan {
     int32_t steps, rays; /* the latter in each step */
+    int32_t batch_rays;  /* that are cast at once */
     double round_rays;   /* with fewer since the tree last changed, no ray may have met a leaf */
     int32_t most_leaves;
     float least_edge; /* of a leaf, in world units; or 0 for about a pixel's width */

@@ -15,6 +15,9 @@ enum { USUAL_DEVIATION = 10 };
 /* A texel that so many views have seen is trusted. What only one saw is seldom that far away. */
 static const float TELLING_VIEWS = 2;
 
+/* Learning moves a surface up to about so many pixels' widths from where it was measured. */
+static const float LEARNED_NOISE_PIXELS = 6;
+
 typedef struct block_parts {
     vlp_tree *trees;
     float *alpha;
@@ -104,22 +107,25 @@ static vlp_corners corners_within(const vlp_corners *corners, leaf_place leaf, l
     return inner;
 }
 
-/* The uniform cell that stops as many rays, in the same colour. Gives its optical depth along an
- * edge. */
-static float write_means(const vlp_corners *corners, uint8_t appearance[8]) {
+/* The uniform cell that stops as many rays, in the colour that it has along `direction`. Gives its
+ * optical depth along an edge. */
+static float write_means(const leaf_record *record, vlp_vec direction, uint8_t appearance[8]) {
     float opacity = 0, rgb[3] = {0, 0, 0}, yuv[3];
     for (int octant = 0; octant < 8; octant++) {
         float place[3], mixed[4];
         for (int axis = 0; axis < 3; axis++)
             place[axis] = octant >> axis & 1 ? 0.75F : 0.25F;
-        interpolate(corners, place, mixed);
+        interpolate(&record->corners, place, mixed);
         const float share = -expm1f(-vlp_density_of_code(mixed[3])) / 8;
         opacity += share;
         for (int channel = 0; channel < 3; channel++)
             rgb[channel] += share * mixed[channel] / 255;
     }
-    for (int channel = 0; channel < 3; channel++)
-        rgb[channel] /= opacity;
+    for (int channel = 0; channel < 3; channel++) {
+        const int8_t *slopes = (const int8_t *)record->slopes + 3 * channel;
+        const float turn = vlp_vec_dot(vlp_vec_of(slopes[0], slopes[1], slopes[2]), direction);
+        rgb[channel] = vlp_clampf(rgb[channel] / opacity + turn / VLP_SLOPE_STEPS, 0, 1);
+    }
     vlp_yuv_of(rgb, yuv);
     for (int channel = 0; channel < 3; channel++) {
         appearance[channel] = (uint8_t)rounded_byte(255 * yuv[channel]);
@@ -147,6 +153,7 @@ static void write_cells(const void *context, int index, int worker) {
     }
     for (size_t cell = 0; parts->trees && cell < block->cell_count; cell++) {
         const leaf_place place = all->places[block->first_cell + cell];
+        const leaf_evidence evidence = all->evidence[block->first_cell + cell];
         leaf_record record = {0};
         float optical_depth = 0;
         memset(parts->appearance + 8 * cell, 0, 8);
@@ -155,13 +162,10 @@ static void write_cells(const void *context, int index, int worker) {
             record = all->records[~nodes[cell]];
             if (leaf.shift != place.shift)
                 record.corners = corners_within(&record.corners, leaf, place);
-            optical_depth = write_means(&record.corners, parts->appearance + 8 * cell);
+            optical_depth = write_means(&record, evidence.direction, parts->appearance + 8 * cell);
         }
         parts->alpha[cell] = optical_depth * all->work->constants.units / (float)(1 << place.shift);
-        parts->observations[cell] =
-            nodes[cell] > 0
-                ? 0
-                : observations_of(all->evidence[block->first_cell + cell], optical_depth);
+        parts->observations[cell] = nodes[cell] > 0 ? 0 : observations_of(evidence, optical_depth);
         parts->corners[cell] = record.corners;
         memcpy(parts->slopes + VLP_SLOPE_CHANNELS * cell, record.slopes, VLP_SLOPE_CHANNELS);
     }
@@ -200,7 +204,7 @@ static block_parts open_block(const radiance_field *work, const field_block *blo
 
 static void write_background(const radiance_field *work) {
     vlp_machine *machine = work->machine;
-    const texel_value *values =
+    const learned_triple *values =
         vlp_machine_fetch(machine, work->memory.background, BACKGROUND_TEXELS * sizeof *values);
     const uint32_t *views = vlp_machine_fetch(machine, work->memory.background_views,
                                               BACKGROUND_TEXELS * sizeof *views);
@@ -209,24 +213,26 @@ static void write_background(const radiance_field *work) {
     for (int texel = 0; texels && texel < BACKGROUND_TEXELS; texel++) {
         const float share = (float)vlp_popcount(views[texel]) / TELLING_VIEWS;
         texels[texel] =
-            (background_texel){vlp_vec_load(values[texel].colour), vlp_minf(share * share, 1)};
+            (background_texel){vlp_vec_load(values[texel].of), vlp_minf(share * share, 1)};
     }
     background_write(machine, BACKGROUND_SIDE, texels);
 }
 
-static void write_exposures(const radiance_field *work, const view_set *photos) {
+static void write_exposures(const radiance_field *work, const view_set *photos,
+                            view_exposure *exposures) {
     const size_t count = (size_t)photos->count;
-    const texel_value *gains =
+    const learned_triple *gains =
         vlp_machine_fetch(work->machine, work->memory.gains, count * sizeof *gains);
-    view_exposure *exposures = vlp_machine_take(work->machine, count * sizeof *exposures, VLP_CPU);
-    for (size_t view = 0; exposures && view < count; view++) {
-        memcpy(exposures[view].log_gain, gains[view].colour, sizeof gains->colour);
+    for (size_t view = 0; gains && view < count; view++) {
+        for (int channel = 0; channel < 3; channel++)
+            exposures[view].log_gain[channel] += gains[view].of[channel];
         exposures[view].range = work->nearest[view];
     }
     exposures_write(work->machine, photos, exposures);
 }
 
-void field_write(radiance_field *work, vlp_stage stage, const view_set *photos) {
+void field_write(radiance_field *work, vlp_stage stage, const view_set *photos,
+                 view_exposure *exposures) {
     vlp_machine *machine = work->machine;
     field_release_gradients(work);
     const size_t record_bytes = (size_t)work->leaf_count * sizeof(leaf_record);
@@ -244,6 +250,7 @@ void field_write(radiance_field *work, vlp_stage stage, const view_set *photos) 
     all.nodes = vlp_machine_take(machine, all.blocks.cell_count * sizeof *all.nodes, VLP_CPU);
     all.parts = vlp_machine_take(machine, (size_t)all.blocks.count * sizeof *all.parts, VLP_CPU);
     vlp_machine_for(machine, vlp_stage_step(stage, 1, 4), all.blocks.count, list_cells, &all);
+    work->constants.depth_noise = LEARNED_NOISE_PIXELS;
     all.evidence = field_inspect(work, vlp_stage_step(stage, 2, 4), all.places,
                                  (int32_t)all.blocks.cell_count);
     size_t cells = 0;
@@ -260,7 +267,7 @@ void field_write(radiance_field *work, vlp_stage stage, const view_set *photos) 
     }
     vlp_machine_for(machine, vlp_stage_step(stage, 3, 4), all.blocks.count, write_cells, &all);
     write_background(work);
-    write_exposures(work, photos);
+    write_exposures(work, photos, exposures);
     for (int32_t leaf = 0; leaf < work->leaf_count; leaf++)
         finest = vlp_min(finest, work->places[leaf].shift);
     machine->run->host->metric(machine->run, "cell_size",

@@ -1,6 +1,9 @@
 /* Writes a field as the output "scene". */
 #pragma once
 
+#include "../setting/exposures.h"
 #include "field.h"
 
-void field_write(radiance_field *work, vlp_stage stage, const view_set *photos);
+/* `exposures` holds what the photographs were corrected by before learning, which this adds to. */
+void field_write(radiance_field *work, vlp_stage stage, const view_set *photos,
+                 view_exposure *exposures);

@@ -1,5 +1,6 @@
 #include "radiance.h"
 
+#include "../fusion/balance.h"
 #include "learning.h"
 #include "output.h"
 #include "start.h"
@@ -12,7 +13,9 @@ typedef struct effort {
 static const effort GOOD = {30, 9e8, 4000, 0.15, 3.2e6}, BEST = {160, 5e9, 12000, 0.5, 8e6};
 
 /* With fewer steps than this, a field would not settle. */
-enum { LEAST_STEPS = 260, MOST_STEP_RAYS = 1 << 18, OUTLINE_POINTS = 4000 };
+enum { LEAST_STEPS = 260, MOST_STEP_RAYS = 1 << 18, CPU_BATCH_RAYS = 4096, OUTLINE_POINTS = 4000 };
+
+static const float BALANCE_NOISE_PIXELS = 3;
 
 static learning_plan plan_learning(vlp_machine *machine, const view_set *photos,
                                    radiance_settings settings) {
@@ -28,9 +31,16 @@ static learning_plan plan_learning(vlp_machine *machine, const view_set *photos,
                  here = run->host->memory_left(run, VLP_CPU);
     const double room = fmin((double)(left < here ? left : here) / FIELD_BYTES_PER_LEAF,
                              (double)vlp_largest_buffer(run) / 128);
+    /* A batch's samples take a tenth of the memory at most, and on the CPU they fit its cache. */
+    const double batch_room =
+        fmin(fmin((double)left / 10, (double)vlp_largest_buffer(run) / 2) /
+                 (MOST_SAMPLES * sizeof(ray_sample)),
+             run->backend == VLP_CPU ? CPU_BATCH_RAYS * run->threads : MOST_STEP_RAYS) /
+        VLP_GROUP;
     return (learning_plan){
         .steps = (int32_t)fmin(rays / (patches * VLP_GROUP), INT32_MAX),
         .rays = patches * VLP_GROUP,
+        .batch_rays = vlp_min(patches, (int32_t)batch_room + 1) * VLP_GROUP,
         .round_rays = fmin(pixels, 2e7),
         .most_leaves =
             (int32_t)fmin(fmin(1e5 + wanted->leaves_a_pixel * pixels, wanted->most_leaves), room),
@@ -56,11 +66,18 @@ void radiance_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
                                    found->count < OUTLINE_POINTS ? found->count : OUTLINE_POINTS};
     for (size_t index = 0; index < outline.count; index++)
         points[index] = found->samples[index * found->count / outline.count].place;
+    view_exposure *exposures =
+        vlp_machine_take(machine, (size_t)maps->photos->count * sizeof *exposures, VLP_CPU);
+    const vlp_stage guessing = vlp_stage_named(stage, "Guessing", 0, 0.01);
+    balance_exposure(machine, vlp_stage_step(guessing, 0, 2), maps, BALANCE_NOISE_PIXELS,
+                     exposures);
+    const guesses guessed = guess_run(machine, vlp_stage_step(guessing, 1, 2), maps);
+    vlp_machine_release(machine, guessed.tiles.surfels);
     const learning_plan plan = plan_learning(machine, maps->photos, settings);
-    radiance_field work = field_start(machine, vlp_stage_named(stage, "Refining", 0, 0.02), maps,
-                                      outline, plan.most_leaves);
+    radiance_field work = field_start(machine, vlp_stage_named(stage, "Refining", 0.01, 0.02), maps,
+                                      &guessed, outline, plan.most_leaves);
     field_learn(&work, vlp_stage_named(stage, "Learning", 0.02, 0.96), plan);
     if (settings.is_boxed)
         crop(&work, vlp_stage_named(stage, "Writing", 0.96, 0.96), found->region);
-    field_write(&work, vlp_stage_named(stage, "Writing", 0.96, 1), maps->photos);
+    field_write(&work, vlp_stage_named(stage, "Writing", 0.96, 1), maps->photos, exposures);
 }

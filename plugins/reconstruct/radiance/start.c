@@ -7,8 +7,12 @@
 /* The root reaches this many times as far as the surfaces and the cameras. All beyond is
  * background. */
 static const float ROOT_MARGIN = 3;
-/* Space with no matched surface starts empty unless so many views see it. */
+/* Space with no matched or guessed surface starts empty unless so many views see it. */
 static const float LEAST_VIEWS = 3;
+static const float DEPTH_NOISE_PIXELS = 2;
+/* A support is a floor if the cosine between its normal and the pictures' mean down is over this.
+ */
+static const float LEAST_LEVELNESS = 0.5F;
 /* A first leaf spans up to this share of a picture's mean side; on a surface, the second. */
 static const float COARSE_SHARE = 1.0F / 18, SURFACE_SHARE = 1.0F / 80;
 
@@ -45,6 +49,29 @@ static void place_root(radiance_field *work, const view_set *photos, field_outli
     vlp_machine_release(machine, room);
 }
 
+/* Only floors are taken to go on, since walls and tables often end just where the pictures do. */
+static void find_floors(radiance_field *work, const view_set *photos, const guesses *guessed) {
+    vlp_vec down = vlp_vec_of(0, 0, 0);
+    for (int view = 0; view < photos->count; view++)
+        down = vlp_vec_advance(down, vlp_vec_load(photos->views[view].optics.rotation + 3),
+                               1 / (float)photos->count);
+    scene_plane planes[MOST_PLANES];
+    for (int number = 0; number < guessed->plane_count; number++) {
+        planes[number] = guessed->planes[number];
+        if (vlp_vec_dot(planes[number].normal, down) < LEAST_LEVELNESS)
+            planes[number].support = 0;
+    }
+    if (!guessed->support_count)
+        return;
+    work->constants.plane_count = guessed->plane_count;
+    work->constants.support_count = guessed->support_count;
+    work->memory.planes =
+        vlp_machine_copy(work->machine, planes, (size_t)guessed->plane_count * sizeof *planes);
+    work->memory.support_points =
+        vlp_machine_copy(work->machine, guessed->support_points,
+                         (size_t)guessed->support_count * sizeof(support_point));
+}
+
 /* Inspects the leaves with this shift, and leaves the others' evidence as it is. */
 static void inspect_level(radiance_field *work, vlp_stage stage, int shift,
                           leaf_evidence *evidence) {
@@ -58,7 +85,7 @@ static void inspect_level(radiance_field *work, vlp_stage stage, int shift,
     for (int32_t leaf = 0; vlp_machine_works(work->machine) && leaf < work->leaf_count; leaf++)
         if (work->places[leaf].shift == shift) {
             evidence[leaf] = *next++;
-            work->footprints[leaf] = evidence[leaf].footprint;
+            work->traits[leaf] = (leaf_traits){evidence[leaf].footprint, evidence[leaf].floor != 0};
         }
     vlp_machine_release(work->machine, found);
     vlp_machine_release(work->machine, fresh);
@@ -70,12 +97,12 @@ static int32_t choose_fates(const radiance_field *work, const leaf_evidence *evi
     int32_t splits = 0;
     const float least_views = fminf(LEAST_VIEWS, (float)work->constants.view_count / 2);
     for (int32_t leaf = 0; leaf < work->leaf_count; leaf++) {
-        const float most_pixels =
-            vlp_maxf(side * (HOLDS_SURFACE(evidence[leaf]) ? SURFACE_SHARE : COARSE_SHARE), 3);
+        const bool is_dense = holds_surface(evidence[leaf]) || holds_guess(evidence[leaf]);
+        const float most_pixels = vlp_maxf(side * (is_dense ? SURFACE_SHARE : COARSE_SHARE), 3);
         const bool is_large = work->places[leaf].shift == shift && shift > 0 &&
                               (float)(1 << shift) > most_pixels * evidence[leaf].footprint;
         const bool is_doubtful =
-            evidence[leaf].near == 0 && (float)evidence[leaf].views < least_views;
+            evidence[leaf].near == 0 && !is_dense && (float)evidence[leaf].views < least_views;
         fates[leaf] = evidence[leaf].footprint == 0 ? DROP_LEAF
                       : is_large                    ? SPLIT_LEAF
                       : is_doubtful                 ? DROP_LEAF
@@ -95,7 +122,7 @@ static leaf_evidence *grow_tree(radiance_field *work, vlp_stage stage, float sid
     vlp_machine *machine = work->machine;
     work->leaf_count = 8;
     work->places = vlp_machine_take(machine, 8 * sizeof *work->places, VLP_CPU);
-    work->footprints = vlp_machine_take(machine, 8 * sizeof *work->footprints, VLP_CPU);
+    work->traits = vlp_machine_take(machine, 8 * sizeof *work->traits, VLP_CPU);
     leaf_evidence *evidence = vlp_machine_take(machine, 8 * sizeof *evidence, VLP_CPU);
     for (int octant = 0; vlp_machine_works(machine) && octant < 8; octant++)
         work->places[octant] = leaf_octant((leaf_place){.shift = FIELD_DEPTH}, true, octant);
@@ -119,34 +146,39 @@ static leaf_evidence *grow_tree(radiance_field *work, vlp_stage stage, float sid
 
 static void start_background(radiance_field *work) {
     vlp_machine *machine = work->machine;
-    texel_value *grey = vlp_machine_take(machine, BACKGROUND_TEXELS * sizeof *grey, VLP_CPU);
+    learned_triple *grey = vlp_machine_take(machine, BACKGROUND_TEXELS * sizeof *grey, VLP_CPU);
     for (int texel = 0; grey && texel < BACKGROUND_TEXELS; texel++)
-        grey[texel] = (texel_value){{0.5F, 0.5F, 0.5F}, 0};
+        grey[texel] = (learned_triple){{0.5F, 0.5F, 0.5F}, 0};
     work->memory.background = vlp_machine_copy(machine, grey, BACKGROUND_TEXELS * sizeof *grey);
     work->memory.background_sums =
-        vlp_machine_zeros(machine, BACKGROUND_TEXELS * sizeof(texel_sums));
+        vlp_machine_zeros(machine, BACKGROUND_TEXELS * sizeof(triple_sums));
     work->memory.background_views =
         vlp_machine_zeros(machine, BACKGROUND_TEXELS * sizeof(uint32_t));
     work->memory.gains =
-        vlp_machine_zeros(machine, (size_t)work->constants.view_count * sizeof(texel_value));
+        vlp_machine_zeros(machine, (size_t)work->constants.view_count * sizeof(learned_triple));
     work->memory.gain_sums =
-        vlp_machine_zeros(machine, (size_t)work->constants.view_count * sizeof(texel_sums));
+        vlp_machine_zeros(machine, (size_t)work->constants.view_count * sizeof(triple_sums));
     vlp_machine_release(machine, grey);
 }
 
 radiance_field field_start(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                           field_outline outline, int32_t most_leaves) {
+                           const guesses *guessed, field_outline outline, int32_t most_leaves) {
     const view_set *photos = maps->photos;
     radiance_field work = {.machine = machine,
-                           .constants = {.view_count = photos->count, .surfel_level = maps->level},
+                           .constants = {.view_count = photos->count,
+                                         .surfel_level = maps->level,
+                                         .depth_noise = DEPTH_NOISE_PIXELS},
                            .memory = {.views = photos->device_views,
                                       .colours = photos->colours,
                                       .surfels = maps->surfels}};
+    find_floors(&work, photos, guessed);
     place_root(&work, photos, outline);
     const float side = sqrtf((float)photos->pixels / (float)photos->count);
     const leaf_evidence *evidence = grow_tree(&work, stage, side, most_leaves);
     field_rebuild(&work, vlp_stage_part(stage, 1, 1), evidence);
     vlp_machine_release(machine, evidence);
+    FIELD_RELEASE(&work, planes);
+    FIELD_RELEASE(&work, support_points);
     start_background(&work);
     return work;
 }

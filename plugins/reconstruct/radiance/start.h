@@ -2,6 +2,7 @@
  * clear in all other space that a view sees, so that what matching missed can still grow. */
 #pragma once
 
+#include "../guess/guess.h"
 #include "field.h"
 
 /* Points on the matched surfaces, which give the field its size. */
@@ -12,4 +13,4 @@ typedef struct field_outline {
 
 /* The tree has at most `most_leaves`. */
 radiance_field field_start(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                           field_outline outline, int32_t most_leaves);
+                           const guesses *guessed, field_outline outline, int32_t most_leaves);

@@ -20,8 +20,7 @@ VLP_FUNCTION void fusion_split_supports(const fusion_constants *constants,
                     SUPPORT_EDGE * point.range);
 }
 
-/* The cell that the supports make of one that no view saw. Its colour is a mean of the points', in
- * which the nearest count most. */
+/* The cell that the supports make of one that no view saw. */
 VLP_FUNCTION cell_value extended_cell(const fusion_constants *constants,
                                       const fusion_memory *memory, cell_place place) {
     cell_value cell = {{0, 0, 0}, INACTIVE};
@@ -30,24 +29,10 @@ VLP_FUNCTION cell_value extended_cell(const fusion_constants *constants,
         const float depth = 0.5F + height_over(plane, place.centre) / place.edge;
         if (!(plane.support > LEAST_SUPPORT) || !(depth > 0.1F && depth < 2))
             continue;
-        vlp_vec sum = {0, 0, 0};
-        float total = 0;
-        bool is_reached = false;
-        for (int index = 0; index < constants->support_count; index++) {
-            const support_point point = memory->support_points[index];
-            if (point.plane != number)
-                continue;
-            const vlp_vec offset =
-                vlp_vec_scale(vlp_vec_sub(place.centre, point.place), 1 / place.edge);
-            const float square = vlp_vec_dot(offset, offset), range = point.range / place.edge;
-            const float weight = 1 / ((square + 4) * (square + 4) * (square + 4));
-            is_reached |= square < SUPPORT_REACH * SUPPORT_REACH * range * range &&
-                          3 * SUPPORT_EDGE * range > 1;
-            sum = vlp_vec_advance(sum, pixel_colour(point.colour), weight);
-            total += weight;
-        }
-        if (is_reached && total > 0) {
-            cell.colour = vlp_vec_scale(sum, 1 / total);
+        const support_sample sample = support_sample_at(
+            memory->support_points, constants->support_count, number, place.centre, place.edge, 0);
+        if (3 * SUPPORT_EDGE * sample.range > place.edge) {
+            cell.colour = sample.colour;
             cell.fill = vlp_minf(depth, constants->most_fill);
         }
     }

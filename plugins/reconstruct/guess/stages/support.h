@@ -2,7 +2,7 @@
  * as a floor or a wall. It is taken to go on a little where no view saw it. */
 #pragma once
 
-#include <voxloupe/kernel/vector.h>
+#include <common/views/view_set.h>
 
 enum { MOST_PLANES = 20, MOST_POINTS = 4000 };
 
@@ -37,4 +37,31 @@ VLP_FUNCTION vlp_vec moved_within(scene_plane plane, vlp_vec origin, float x, fl
         plane.normal, vlp_abs(plane.normal.x) < 0.7F ? vlp_vec_of(1, 0, 0) : vlp_vec_of(0, 1, 0)));
     return vlp_vec_advance(vlp_vec_advance(origin, across, x), vlp_vec_cross(plane.normal, across),
                            y);
+}
+
+typedef struct support_sample {
+    vlp_vec colour; /* a mean of the points', in which the nearest count most */
+    float range;    /* the greatest of the points that reach the place; 0 if none does */
+} support_sample;
+
+/* What one plane's points say of a cell. A point reaches it if it comes within `slack` of the
+ * centre. */
+VLP_FUNCTION support_sample support_sample_at(const VLP_GLOBAL support_point *points, int count,
+                                              int plane, vlp_vec centre, float edge, float slack) {
+    support_sample found = {{0, 0, 0}, 0};
+    float total = 1e-37F;
+    for (int index = 0; index < count; index++) {
+        const support_point point = points[index];
+        if (point.plane != plane)
+            continue;
+        const vlp_vec offset = vlp_vec_scale(vlp_vec_sub(centre, point.place), 1 / edge);
+        const float square = vlp_vec_dot(offset, offset),
+                    reach = (SUPPORT_REACH * point.range + slack) / edge;
+        const float weight = 1 / ((square + 4) * (square + 4) * (square + 4));
+        found.range = vlp_maxf(found.range, square < reach * reach ? point.range : 0);
+        found.colour = vlp_vec_advance(found.colour, pixel_colour(point.colour), weight);
+        total += weight;
+    }
+    found.colour = vlp_vec_scale(found.colour, 1 / total);
+    return found;
 }

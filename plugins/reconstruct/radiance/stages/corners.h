@@ -4,8 +4,8 @@
 
 #include "evidence.h"
 
-/* The optical depth along an edge that a leaf starts with: on a surface that depth maps show, in
- * space that they show to be free, and elsewhere. */
+/* The optical depth along an edge that a leaf starts with: on a surface that depth maps show or
+ * guess, in space that they show to be free, and elsewhere. */
 #define SURFACE_DEPTH 0.5F
 #define FREE_DEPTH 0.0005F
 #define UNKNOWN_DEPTH 0.005F
@@ -61,13 +61,31 @@ VLP_FUNCTION void radiance_find_owners(const radiance_constants *constants,
     memory->owned[x] = (uint8_t)owned;
 }
 
-VLP_FUNCTION corner_value first_value(leaf_evidence evidence, float log_edge) {
-    const vlp_vec colour = vlp_vec_scale(
-        vlp_vec_of(evidence.colour[0], evidence.colour[1], evidence.colour[2]), 1.0F / 255);
-    const float depth = HOLDS_SURFACE(evidence) ? SURFACE_DEPTH
-                        : evidence.clear >= 2   ? FREE_DEPTH
-                                                : UNKNOWN_DEPTH;
-    const corner_value value = {{colour.x, colour.y, colour.z}, vlp_log(depth) - log_edge};
+/* No ray will shape a floor that no picture shows, so it starts with a sharp face. */
+VLP_FUNCTION float floor_log_depth(const radiance_constants *constants,
+                                   const radiance_memory *memory, uint32_t name,
+                                   scene_plane plane) {
+    int32_t at[3];
+    corner_position(memory, name, at);
+    const vlp_vec place =
+        vlp_vec_advance(constants->least, vlp_vec_of((float)at[0], (float)at[1], (float)at[2]),
+                        1 / constants->units);
+    const float edge = (float)(1 << memory->places[name >> 3].shift) / constants->units;
+    return vlp_clampf(1 + 4 * height_over(plane, place) / edge, -8, 4);
+}
+
+VLP_FUNCTION corner_value first_value(const radiance_constants *constants,
+                                      const radiance_memory *memory, uint32_t name,
+                                      float log_edge) {
+    const leaf_evidence evidence = memory->evidence[name >> 3];
+    const float depth = holds_surface(evidence) || holds_guess(evidence) ? SURFACE_DEPTH
+                        : evidence.clear >= 2                            ? FREE_DEPTH
+                                                                         : UNKNOWN_DEPTH;
+    const float log_depth = evidence.floor ? floor_log_depth(constants, memory, name,
+                                                             memory->planes[evidence.floor - 1])
+                                           : vlp_log(depth);
+    const corner_value value = {{evidence.colour.x, evidence.colour.y, evidence.colour.z},
+                                log_depth - log_edge};
     return value;
 }
 
@@ -103,7 +121,7 @@ VLP_FUNCTION void radiance_inherit(const radiance_constants *constants,
         memory->corners[x].of[corner] = number;
         if (owner != (uint32_t)x)
             continue;
-        memory->values[number] = is_first ? first_value(memory->evidence[x], state.log_edge)
+        memory->values[number] = is_first ? first_value(constants, memory, name, state.log_edge)
                                           : inherited_value(memory, source, corner);
         memory->states[number] = state;
     }

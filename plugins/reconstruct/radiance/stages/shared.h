@@ -3,6 +3,7 @@
  * possible cell, from the root's least corner. */
 #pragma once
 
+#include "../../guess/stages/support.h"
 #include "../../surfels/surfel.h"
 
 #include <voxloupe/kernel/atomic.h>
@@ -25,8 +26,11 @@ typedef struct leaf_evidence {
     float footprint;   /* the width of the finest pixel that sees it, or 0 if none does */
     float near, clear; /* the weights of the views that see a surface there, and that see past it */
     float before;      /* the part of `near` for which its centre lies before the surface */
-    uint8_t colour[3]; /* the mean that they see there */
-    uint8_t views;     /* that have it in their picture, and see no surface before it; up to 255 */
+    float guessed, passed; /* the views that only guess a surface there, and that guess past it */
+    vlp_vec colour, direction; /* the means of what they see there, and of their rays */
+    int32_t views;             /* that have it in their picture, and see no surface before it */
+    int32_t is_pictured;       /* its centre falls in some picture, or just before some camera */
+    int32_t floor;             /* 1 more than the number of a plane that goes on through it, or 0 */
 } leaf_evidence;
 
 typedef struct __attribute__((aligned(16))) leaf_corners {
@@ -40,8 +44,9 @@ typedef struct __attribute__((aligned(16))) corner_value {
 
 /* The sums of a step's gradients. They are integers, and so come out the same in any order. */
 typedef struct __attribute__((aligned(16))) corner_gradient {
-    int32_t colour[3], density;
+    int32_t of[4];
 } corner_gradient;
+enum { DENSITY_CHANNEL = 3 };
 #define COLOUR_QUANTA 4096.0F
 #define DENSITY_QUANTA 131072.0F
 
@@ -57,6 +62,7 @@ typedef struct __attribute__((aligned(16))) leaf_slopes {
     float square;
 } leaf_slopes;
 
+/* For x, y and z: red, green and blue. */
 typedef struct __attribute__((aligned(16))) slope_gradient {
     int32_t of[VLP_SLOPE_CHANNELS];
 } slope_gradient;
@@ -67,15 +73,52 @@ typedef struct leaf_usage {
     int32_t error;        /* of the rays, by its share of each, in ERROR_QUANTA */
 } leaf_usage;
 #define ERROR_QUANTA 256.0F
+/* No leaf is kept for a smaller share of a ray. */
+#define LEAST_KEPT_WEIGHT 0.001F
 
-typedef struct __attribute__((aligned(16))) texel_value {
-    float colour[3];
+/* A colour or a vector, with the running mean of its squared gradient. */
+typedef struct __attribute__((aligned(16))) learned_triple {
+    float of[3];
     float square;
-} texel_value;
+} learned_triple;
 
-typedef struct texel_sums {
-    int32_t colour[3];
-} texel_sums;
+typedef struct triple_sums {
+    int32_t of[3];
+} triple_sums;
+
+/* Rays come in square windows of a picture. Two of those side by side are a patch, which keeps the
+ * threads of a GPU together. */
+enum { WINDOW_SIDE = 4, WINDOW_RAYS = WINDOW_SIDE * WINDOW_SIDE, PATCH_RAYS = 2 * WINDOW_RAYS };
+
+/* A leaf as one ray meets it. */
+typedef struct __attribute__((aligned(16))) ray_sample {
+    int32_t leaf;
+    uint32_t place; /* from pack_place */
+    float optical_depth, log_range;
+    vlp_vec colour;
+    float cost; /* of its share of the ray, by itself */
+} ray_sample;
+/* Leaves behind so many others learn nothing from a ray. */
+enum { MOST_SAMPLES = 128 };
+
+/* `log_range` and `cost` are sums over its leaves, each by its share of the ray. */
+typedef struct __attribute__((aligned(16))) ray_result {
+    vlp_vec expected;
+    float transmittance;
+    vlp_vec pixel;       /* at the mean exposure */
+    float spread_weight; /* of how far a leaf's own colour is from that */
+    vlp_vec direction;
+    float log_range, cost;
+    float background_share;
+    int32_t view; /* negative if the pixel is unknown */
+    int32_t sample_count;
+} ray_result;
+
+/* Of the loss of its window. */
+typedef struct __attribute__((aligned(16))) ray_gradient {
+    vlp_vec colour;
+    float log_range;
+} ray_gradient;
 
 /* A leaf as a scene stores it. */
 typedef struct leaf_record {
@@ -89,22 +132,28 @@ enum { WHOLE_LEAF = 8, FROM_EVIDENCE = 9 };
 typedef struct radiance_constants {
     vlp_vec least; /* the root's least corner, relative to the views' origin */
     float units;   /* in one of the world's */
-    int32_t view_count, surfel_level;
+    int32_t view_count, surfel_level, plane_count, support_count;
     uint32_t table_mask; /* of the table that finds shared corners */
     uint32_t seed;
+    int32_t first_ray; /* of the batch, among those of the step */
+    int32_t lane_bits; /* 1 << this many elements share a ray's gradients */
     float density_rate, colour_rate, slope_rate, background_rate, gain_rate;
-    float depth_weight, distortion_weight;
+    float depth_noise; /* by how many pixels' widths matched depth may be off */
+    float depth_weight, plain_depth_weight; /* the latter where a picture has no pattern */
+    float distortion_weight, structure_weight;
 } radiance_constants;
 
 /* Names that begin with `old_` are those of the tree before it changed. */
 /* clang-format off */
 #define RADIANCE_BUFFERS(X) \
     X(const device_view, views) X(const uint32_t, colours) X(const surfel, surfels) \
-    X(const float, nearest) X(texel_value, gains) X(texel_sums, gain_sums) \
+    X(const scene_plane, planes) X(const support_point, support_points) \
+    X(const float, nearest) X(learned_triple, gains) X(triple_sums, gain_sums) \
+    X(ray_sample, samples) X(ray_result, results) X(ray_gradient, ray_gradients) \
     X(const field_node, nodes) X(const leaf_place, places) X(leaf_evidence, evidence) \
     X(leaf_corners, corners) X(corner_value, values) X(corner_gradient, gradients) \
     X(corner_state, states) X(leaf_slopes, slopes) X(slope_gradient, slope_gradients) \
-    X(leaf_usage, usage) X(texel_value, background) X(texel_sums, background_sums) \
+    X(leaf_usage, usage) X(learned_triple, background) X(triple_sums, background_sums) \
     X(uint32_t, background_views) X(uint32_t, table) X(uint8_t, owned) \
     X(const uint32_t, first_corners) X(const uint32_t, sources) X(const leaf_corners, old_corners) \
     X(const corner_value, old_values) X(const leaf_slopes, old_slopes) X(leaf_record, records)
@@ -138,4 +187,39 @@ VLP_FUNCTION uint32_t scramble(uint32_t bits) {
 /* From 0 up to 1. */
 VLP_FUNCTION float share_of_bits(uint32_t bits) {
     return (float)(bits >> 8) * (1.0F / 16777216);
+}
+
+VLP_FUNCTION float channel_of(vlp_vec colour, int channel) {
+    return channel == 0 ? colour.x : channel == 1 ? colour.y : colour.z;
+}
+
+/* Ten bits for each axis of a place within a leaf. */
+VLP_FUNCTION uint32_t pack_place(const float place[3]) {
+    uint32_t packed = 0;
+    for (int axis = 0; axis < 3; axis++)
+        packed |= (uint32_t)(1023 * place[axis] + 0.5F) << 10 * axis;
+    return packed;
+}
+
+VLP_FUNCTION void unpack_place(uint32_t packed, float place[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        place[axis] = (float)(packed >> 10 * axis & 1023) * (1.0F / 1023);
+}
+
+/* The rays of a patch keep their samples side by side. */
+VLP_FUNCTION int sample_index(int ray, int step) {
+    return (ray / PATCH_RAYS * MOST_SAMPLES + step) * PATCH_RAYS + ray % PATCH_RAYS;
+}
+
+/* Rounds up or down by chance, which is right on average and spares most additions of small
+ * gradients. */
+VLP_FUNCTION void add_quanta(VLP_GLOBAL int32_t *sum, float quanta, float chance) {
+    const int32_t whole = (int32_t)vlp_floor(quanta + chance);
+    if (whole)
+        vlp_atomic_add(sum, whole);
+}
+
+VLP_FUNCTION void add_triple(VLP_GLOBAL triple_sums *sums, vlp_vec quanta, float chance) {
+    for (int channel = 0; channel < 3; channel++)
+        add_quanta(sums->of + channel, channel_of(quanta, channel), chance);
 }

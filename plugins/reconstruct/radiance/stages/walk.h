@@ -10,11 +10,11 @@ typedef struct field_walk {
     int32_t shift; /* of the largest nodes that it has just left; negative once it is outside */
 } field_walk;
 
-typedef struct field_sample {
+typedef struct field_segment {
     int32_t leaf;
     float distance, length, edge;
     float place[3]; /* within the leaf */
-} field_sample;
+} field_segment;
 
 /* The origin lies within the root. `path` has FIELD_DEPTH entries, for the nodes above the ray. */
 VLP_FUNCTION field_walk walk_start(vlp_vec origin, vlp_vec direction, field_node *path) {
@@ -32,9 +32,9 @@ VLP_FUNCTION field_walk walk_start(vlp_vec origin, vlp_vec direction, field_node
     return walk;
 }
 
-/* Crosses one node that is not split. The sample's leaf is negative if that was empty. */
-VLP_FUNCTION field_sample walk_step(field_walk *walk, const VLP_GLOBAL field_node *nodes,
-                                    field_node *path) {
+/* Crosses one node that is not split. The segment's leaf is negative if that was empty. */
+VLP_FUNCTION field_segment walk_step(field_walk *walk, const VLP_GLOBAL field_node *nodes,
+                                     field_node *path) {
     int shift = walk->shift;
     field_node node = path[shift];
     for (;; path[--shift] = node) {
@@ -53,14 +53,14 @@ VLP_FUNCTION field_sample walk_step(field_walk *walk, const VLP_GLOBAL field_nod
     }
     const float first = vlp_minf(exits[0], vlp_minf(exits[1], exits[2])),
                 end = vlp_maxf(first, walk->distance);
-    field_sample sample = {
+    field_segment segment = {
         ~node, 0.5F * (walk->distance + end), end - walk->distance, (float)edge, {0, 0, 0}};
-    const float per_edge = 1 / sample.edge;
+    const float per_edge = 1 / segment.edge;
     int32_t changed = 0;
     for (int axis = 0; axis < 3; axis++) {
         const float start = walk->origin[axis] - (float)least[axis];
-        sample.place[axis] =
-            vlp_clampf((start + sample.distance * walk->direction[axis]) * per_edge, 0, 1);
+        segment.place[axis] =
+            vlp_clampf((start + segment.distance * walk->direction[axis]) * per_edge, 0, 1);
         /* No coordinate moves backwards, so rounding cannot make the ray circle. */
         const int32_t within =
             least[axis] + vlp_clamp((int32_t)(start + end * walk->direction[axis]), 0, edge - 1);
@@ -74,5 +74,5 @@ VLP_FUNCTION field_sample walk_step(field_walk *walk, const VLP_GLOBAL field_nod
     walk->distance = end;
     walk->shift =
         changed < 1 || changed >= FIELD_SIDE ? -1 : 31 - vlp_leading_zeros((uint32_t)changed);
-    return sample;
+    return segment;
 }
