@@ -154,22 +154,18 @@ static vlp_status place_views(vlp_run *run, const view_list *listed, view_set *p
     return VLP_OK;
 }
 
-/* Reduces a view's photograph, or its depth image, to four bytes a pixel in `staging`. Gives the
- * number of channels that it had, or 0 after a failure. */
-static int convert_view(vlp_machine *machine, vlp_stage stage, view_ref source, bool depth,
-                        int shrink, void *staging) {
-    const vlp_team team = vlp_team_of(machine->run);
-    const conversion work = {
-        vlp_machine_read(machine, source.port, source.item, depth ? "depth" : NULL, VLP_CPU),
-        shrink, source.camera->width / shrink, staging};
-    if (!work.source)
-        return 0;
-    if (!vlp_parallel_for(&team, stage, source.camera->height / shrink,
-                          depth ? convert_depths : convert_colours, &work))
-        machine->status = VLP_CANCELLED;
-    const int channels = work.source->shape.channels;
-    vlp_machine_release(machine, work.source->data);
-    return vlp_machine_works(machine) ? channels : 0;
+/* Reduces a photograph or a depth image to four bytes a pixel in `staging`, and releases it. Gives
+ * vlp_machine_works. */
+static bool convert_view(vlp_machine *machine, vlp_stage stage, const vlp_array *source,
+                         vlp_loop_body convert_row, const view_set *photos, int index,
+                         void *staging) {
+    const vlp_optics *optics = &photos->views[index].optics;
+    const conversion work = {source, photos->shrink, optics->width, staging};
+    vlp_machine_for(machine, vlp_stage_step(stage, index, photos->count), optics->height,
+                    convert_row, &work);
+    if (source)
+        vlp_machine_release(machine, source->data);
+    return vlp_machine_works(machine);
 }
 
 static void *take_staging(vlp_machine *machine, const view_set *photos) {
@@ -184,14 +180,24 @@ static void upload_view(vlp_machine *machine, void *to, const device_view *view,
 
 static void load_colours(vlp_machine *machine, vlp_stage stage, const view_list *listed,
                          const view_set_options *options, view_set *photos) {
+    vlp_run *run = machine->run;
     uint32_t *staging = take_staging(machine, photos);
-    for (int index = 0; index < photos->count; index++) {
-        const device_view *view = &photos->views[index];
-        const int channels = convert_view(machine, vlp_stage_step(stage, index, photos->count),
-                                          listed->list[index], false, photos->shrink, staging);
-        if (!channels)
+    const vlp_array *read[VIEW_LIST_MOST_READ];
+    for (int index = 0, first = 0, end = 0; index < photos->count; index++) {
+        if (index == end && vlp_machine_works(machine)) {
+            first = index;
+            end += view_list_count_to_read(run, listed, first);
+            machine->status =
+                run->host->read_photographs(run, listed->list[first].port, listed->list[first].item,
+                                            end - first, 0, VLP_CPU, read);
+        }
+        if (!vlp_machine_works(machine))
             break;
-        photos->in_colour |= channels >= 3;
+        const device_view *view = &photos->views[index];
+        photos->in_colour |= read[index - first]->shape.channels >= 3;
+        if (!convert_view(machine, stage, read[index - first], convert_colours, photos, index,
+                          staging))
+            break;
         if (options->inspect)
             options->inspect(options->context, index, view, staging);
         for (size_t pixel = 0; pixel < device_view_pixels(view); pixel++)
@@ -236,8 +242,10 @@ void view_set_load_depths(vlp_machine *machine, vlp_stage stage, const view_list
             continue;
         if (!photos->depths)
             photos->depths = vlp_machine_zeros(machine, 4 * photos->pixels);
-        if (!convert_view(machine, vlp_stage_step(stage, index, photos->count), listed->list[index],
-                          true, photos->shrink, staging))
+        const view_ref source = listed->list[index];
+        const vlp_array *depths =
+            vlp_machine_read(machine, source.port, source.item, "depth", VLP_CPU);
+        if (!convert_view(machine, stage, depths, convert_depths, photos, index, staging))
             break;
         for (size_t pixel = 0; !photos->with_depth[index] && pixel < device_view_pixels(view);
              pixel++)

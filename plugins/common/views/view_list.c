@@ -23,6 +23,20 @@ view_list view_list_of_input(vlp_machine *machine, const char *port) {
     return listed;
 }
 
+int view_list_count_to_read(vlp_run *run, const view_list *views, int first) {
+    const view_ref *list = views->list + first;
+    const int most = vlp_min(vlp_min(2 * run->threads, VIEW_LIST_MOST_READ), views->count - first);
+    double room = fmin((double)run->host->memory_left(run, VLP_CPU) / 8, 1e9);
+    int count = 1;
+    for (; count < most; count++) {
+        room -= 4.0 * list[count].camera->width * list[count].camera->height;
+        if (room < 0 || strcmp(list[count].port, list->port) != 0 ||
+            list[count].item != list->item + count)
+            break;
+    }
+    return count;
+}
+
 bool same_pose(const vlp_camera *a, const vlp_camera *b) {
     for (int index = 0; index < 9; index++)
         if (a->rotation[index] != b->rotation[index] ||

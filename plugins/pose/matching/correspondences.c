@@ -5,35 +5,16 @@
 
 #include <stdlib.h>
 
-enum { MOST_READ = 64, READ_PER_THREAD = 2 };
-
-/* How many views from `first` to read at once: enough to keep the threads busy, as long as they
- * follow one another in one input and take a small part of the memory. */
-static int views_to_read(vlp_run *run, const view_list *views, int first) {
-    const view_ref *list = views->list + first;
-    const int most =
-        vlp_min(vlp_min(READ_PER_THREAD * run->threads, MOST_READ), views->count - first);
-    double room = fmin((double)run->host->memory_left(run, VLP_CPU) / 8, 1e9);
-    int count = 1;
-    for (; count < most; count++) {
-        room -= 4.0 * list[count].camera->width * list[count].camera->height;
-        if (room < 0 || strcmp(list[count].port, list->port) != 0 ||
-            list[count].item != list->item + count)
-            break;
-    }
-    return count;
-}
-
 static void add_photographs(vlp_machine *machine, vlp_stage stage, feature_finder *finder,
                             const view_ref *list, int count) {
     vlp_run *run = machine->run;
-    const vlp_array *photographs[MOST_READ];
+    const vlp_array *photographs[VIEW_LIST_MOST_READ];
     machine->status =
         run->host->read_photographs(run, list->port, list->item, count,
                                     feature_finder_least_side(finder), VLP_CPU, photographs);
     if (!vlp_machine_works(machine))
         return;
-    feature_source sources[MOST_READ];
+    feature_source sources[VIEW_LIST_MOST_READ];
     for (int index = 0; index < count; index++) {
         const vlp_array *photograph = photographs[index];
         sources[index] = (feature_source){
@@ -62,7 +43,7 @@ correspondences find_correspondences(vlp_machine *machine, vlp_stage stage, cons
         machine, views->count, options.most_features ? options.most_features : keypoints_for(views),
         options.longest_side);
     for (int first = 0, count; first < views->count && vlp_machine_works(machine); first += count) {
-        count = views_to_read(machine->run, views, first);
+        count = view_list_count_to_read(machine->run, views, first);
         add_photographs(machine,
                         vlp_stage_part(finding, (double)first / views->count,
                                        (double)(first + count) / views->count),
