@@ -31,6 +31,20 @@ TEST(a_new_view_is_predicted_with_its_backdrop_and_its_depth) {
     AT_MOST(fmax(scene_value(scene, under_the_ball, "boxm2_num_obs_single", 0), 0), 0);
 }
 
+TEST(a_cut_out_is_opaque_within_its_outline_and_clear_beyond) {
+    const studio set = {.cut_out = true, .hidden = 255};
+    studio_write(&set, "views", 0, 4, 2);
+    program_run(LEARN("--passes 8"), backend);
+    program_run("render scene.vlp views --only 2.png --visibility v.npy --backend cpu");
+    g_auto(vlp_array) visibility = read_array("v.npy");
+    double right = 0;
+    for (int pixel = 0; pixel < STUDIO_PIXELS; pixel++)
+        right +=
+            fabs(vlp_array_get(&visibility, (size_t)pixel) -
+                 studio_is_transparent(&set, 2, pixel % STUDIO_WIDTH, pixel / STUDIO_WIDTH)) < 0.25;
+    AT_LEAST(right / STUDIO_PIXELS, 0.9);
+}
+
 static GBytes *picture_after(const char *flags) {
     program_run(LEARN("--passes 1 %s"), backend, flags);
     program_run("render scene.vlp views --only 2.png -o image.npy --backend cpu");
@@ -92,6 +106,7 @@ TEST(the_bayesian_update_has_no_quality) {
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(a_new_view_is_predicted_with_its_backdrop_and_its_depth),
+        IN_WORKSPACE(a_cut_out_is_opaque_within_its_outline_and_clear_beyond),
         IN_WORKSPACE(the_result_does_not_depend_on_the_threads),
         IN_WORKSPACE(added_photographs_keep_the_quality),
         IN_WORKSPACE(few_passes_lose_no_surface_and_a_box_drops_only_what_is_outside),
