@@ -154,17 +154,21 @@ static int count_on_canvas(const char *path, uint32_t colour) {
     return count;
 }
 
+static void assert_town_in_middle(const char *path) {
+    g_auto(vlp_array) shot = read_array(path);
+    int coloured = 0;
+    for (int index = 0; index < 100; index++) {
+        const spot middle = {620 + index % 10 * 20, 340 + index / 10 * 20};
+        coloured += colour_difference(screenshot_colour(&shot, middle), 0) > 60;
+    }
+    AT_LEAST(coloured, 70);
+}
+
 TEST(with_no_display_the_demo_saves_pictures) {
     program_says(0, "town/pictures/pair.png", "demo town --scale 0.35");
-    assert_int_equal(count_files("town/pictures"), 8);
-    /* The mesh fills the middle of its picture with the town's colours. */
-    g_auto(vlp_array) mesh = read_array("town/pictures/pair-mesh.png");
-    int coloured = 0;
-    for (int index = 0; index < 100; index++)
-        coloured += colour_difference(screenshot_colour(&mesh, (spot){620 + index % 10 * 20,
-                                                                      340 + index / 10 * 20}),
-                                      0) > 60;
-    AT_LEAST(coloured, 70);
+    assert_int_equal(count_files("town/pictures"), 9);
+    assert_town_in_middle("town/pictures/pair-mesh.png");
+    assert_town_in_middle("town/pictures/reconstruction.png");
     /* The slice goes through the houses, and not through the sky above them. */
     g_auto(vlp_array) shot = read_array("town/pictures/scene-distance.png");
     int inside = 0;

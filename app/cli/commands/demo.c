@@ -36,6 +36,7 @@ typedef struct picture {
 /* Where there is a display, the viewer opens with the first of these. */
 static const picture PICTURES[] = {
     {"scene.png", .files = {VLP_DEMO_FILES}},
+    {"reconstruction.png", {"visit1/views"}, .result = VLP_SCENE},
     {"pair.png", {"stereo/left.png", "stereo/right.png"}, .result = VLP_DISPARITY},
     {"pair-mesh.png",
      {"stereo/left.png", "stereo/right.png"},
