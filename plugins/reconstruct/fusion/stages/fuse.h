@@ -24,6 +24,7 @@ typedef struct votes {
 /* The same for a surface that is only guessed. */
 typedef struct guess_votes {
     float near, free, distance;
+    float doubt; /* the part of `free` that comes from other guesses */
     vlp_vec colour;
 } guess_votes;
 
@@ -40,6 +41,11 @@ VLP_FUNCTION float depth_noise(const fusion_constants *constants, const device_v
                                surfel piece, float range) {
     const float noise = constants->noise_pixels * range / view->optics.fx;
     return surfel_is_measured(piece) ? vlp_minf(noise, SENSOR_NOISE * range) : noise;
+}
+
+VLP_FUNCTION void add_veto(guess_votes *tally, float veto) {
+    tally->free += veto;
+    tally->doubt += veto == GUESSED_VETO ? veto : 0;
 }
 
 /* `guess` is the surface at the pixel where the cell falls, and `veto` its weight against the cell.
@@ -61,7 +67,7 @@ VLP_FUNCTION void add_guess(guess_votes *tally, const fusion_constants *constant
     const float along =
         distance / (vlp_maxf(place.edge, wanted) * vlp_clampf(8 * facing, 1.5F, BAND_CELLS));
     if (along > 1 || (distance > place.edge / 2 && place.edge > 4 * wanted)) {
-        tally->free += veto;
+        add_veto(tally, veto);
     } else if (along > -1 && place.edge <= 4 * wanted) {
         const float share = vlp_minf(2 + 2 * along, 1);
         tally->near += share;
@@ -105,7 +111,7 @@ VLP_FUNCTION void add_vote(votes *tally, guess_votes *guessed, const fusion_cons
     const float weight = vlp_minf(piece.weight, 4) * detail * detail;
     if (along > 1 || (along > 0 && distance > place.edge / 2 && place.edge > 2.2F * wanted)) {
         tally->free += weight;
-        guessed->free += veto;
+        add_veto(guessed, veto);
     } else if (along > -1 && place.edge <= 2.2F * wanted) {
         if (!is_opaque_at(memory, view, pixel[0], pixel[1]))
             return;
@@ -137,7 +143,7 @@ VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_me
     (void)y, (void)z;
     const cell_place place = memory->places[x];
     votes tally = {0, 0, 0, 0, 0, 0, 0, {0, 0, 0}};
-    guess_votes guessed = {0, 0, 0, {0, 0, 0}};
+    guess_votes guessed = {0, 0, 0, 0, {0, 0, 0}};
     const bool is_inside = vlp_bounds_hold(constants->region, place.centre);
     const bool is_reached = place.edge > 0 && vlp_bounds_hold(constants->reach, place.centre);
     for (int number = 0; is_reached && number < constants->view_count; number++)
@@ -158,10 +164,11 @@ VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_me
     }
     /* Guesses take only the cells that matched surfaces leave. */
     cell_value guess = {{0, 0, 0}, INACTIVE};
-    if (is_reached && tally.near == 0 && guessed.near == 0 && guessed.free < GUESSED_VETO)
-        guess = extended_cell(constants, memory, place);
-    else if (cell.fill < 0 || agreement < LEAST_AGREEMENT)
+    if (is_reached && (cell.fill < 0 || agreement < LEAST_AGREEMENT)) {
         guess = guessed_cell(constants, guessed, place);
+        if (guess.fill < 0 && guessed.free - guessed.doubt < GUESSED_VETO)
+            guess = extended_cell(constants, memory, place);
+    }
     if (guess.fill >= 0) {
         cell = guess;
         history.fused_fill = guess.fill;

@@ -176,7 +176,7 @@ VLP_FUNCTION void fusion_ray_gradients(const fusion_constants *constants,
     }
     /* Highlights and things that moved should not count by their square, least of all
      * where no view confirmed the depth. */
-    const float misfit = 1 + vlp_vec_dot(residual, residual) * 3;
+    const float misfit = 1 + vlp_vec_dot(residual, residual) * 2;
     const float trust = weight <= 0 && !backdrop ? 0.7F / misfit : 1 / vlp_sqrt(misfit);
     add_colour_gradients(&trace, memory, residual, backdrop ? trust * 0.2F : trust);
     const float strictness = backdrop ? HIDING_PRICE : LEAK_PRICE * (1 - openness);

@@ -5,9 +5,11 @@
 
 /* Colours this far apart do not match at all, and cost 1. */
 #define WORST_DISTANCE 30.0F
-/* What a witness charges for a point before a surface that it matched, and for a point off one
- * that it guessed. */
+/* What a witness charges for a point before a surface that it matched, behind one, and off one that
+ * it guessed. It counts half where it cannot see the point. A backdrop is
+ * often behind a matched surface, and pays nothing for that. */
 #define SEEN_THROUGH 2.0F
+#define HIDDEN 0.8F
 #define OFF_A_GUESS 0.2F
 /* The cost of a point that no witness sees, in a patterned tile and in a plain backdrop. The latter
  * matches itself anywhere, so no witness makes it cheaper than this. */
@@ -18,7 +20,7 @@
 #define UNSUPPORTED_PRICE 0.1F
 #define PLANE_PRICE 0.028F
 #define DEPTH_PRICE 0.04F
-#define NEARNESS_PRICE 0.03F
+#define NEARNESS_PRICE 0.3F
 #define MISSED_ANCHOR 2.5F
 /* The share of its range by which a plane may miss an anchor. */
 #define PLANE_TOLERANCE 0.02F
@@ -28,10 +30,11 @@ typedef struct testimony {
 } testimony;
 
 /* Adds a witness's view of the point at an inverse range. `towards` is the offset of that point
- * times `inverse`, and so stays finite for the background. Its colour costs `least` or more. */
+ * times `inverse`, and so stays finite for the background. `backdrop` is the share of the tile that
+ * is one. */
 VLP_FUNCTION void testify(testimony *total, const guess_constants *constants,
                           const guess_memory *memory, const device_view *witness, uint32_t colour,
-                          float least, vlp_vec towards, float inverse, float tolerance) {
+                          float backdrop, vlp_vec towards, float inverse, float tolerance) {
     float at[2];
     if (!view_project(witness, towards, at))
         return;
@@ -39,12 +42,14 @@ VLP_FUNCTION void testify(testimony *total, const guess_constants *constants,
     const uint32_t seen = blurred_at(constants, memory, witness, at[0], at[1]);
     if (!pixel_is_opaque(seen))
         return;
-    float cost = vlp_clampf(colour_distance(colour, seen) / WORST_DISTANCE, least, 1), weight = 1;
+    float cost = vlp_clampf(colour_distance(colour, seen) / WORST_DISTANCE,
+                            backdrop * UNSEEN_BACKDROP, 1),
+          weight = 1;
     const surfel anchor = memory->anchors[tile];
     if (anchor.weight > 0) {
         const float behind = surfel_inverse(anchor, towards) - inverse;
-        cost = behind < -tolerance ? SEEN_THROUGH : cost;
-        weight = behind > tolerance ? 0 : 1;
+        cost = behind < -tolerance ? SEEN_THROUGH : behind > tolerance ? HIDDEN : cost;
+        weight = behind > tolerance ? 0.5F * (1 - backdrop) : 1;
     } else if (memory->earlier) {
         const float behind = surfel_inverse(memory->earlier[tile], towards) - inverse;
         cost += vlp_abs(behind) > tolerance ? OFF_A_GUESS : 0;
@@ -103,13 +108,14 @@ VLP_FUNCTION void guess_costs(const guess_constants *constants, const guess_memo
         const vlp_vec shift = view_shift(&view, &witness);
         for (int label = 0; label < LABELS; label++)
             if (inverses[label] >= 0)
-                testify(&totals[label], constants, memory, &witness, colour, backdrop * unseen,
+                testify(&totals[label], constants, memory, &witness, colour, backdrop,
                         vlp_vec_advance(ray, shift, inverses[label]), inverses[label],
                         step + PLANE_TOLERANCE * inverses[label]);
     }
     for (int label = 0; label < LABELS; label++) {
+        /* Nearness counts where few witnesses see the point, since it would float before others. */
         const float inverse = inverses[label],
-                    nearness = label ? inverse / (DEPTH_LABELS * step) : 0;
+                    nearness = label ? inverse / (DEPTH_LABELS * step * totals[label].weight) : 0;
         const float cost = is_anchored
                                ? anchor_cost(label, inverse, surfel_inverse(anchor, ray), step)
                                : totals[label].cost / totals[label].weight +
