@@ -9,7 +9,7 @@
 #include <common/scene/reader.h>
 #include <common/views/loading.h>
 
-enum { USUAL_PASSES = 5, BYTES_PER_PIXEL = 80 };
+enum { BYTES_PER_PIXEL = 80 };
 /* Larger photographs are matched at half their size, and still give their colours in full. */
 enum { LONGEST_MATCHED_SIDE = 1600 };
 
@@ -101,7 +101,7 @@ vlp_status reconstruct_by_fusion(vlp_run *run, int quality) {
         return machine.status;
     const double earlier_size = earlier_cell_size(&machine);
     const fusion_settings settings = {vlp_number_or(run, "cell-size", earlier_size),
-                                      (int)vlp_number_or(run, "passes", USUAL_PASSES),
+                                      run->host->number(run, "passes"),
                                       !isnan(run->host->number(run, "box"))};
     fused_scene scene;
     fusion_run(&machine, (vlp_stage){NULL, 0.55, 0.98}, &maps, &found, settings, &scene);

@@ -16,7 +16,8 @@ enum { USUAL_CELLS = 1 << 25, MOST_CELLS = 1 << 30 };
 /* With room for fewer cells than this, all are spent on the region, and the background is small. */
 enum { ROOMY_CELLS = 1 << 21, BACKGROUND_SIDE = 96, SMALL_BACKGROUND_SIDE = 12 };
 
-enum { STEPS_A_PASS = 4 };
+enum { STEPS_A_PASS = 4, LEAST_PASSES = 4, MEASURED_PASSES = 5, MOST_PASSES = 8 };
+static const double USUAL_RAYS = 1.2e8;
 static const float COLOUR_RATE = 6;
 /* The rates fall to this share by the last pass, lest the last views count most. */
 static const float LAST_EASE = 0.1F;
@@ -228,6 +229,14 @@ static void optimise(fusion_state *work, vlp_stage stage, int passes) {
     memory->starts = NULL;
 }
 
+/* Where the pixels are many, each cell meets enough rays in fewer passes. */
+static int usual_passes(const fusion_state *work) {
+    if (work->source == &MEASURED)
+        return MEASURED_PASSES;
+    return (int)fmin(fmax(round(USUAL_RAYS / (double)work->photos->pixels), LEAST_PASSES),
+                     MOST_PASSES);
+}
+
 static void record(fusion_state *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;
     fusion_memory *memory = &work->memory;
@@ -282,6 +291,7 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
         return;
     scene->cell_size = finest_cell(&scene->plan);
     fuse(&work, vlp_stage_named(stage, "Fusing depth", 0.16, 0.3));
-    optimise(&work, vlp_stage_named(stage, "Learning appearance", 0.3, 0.98), settings.passes);
+    optimise(&work, vlp_stage_named(stage, "Learning appearance", 0.3, 0.98),
+             isnan(settings.passes) ? usual_passes(&work) : (int)settings.passes);
     record(&work, vlp_stage_named(stage, "Learning appearance", 0.98, 1));
 }

@@ -9,8 +9,8 @@
 
 typedef struct fusion_settings {
     double cell_size; /* or NaN to suit the size of the pixels */
-    int passes;
-    bool is_boxed; /* so that nothing lies beyond the region */
+    double passes;    /* or NaN to suit the number of pixels */
+    bool is_boxed;    /* so that nothing lies beyond the region */
 } fusion_settings;
 
 typedef struct fused_scene {

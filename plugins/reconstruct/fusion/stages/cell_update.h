@@ -7,7 +7,7 @@
 #define FADING 0.75F
 /* A spring of this stiffness pulls a fill back to the fused one, and no step is longer than
  * this. */
-#define STIFFNESS 0.001F
+#define STIFFNESS 0.003F
 #define LONGEST_STEP 0.25F
 
 /* Over the cells. A step is damped by the cell's history divided by the rate, and at least

@@ -12,7 +12,7 @@ enum { MOST_CROSSINGS = 32 };
 
 /* The weights, beside a colour's residual, of three faults: light that passes a surface, density
  * that hides a backdrop, and density outside a cut-out's outline. */
-#define LEAK_PRICE 0.3F
+#define LEAK_PRICE 0.5F
 #define HIDING_PRICE 0.15F
 #define OUTLINE_PRICE 0.7F
 
@@ -176,7 +176,7 @@ VLP_FUNCTION void fusion_ray_gradients(const fusion_constants *constants,
     }
     /* Highlights and things that moved should not count by their square, least of all
      * where no view confirmed the depth. */
-    const float misfit = 1 + vlp_vec_dot(residual, residual) * 2;
+    const float misfit = 1 + vlp_vec_dot(residual, residual) * (weight == 0 ? 12.0F : 2.0F);
     const float trust = weight <= 0 && !backdrop ? 0.7F / misfit : 1 / vlp_sqrt(misfit);
     add_colour_gradients(&trace, memory, residual, backdrop ? trust * 0.2F : trust);
     const float strictness = backdrop ? HIDING_PRICE : LEAK_PRICE * (1 - openness);

@@ -6,8 +6,8 @@
 /* Colours this far apart do not match at all, and cost 1. */
 #define WORST_DISTANCE 30.0F
 /* What a witness charges for a point before a surface that it matched, behind one, and off one that
- * it guessed. It counts half where it cannot see the point. A backdrop is
- * often behind a matched surface, and pays nothing for that. */
+ * it guessed. It counts half where it cannot see the point. Backdrops and the
+ * background are often behind a matched surface, and pay nothing for that. */
 #define SEEN_THROUGH 2.0F
 #define HIDDEN 0.8F
 #define OFF_A_GUESS 0.2F
@@ -49,7 +49,7 @@ VLP_FUNCTION void testify(testimony *total, const guess_constants *constants,
     if (anchor.weight > 0) {
         const float behind = surfel_inverse(anchor, towards) - inverse;
         cost = behind < -tolerance ? SEEN_THROUGH : behind > tolerance ? HIDDEN : cost;
-        weight = behind > tolerance ? 0.5F * (1 - backdrop) : 1;
+        weight = !(behind > tolerance) ? 1 : inverse > 0 ? 0.5F * (1 - backdrop) : 0;
     } else if (memory->earlier) {
         const float behind = surfel_inverse(memory->earlier[tile], towards) - inverse;
         cost += vlp_abs(behind) > tolerance ? OFF_A_GUESS : 0;
