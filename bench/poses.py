@@ -1,6 +1,6 @@
 """Poses of bare photographs beside COLMAP's, and how mapping grows with the number of views.
 
-VOXLOUPE_COLMAP names a Python that has pycolmap 4.2, and VOXLOUPE_SETS the sets to run, with commas.
+VOXLOUPE_COLMAP names a Python with pycolmap 4.2, and VOXLOUPE_SETS lists the sets to run.
 """
 
 import json
@@ -22,7 +22,10 @@ MILLIMETRES = {"fountain": 1000, "herz-jesu": 1000, "dtu9": 1, "temple": 1000}
 """In a world unit of each set whose cameras were surveyed."""
 FOLDERS = (
     *(f"views/{name}" for name in MILLIMETRES),
-    *(f"views/{name}" for name in ("fox", "sceaux", "buddha", "brighton", "fern", "room", "bonsai")),
+    *(
+        f"views/{name}"
+        for name in ("fox", "sceaux", "buddha", "brighton", "fern", "room", "bonsai")
+    ),
     *(f"change/{name}" for name in ("pots", "cantina", "lounge", "printing")),
     "photos/caliterra",
 )

@@ -21,7 +21,7 @@ static double usual_depth(const sparse_model *model) {
 }
 
 /* The origin is amid the cameras, x is to the first one's right, and points lie about 1 away. */
-static void level(sparse_model *model, const view_list *views) {
+static void level(sparse_model *model) {
     double up[3], middle[3] = {0}, turned[3];
     const double *right = NULL;
     for (int view = model->view_count - 1; view >= 0; view--)
@@ -31,7 +31,7 @@ static void level(sparse_model *model, const view_list *views) {
         }
     if (!right)
         return;
-    estimate_up(model, views, NULL, 0, up);
+    estimate_up(model, NULL, 0, up);
     similarity move = {.scale = 1 / usual_depth(model)};
     levelling_rotation(up, right, move.rotation);
     mat3_apply(move.rotation, middle, turned);
@@ -41,7 +41,7 @@ static void level(sparse_model *model, const view_list *views) {
 
 bool model_choose_frame(sparse_model *model, const view_list *views, const ground_control *control,
                         lens_freedom freedom) {
-    level(model, views);
+    level(model);
     const bool has_scale = place_by_positions(model, views, freedom);
     return (control->count && place_by_control(model, views, control, has_scale, freedom)) ||
            has_scale;

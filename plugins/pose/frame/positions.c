@@ -4,7 +4,7 @@
 #include "alignment.h"
 #include "up.h"
 
-enum { LEAST_FOR_ADJUSTING = 8, ROUNDS = 3, MOST_NAMED = 5 };
+enum { LEAST_FOR_ADJUSTING = 8, ROUNDS = 3, MOST_NAMED = 5, FIRM_POINTS = 30 };
 /* Positions give a frame if their error is below this share of their extent, and can straighten
  * the model if it is below the second. */
 static const double USABLE_SHARE = 0.6, STRAIGHTENING_SHARE = 0.15;
@@ -19,20 +19,19 @@ typedef struct placing {
     int count;
     int32_t *owners;
     point_match *fixes;
-    double stated[2]; /* the mean accuracy */
+    double stated; /* their mean accuracy on the map */
     alignment fitted;
 } placing;
 
 static void list_fixes(placing *work) {
     for (int view = 0; view < work->model->view_count; view++) {
-        const vlp_camera *camera = work->views->list[view].camera;
+        const vlp_camera *camera = work->model->views[view].given;
         if (!work->model->views[view].is_posed || camera->position_source == VLP_NO_POSITION)
             continue;
         work->is_gps = camera->position_source == VLP_GPS_POSITION;
         memcpy(work->fixes[work->count].to, camera->position, sizeof camera->position);
         work->owners[work->count++] = view;
-        for (int i = 0; i < 2; i++)
-            work->stated[i] += (camera->accuracy[i] - work->stated[i]) / work->count;
+        work->stated += (camera->accuracy[0] - work->stated) / work->count;
     }
 }
 
@@ -43,37 +42,38 @@ static bool fit(placing *work) {
                sizeof work->fixes[i].from);
     double up[3] = {0, 0, 1};
     alignment *fitted = &work->fitted;
-    if (!alignment_fit(
-            work->fixes, work->count, up,
-            fmax(work->is_gps ? LEAST_GPS_BLUNDER : 10 * LEAST_ERROR, 3 * work->stated[0]), fitted))
+    if (!alignment_fit(work->fixes, work->count, up,
+                       fmax(work->is_gps ? LEAST_GPS_BLUNDER : 10 * LEAST_ERROR, 3 * work->stated),
+                       fitted))
         return false;
     if (!work->is_gps)
         return true;
-    estimate_up(work->model, work->views, work->fixes, work->count, up);
+    estimate_up(work->model, work->fixes, work->count, up);
     fitted->move = level_fit(work->fixes, work->count, up);
     alignment_measure(work->fixes, work->count, fitted);
     return fitted->move.scale > 0 && fitted->error_across < USABLE_SHARE * fitted->extent_across &&
-           fitted->extent_across > (work->stated[0] > 0 ? work->stated[0] : USUAL_GPS_EXTENT);
+           fitted->extent_across > (work->stated > 0 ? work->stated : USUAL_GPS_EXTENT);
 }
 
 /* The errors that were found stand in for a stated accuracy that is too hopeful. */
 static bool set_priors(const placing *work) {
     const alignment *fitted = &work->fitted;
     const double errors[2] = {fitted->error_across, fitted->error_up};
-    double weights[2];
+    bool is_good[2];
     for (int i = 0; i < 2; i++)
-        weights[i] = errors[i] < STRAIGHTENING_SHARE * fitted->extent_across &&
-                             fitted->used >= LEAST_FOR_ADJUSTING
-                         ? 1 / fmax(fmax(errors[i], work->stated[i]), LEAST_ERROR)
-                         : 0;
+        is_good[i] = errors[i] < STRAIGHTENING_SHARE * fitted->extent_across &&
+                     fitted->used >= LEAST_FOR_ADJUSTING;
     for (int i = 0; i < work->count; i++) {
+        const double *stated = work->model->views[work->owners[i]].given->accuracy;
         place_prior *prior = &work->model->views[work->owners[i]].prior;
         for (int axis = 0; axis < 3; axis++) {
+            const int kind = axis / 2;
             prior->place[axis] = work->fixes[i].to[axis];
-            prior->weights[axis] = work->fixes[i].weight * weights[axis / 2];
+            prior->weights[axis] = work->fixes[i].weight * is_good[kind] /
+                                   fmax(fmax(errors[kind], stated[kind]), LEAST_ERROR);
         }
     }
-    return weights[0] > 0 || weights[1] > 0;
+    return is_good[0] || is_good[1];
 }
 
 static void report(const placing *work) {
@@ -101,6 +101,23 @@ static void report(const placing *work) {
     run->host->metric(run, "height_error_m", fitted->error_up);
 }
 
+/* Where GPS and a pose disagree, the pose is believed only if enough tracks confirm it. */
+static void drop_misplaced(placing *work) {
+    int kept = 0;
+    for (int i = 0; i < work->count; i++) {
+        const int view = work->owners[i];
+        if (work->is_gps && work->fixes[i].weight == 0 &&
+            points_of_view(work->model, view, 3) < FIRM_POINTS) {
+            model_drop_view(work->model, view);
+            work->model->views[view].omitted = OMITTED_MISPLACED;
+        } else {
+            work->fixes[kept] = work->fixes[i];
+            work->owners[kept++] = view;
+        }
+    }
+    work->count = kept;
+}
+
 static bool place(placing *work, lens_freedom freedom) {
     vlp_run *run = work->model->shop->machine->run;
     list_fixes(work);
@@ -121,6 +138,7 @@ static bool place(placing *work, lens_freedom freedom) {
         *work = again;
         model_move(work->model, &work->fitted.move);
     }
+    drop_misplaced(work);
     report(work);
     return true;
 }

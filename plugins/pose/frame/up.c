@@ -113,8 +113,7 @@ static void upright_axes(const double rotation[9], int quarter_turns, double rig
     mat3_apply_transposed(rotation, (double[3]){-sine, -cosine, 0}, up);
 }
 
-static void gather_cues(const sparse_model *model, const view_list *views, view_group posed,
-                        up_cues *cues) {
+static void gather_cues(const sparse_model *model, view_group posed, up_cues *cues) {
     generator source = {1};
     double back[3] = {0};
     cues->count = fewer(posed.count, MOST_SAMPLES);
@@ -123,7 +122,7 @@ static void gather_cues(const sparse_model *model, const view_list *views, view_
         const camera_pose *pose = &model->views[view].pose;
         const model_view *other = &model->views[posed.list[generator_below(&source, posed.count)]];
         double up[3];
-        upright_axes(pose->rotation, views->list[view].camera->quarter_turns, cues->rights[i], up);
+        upright_axes(pose->rotation, model->views[view].given->quarter_turns, cues->rights[i], up);
         add_scaled3(cues->upright, 1.0 / cues->count, up, cues->upright);
         add_scaled3(back, -1.0 / cues->count, &pose->rotation[6], back);
         add_scaled3(other->pose.centre, -1, pose->centre, cues->steps[i]);
@@ -160,11 +159,10 @@ static void search(const up_cues *cues, double up[3]) {
     }
 }
 
-void estimate_up(const sparse_model *model, const view_list *views, const point_match *fixes,
-                 int fix_count, double up[3]) {
+void estimate_up(const sparse_model *model, const point_match *fixes, int fix_count, double up[3]) {
     const int mark = model->shop->held_count;
     up_cues cues = {.has_gps = fix_count > 0, .gps = moments_of(fixes, fix_count)};
-    gather_cues(model, views, model_posed_views(model, 0), &cues);
+    gather_cues(model, model_posed_views(model, 0), &cues);
     workshop_release(model->shop, mark);
     memcpy(up, (double[3]){0, 0, 1}, 3 * sizeof *up);
     search(&cues, up);

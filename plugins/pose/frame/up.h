@@ -9,8 +9,7 @@
 #include "../model/model.h"
 
 /* `fixes` lead from views' centres to their GPS positions, and may be none. */
-void estimate_up(const sparse_model *model, const view_list *views, const point_match *fixes,
-                 int fix_count, double up[3]);
+void estimate_up(const sparse_model *model, const point_match *fixes, int fix_count, double up[3]);
 
 /* The similarity that takes `up` to z, and fits the fixes on the map and in their mean height. */
 similarity level_fit(const point_match *fixes, int count, const double up[3]);

@@ -1,5 +1,7 @@
 #include "resection.h"
 
+#include "plane.h"
+
 #include <string.h>
 
 enum {
@@ -181,30 +183,21 @@ resection resection_search(const resection_problem *problem, const vlp_camera *l
     return best;
 }
 
-/* The middle of the inliers, and the normal of their best plane. */
-static void fit_plane(const resection_problem *problem, const resection *found, double middle[3],
-                      double normal[3]) {
-    double moments[9] = {0}, mean[3] = {0}, values[3], vectors[9];
-    for (int i = 0; i < problem->count; i++) {
-        double offset[3];
-        add_scaled3(problem->seen[i].point, -1, found->pose.centre, offset);
-        if (resection_error(found, &problem->seen[i]) >= problem->tolerance * problem->tolerance)
-            continue;
-        add_scaled3(mean, 1.0 / found->inliers, offset, mean);
-        for (int row = 0; row < 3; row++)
-            add_scaled3(&moments[3 * row], offset[row] / found->inliers, offset, &moments[3 * row]);
-    }
-    for (int row = 0; row < 3; row++)
-        add_scaled3(&moments[3 * row], -mean[row], mean, &moments[3 * row]);
-    symmetric_eigen(3, moments, values, vectors);
-    memcpy(normal, vectors, 3 * sizeof *normal);
-    add_scaled3(found->pose.centre, 1, mean, middle);
+static fitted_plane plane_of_inliers(const resection_problem *problem, const resection *found) {
+    plane_sums sums = {0};
+    memcpy(sums.origin, found->pose.centre, sizeof sums.origin);
+    for (int i = 0; i < problem->count; i++)
+        if (resection_error(found, &problem->seen[i]) < problem->tolerance * problem->tolerance)
+            plane_add(&sums, problem->seen[i].point);
+    return plane_of(sums);
 }
 
 /* The camera swings about the patch's middle, to the other side of its normal. */
 resection resection_twin(const resection_problem *problem, const resection *found) {
-    double middle[3], normal[3], arm[3], axis[3], turn[3] = {0}, swing[9], swung[3];
-    fit_plane(problem, found, middle, normal);
+    const fitted_plane plane = plane_of_inliers(problem, found);
+    const double *middle = plane.middle, *normal = plane.normal;
+    double arm[3], axis[3], turn[3] = {0}, swing[9], swung[3];
+
     add_scaled3(found->pose.centre, -1, middle, arm);
     cross3(arm, normal, axis);
     const double sine = normalise3(axis);

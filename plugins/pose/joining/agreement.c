@@ -67,14 +67,9 @@ static void judge_view(const void *context, int index) {
     const int view = work->views.list[index];
     const int shortest =
         model->views[view].is_bridged ? 2 : fewer(3, model->fixed_count + model->posed_count);
-    int points = 0;
-    for (int node = model->graph.node_starts[view]; node < model->graph.node_starts[view + 1];
-         node++) {
-        const int32_t point = model->graph.nodes[node].point;
-        points += point != NONE && model->points[point].count >= shortest;
-    }
+
     work->verdicts[index] = OMISSIONS;
-    if (points < LEAST_POINTS_OF_A_VIEW * 2 / 3)
+    if (points_of_view(model, view, shortest) < LEAST_POINTS_OF_A_VIEW * 2 / 3)
         work->verdicts[index] = OMITTED_FEW_POINTS;
     else if (view_agreement(model, view, lens_of_view(model, view), &model->views[view].pose) <
              LEAST_AGREEMENT)

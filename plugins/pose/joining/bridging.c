@@ -1,6 +1,7 @@
 #include "bridging.h"
 
 #include "../geometry/motion.h"
+#include "../geometry/plane.h"
 
 enum { MOST_PAIRS = 6, MATCHES_A_PAIR = 96, MOST_TIES = MOST_PAIRS * MATCHES_A_PAIR };
 enum { LEAST_ANCHOR_MATCHES = 25, STEPS = 10 };
@@ -15,20 +16,28 @@ static const double LEAST_EVIDENCE = 10, LEAST_SHARE = 0.6;
 /* The standard deviation of the centre as a share of the depth, if errors have that of 1. */
 static const double MOST_DOUBT = 0.03;
 
+/* Another motion with this share of the evidence, and turned by more radians, leaves it open. */
+static const double RIVAL_SHARE = 0.9, SAME_TURN = 0.05;
+/* Ground is flat if its thickness is below this share of its width. Beyond the points, it is taken
+ * to stay within that thickness and this share of the depth. */
+static const double FLAT_SHARE = 0.2, GROUND_SLACK = 0.02;
+
 /* A match with a posed view. */
 typedef struct tie {
     double own[3];        /* the ray in the view's frame */
     double other[3];      /* the other view's ray in the world */
     const double *origin; /* and its centre */
-    const double *point;  /* or NULL */
-    double gain;          /* from radians to errors */
+    double point[3];
+    double slack; /* what errors along the epipolar line are divided by; 0 with no point */
+    double gain;  /* from radians to errors */
 } tie;
 
 typedef struct bridge {
     tie ties[MOST_TIES]; /* those of the anchor, the strongest pair, come first */
     int count, anchor_count;
 
-    double depth; /* of the anchor view's points */
+    double depth;        /* of the anchor view's points */
+    fitted_plane ground; /* and their plane */
 } bridge;
 
 static void add_ties(const sparse_model *model, const verified_pair *pair, int view, bridge *work) {
@@ -40,25 +49,45 @@ static void add_ties(const sparse_model *model, const verified_pair *pair, int v
         const graph_node *a = &model->graph.nodes[at[own]], *b = &model->graph.nodes[at[!own]];
         tie *added = &work->ties[work->count++];
         *added = (tie){.origin = model->views[other].pose.centre,
-                       .point = b->point == NONE ? NULL : model->points[b->point].place,
+                       .slack = b->point == NONE ? 0 : 2,
                        .gain = lens_of_view(model, view)->fx * a->weight};
+        if (b->point != NONE)
+            memcpy(added->point, model->points[b->point].place, sizeof added->point);
         ray_of_pixel(lens_of_view(model, view), a->x, a->y, added->own);
         node_ray(b, lens_of_view(model, other), &model->views[other].pose, added->other);
     }
 }
 
-static double depth_of_view(const sparse_model *model, int view) {
+static void survey_anchor(const sparse_model *model, int view, bridge *work) {
+    plane_sums sums = {0};
     double logarithms = 0;
-    int count = 0;
+    memcpy(sums.origin, model->views[view].pose.centre, sizeof sums.origin);
     for (int at = model->graph.node_starts[view]; at < model->graph.node_starts[view + 1]; at++) {
         const int32_t point = model->graph.nodes[at].point;
         if (point != NONE) {
-            logarithms +=
-                log(distance3(model->points[point].place, model->views[view].pose.centre));
-            count++;
+            logarithms += log(distance3(model->points[point].place, sums.origin));
+            plane_add(&sums, model->points[point].place);
         }
     }
-    return exp(logarithms / count);
+    work->depth = exp(logarithms / sums.count);
+    work->ground = plane_of(sums);
+}
+
+/* Gives the anchor's ties rough points on the ground. False if that is not flat. */
+static bool lay_on_ground(bridge *work) {
+    const fitted_plane *ground = &work->ground;
+    if (!(ground->thickness < FLAT_SHARE * ground->width))
+        return false;
+    for (tie *own = work->ties; own < work->ties + work->anchor_count; own++) {
+        double towards[3];
+        add_scaled3(ground->middle, -1, own->origin, towards);
+        const double reach = dot3(towards, ground->normal) / dot3(own->other, ground->normal);
+        if (own->slack > 0 || !(reach > 0 && reach < 3 * work->depth))
+            continue;
+        add_scaled3(own->origin, reach, own->other, own->point);
+        own->slack = own->gain * (ground->thickness / work->depth + GROUND_SLACK);
+    }
+    return true;
 }
 
 static void gather(const sparse_model *model, int view, bridge *work) {
@@ -73,7 +102,7 @@ static void gather(const sparse_model *model, int view, bridge *work) {
         if (!pairs++) {
 
             work->anchor_count = work->count;
-            work->depth = depth_of_view(model, other_view(pair, view));
+            survey_anchor(model, other_view(pair, view), work);
         }
     }
 }
@@ -88,13 +117,13 @@ static void tie_errors(const tie *own, const camera_pose *pose, bool uses_point,
     errors[0] = own->gain * dot3(normal, ray) /
                 sqrt(dot3(normal, normal) + dot3(other_normal, other_normal));
     errors[1] = 0;
-    if (!own->point || !uses_point)
+    if (own->slack == 0 || !uses_point)
         return;
     cross3(normal, ray, along);
     normalise3(along);
     add_scaled3(own->point, -1, pose->centre, towards);
     normalise3(towards);
-    errors[1] = dot3(towards, ray) > 0 ? own->gain * dot3(along, towards) / 2 : own->gain;
+    errors[1] = dot3(towards, ray) > 0 ? own->gain * dot3(along, towards) / own->slack : own->gain;
 }
 
 /* Moves are counted in depths. Only the anchor's ties count if `is_alone`. */
@@ -153,7 +182,7 @@ static double evidence(const bridge *work, const camera_pose *pose, double toler
     *possible = 0;
     for (int at = 0; at < work->count; at++) {
         const tie *own = &work->ties[at];
-        const double worth = own->point ? 2 : at >= work->anchor_count;
+        const double worth = own->slack > 0 ? 2 : at >= work->anchor_count;
         double errors[2];
         tie_errors(own, pose, true, errors);
         sum += worth * fmax(1 - pow(hypot(errors[0], errors[1]) / tolerance, 2), 0);
@@ -189,26 +218,38 @@ static camera_pose follow_motion(const bridge *work, camera_pose motion) {
     return best;
 }
 
+static bool find_pose(const bridge *work, camera_pose *pose) {
+    ray_match rays[MATCHES_A_PAIR];
+    for (int i = 0; i < work->anchor_count; i++) {
+        memcpy(rays[i].first, work->ties[i].other, sizeof rays[i].first);
+        memcpy(rays[i].second, work->ties[i].own, sizeof rays[i].second);
+    }
+    camera_pose motions[MOST_MOTIONS];
+    const int count = motions_of_matches(rays, work->anchor_count, motions);
+    double supports[MOST_MOTIONS] = {0}, possible = 0;
+    int best = 0;
+    for (int i = 0; i < count; i++) {
+        motions[i] = follow_motion(work, motions[i]);
+        supports[i] = evidence(work, &motions[i], TOLERANCE, &possible);
+        best = supports[i] > supports[best] ? i : best;
+    }
+    for (int i = 0; i < count; i++)
+        if (supports[i] > RIVAL_SHARE * supports[best] &&
+            rotation_angle_between(motions[i].rotation, motions[best].rotation) > SAME_TURN)
+            return false;
+    if (count)
+        *pose = motions[best];
+    return supports[best] >= fmax(LEAST_EVIDENCE, LEAST_SHARE * possible) &&
+           doubt(work, pose) < MOST_DOUBT;
+}
+
 bool bridge_view(const sparse_model *model, int view, camera_pose *pose) {
     bridge work;
     gather(model, view, &work);
     if (work.anchor_count < LEAST_ANCHOR_MATCHES || !isfinite(work.depth))
         return false;
-    ray_match rays[MATCHES_A_PAIR];
-    for (int i = 0; i < work.anchor_count; i++) {
-        memcpy(rays[i].first, work.ties[i].other, sizeof rays[i].first);
-        memcpy(rays[i].second, work.ties[i].own, sizeof rays[i].second);
-    }
-    camera_pose motions[MOST_MOTIONS];
-    const int count = motions_of_matches(rays, work.anchor_count, motions);
-    double most = 0, possible = 0;
-    for (int i = 0; i < count; i++) {
-        const camera_pose tried = follow_motion(&work, motions[i]);
-        const double support = evidence(&work, &tried, TOLERANCE, &possible);
-        if (support > most) {
-            most = support;
-            *pose = tried;
-        }
-    }
-    return most >= fmax(LEAST_EVIDENCE, LEAST_SHARE * possible) && doubt(&work, pose) < MOST_DOUBT;
+    /* A wall is flat too, and there a false pair would be believed. Flights have GPS. */
+    const bool may_be_flown = model->views[view].given->position_source == VLP_GPS_POSITION;
+    return find_pose(&work, pose) ||
+           (may_be_flown && lay_on_ground(&work) && find_pose(&work, pose));
 }

@@ -7,6 +7,8 @@ static const double SHORTEST = 0.25, LONGEST = 3, EXIF_SLACK = 0.1, MOST_K1 = 0.
 /* As shares of the side. */
 static const double NO_PARALLAX = 1e-4, MOST_PAN_PARALLAX = 0.003;
 static const double PLANE_MARGIN = 1.4;
+/* How far a receiver that stands still may wander between two photographs, in metres. */
+static const double GPS_WANDER = 8;
 
 int sample_rays(const sparse_model *model, const verified_pair *pair, const vlp_camera *first,
                 const vlp_camera *second, int most, ray_match *rays) {
@@ -75,7 +77,15 @@ static double clamped(double value, double least, double most) {
     return fmin(fmax(value, least), most);
 }
 
+static bool gps_has_moved(const vlp_camera *a, const vlp_camera *b) {
+    return a->position_source == VLP_GPS_POSITION && b->position_source == VLP_GPS_POSITION &&
+           hypot(a->position[0] - b->position[0], a->position[1] - b->position[1]) >
+               GPS_WANDER + a->accuracy[0] + b->accuracy[0];
+}
+
 pan_fit pan_of_pair(const sparse_model *model, const verified_pair *pair) {
+    if (gps_has_moved(model->views[pair->first].given, model->views[pair->second].given))
+        return (pan_fit){INFINITY, false};
     const uint32_t unknown = lens_of_view(model, pair->first)->unknown;
     pan_trial now;
     try_lens(model, pair, 0, 0, &now);

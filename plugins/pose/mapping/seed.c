@@ -103,6 +103,7 @@ static void start_pair(sparse_model *model, const verified_pair *pair, camera_po
     model_forget(model);
     model_pose_view(model, pair->first, &(camera_pose){{1, 0, 0, 0, 1, 0, 0, 0, 1}, {0}});
     model_pose_view(model, pair->second, motion);
+    model->views[pair->first].is_bridged = model->views[pair->second].is_bridged = true;
     const double tolerance = model->tolerance;
     refinement plan = {{views, 1}, MOTION_MATCHES, FREES_NOTHING, tolerance, {20, 1e-3}};
     model->tolerance = ROUGH_TOLERANCE;

@@ -39,7 +39,8 @@ sparse_model model_make(workshop *shop, const view_list *views, const correspond
     for (int i = 0; workshop_works(shop) && i < views->count; i++) {
         const vlp_camera *camera = views->list[i].camera;
         model_view *view = &model.views[i];
-        *view = (model_view){.lens = lens_for(&model, camera), .is_posed = i < fixed_count};
+        *view = (model_view){
+            .given = camera, .lens = lens_for(&model, camera), .is_posed = i < fixed_count};
         memcpy(view->pose.rotation, camera->rotation, sizeof camera->rotation);
         memcpy(view->pose.centre, camera->centre, sizeof camera->centre);
         model.lenses[view->lens].posed += view->is_posed;
@@ -112,6 +113,16 @@ void model_forget(sparse_model *model) {
     model->posed_count = 0;
     model->tolerance = FIRST_TOLERANCE;
     model->noise = FIRST_NOISE;
+}
+
+int points_of_view(const sparse_model *model, int view, int shortest) {
+    int count = 0;
+    for (int node = model->graph.node_starts[view]; node < model->graph.node_starts[view + 1];
+         node++) {
+        const int32_t point = model->graph.nodes[node].point;
+        count += point != NONE && model->points[point].count >= shortest;
+    }
+    return count;
 }
 
 void model_copy_cameras(sparse_model *to, const sparse_model *from) {

@@ -13,6 +13,7 @@ typedef enum omission {
     OMITTED_AMBIGUOUS,    /* two poses do */
     OMITTED_UNSTEADY,     /* they leave the pose loose */
     OMITTED_CONTRADICTED, /* most of its matches with posed views deny the pose */
+    OMITTED_MISPLACED,    /* few points hold it, and its GPS position denies the pose */
     OMITTED_DAMAGED,
     OMITTED_NO_FEATURES,
     OMITTED_NO_MATCHES,
@@ -28,11 +29,12 @@ typedef struct model_lens {
 } model_lens;
 
 typedef struct model_view {
+    const vlp_camera *given;
     camera_pose pose;
     place_prior prior;
     int32_t lens;
     bool is_posed;
-    bool is_bridged; /* it was posed by its pairs, and may see no point that two others do */
+    bool is_bridged; /* pairs posed it, as they do the first two; it may be in no longer track */
     omission omitted;
 } model_view;
 
@@ -115,6 +117,9 @@ void model_clear_points(sparse_model *model);
 void model_forget(sparse_model *model);
 
 bool point_is_seen_by(const sparse_model *model, int32_t point, int view);
+
+/* How many of a view's points have at least so many nodes. */
+int points_of_view(const sparse_model *model, int view, int shortest);
 
 /* Copies the views and lenses, for which `to` has room. */
 void model_copy_cameras(sparse_model *to, const sparse_model *from);

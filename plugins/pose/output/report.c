@@ -7,7 +7,8 @@ const vlp_column ERROR_COLUMNS[] = {
     {.key = "photograph", .help = "Its name", .type = VLP_COLUMN_VIEWS},
     {.key = "outcome",
      .help = "Whether it was posed, or why not",
-     .choices = "posed|few-points|no-agreement|ambiguous|unsteady|contradicted|damaged|no-features|"
+     .choices = "posed|few-points|no-agreement|ambiguous|unsteady|contradicted|misplaced|damaged|"
+                "no-features|"
                 "no-matches|elsewhere",
      .type = VLP_COLUMN_CHOICE},
     {.key = "points", .help = "How many tie points it sees"},
@@ -21,6 +22,7 @@ static const char *const REASONS[OMISSIONS] = {
     [OMITTED_AMBIGUOUS] = "two different poses fit, as with a repeated pattern",
     [OMITTED_UNSTEADY] = "the matches lie in too small or flat a patch to fix the pose",
     [OMITTED_CONTRADICTED] = "most matches deny the best pose, as with a repeated pattern",
+    [OMITTED_MISPLACED] = "few points hold the pose, and the GPS position denies it",
     [OMITTED_DAMAGED] = "the file cannot be read",
     [OMITTED_NO_FEATURES] = "there is too little detail, as in a blank or blurred picture",
     [OMITTED_NO_MATCHES] = "no other photograph shows the same",

@@ -132,11 +132,34 @@ TEST(good_positions_flatten_a_dome) {
     AT_MOST(survey_worst_error(&done, &made, false), 0.1);
 }
 
+/* Each picture covers 45 m along the strip. */
+static void fly_with_little_overlap(int view, vlp_camera *camera) {
+    camera->centre[0] = 25 + 3 * (view % 2);
+    camera->centre[1] = 27 * view - 25;
+    camera->centre[2] = 50;
+}
+
+TEST(a_strip_in_which_no_three_views_overlap_is_held_by_the_ground) {
+    g_auto(site) made = site_make((site_plan){.layout = SITE_FLIGHT,
+                                              .views = 4,
+                                              .keypoints = 600,
+                                              .noise = 0.3,
+                                              .relief = 1,
+                                              .lens = site_lens(1000, 0),
+                                              .seed = 1,
+                                              .amend = fly_with_little_overlap});
+    give_exif(&made);
+    give_positions(&made, VLP_GPS_POSITION, 0.5);
+    g_auto(survey) done = survey_site(&made, (survey_options){0});
+    assert_int_equal(done.posed_count, made.count);
+    AT_MOST(survey_worst_error(&done, &made, true), 1);
+}
+
 TEST(control_points_place_a_site_despite_a_wrong_mark_and_a_wrong_point) {
     enum { POINTS = 7, VIEWS = 18 };
     g_auto(site) made = make_site(SITE_FLIGHT, VIEWS, NULL);
     give_positions(&made, VLP_GPS_POSITION, 2);
-give_exif(&made);
+    give_exif(&made);
     double places[POINTS][3] = {{0, 5, 1},   {45, 3, 0},  {2, 55, -1},  {50, 50, 2},
                                 {24, 30, 0}, {20, 10, 0}, {900, 900, 0}};
     vlp_sighting marks[POINTS * VIEWS];
@@ -164,6 +187,7 @@ int main(void) {
         cmocka_unit_test(gps_that_is_all_noise_gives_no_scale),
         cmocka_unit_test(three_listed_positions_give_a_frame_with_any_up),
         cmocka_unit_test(good_positions_flatten_a_dome),
+        cmocka_unit_test(a_strip_in_which_no_three_views_overlap_is_held_by_the_ground),
         cmocka_unit_test(control_points_place_a_site_despite_a_wrong_mark_and_a_wrong_point)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
