@@ -2,8 +2,10 @@
 
 #include "boxm2/boxm2.h"
 #include "evidence/evidence.h"
+#include "keeping.h"
 #include "loading.h"
 #include "objects/objects.h"
+#include "shape/shape.h"
 #include "vote/vote.h"
 
 enum { MODEL_DEFAULT, MODEL_BOXM2 };
@@ -18,16 +20,23 @@ static bool wants_objects(vlp_run *run) {
 static void compare_visits(change_state *work, vlp_stage stage, const packed_scene *scene,
                            bool boxm2) {
     vlp_run *run = work->machine->run;
-    visits_load_later(work, vlp_stage_named(stage, "Casting rays", 0, 0.25), scene);
+    const bool has_shape = !boxm2 && run->host->input(run, "later");
+    visits_load_later(work, vlp_stage_named(stage, "Casting rays", 0, 0.15), scene);
+    if (has_shape)
+        visits_cast_later_scene(work, vlp_stage_named(stage, "Casting rays", 0.15, 0.25));
     visits_load_earlier(work, vlp_stage_named(stage, "Loading the earlier photographs", 0.25, 0.4),
                         scene, !boxm2 && run->host->number(run, "photographs"));
-    evidence_gather(work, vlp_stage_named(stage, "Comparing", 0.4, boxm2 ? 0.6 : 0.8),
+    evidence_gather(work, vlp_stage_named(stage, "Comparing", 0.4, boxm2 ? 0.6 : 0.7),
                     (int)vlp_number_or(run, "window", USUAL_WINDOW) / 2);
     if (boxm2)
-        boxm2_score_later_visit(work, vlp_stage_named(stage, "Comparing", 0.6, 0.8), scene);
+        boxm2_score_later_visit(work, vlp_stage_named(stage, "Comparing", 0.6, 0.7), scene);
     check_poses(work);
-    choose_voters(work, vlp_stage_named(stage, "Asking the other views", 0.8, 0.8));
+    choose_voters(work, vlp_stage_named(stage, "Comparing", 0.7, 0.7));
+    if (has_shape)
+        shape_gather(work, vlp_stage_named(stage, "Comparing shapes", 0.7, 0.8));
     vote_revise(work, vlp_stage_named(stage, "Asking the other views", 0.8, 1));
+    if (!boxm2)
+        comparison_keep(work);
 }
 
 static void write_objects(const change_state *work, vlp_stage stage) {
@@ -60,11 +69,14 @@ vlp_status change_run(vlp_run *run) {
         vlp_warn(run, "--no-ray-belief and --gate have no effect without --model boxm2");
     const double compared = !boxm2 ? 0.9 : wants_objects(run) ? 0.7 : 0.05;
     vlp_machine machine = {run, VLP_OK};
-    const packed_scene scene =
-        change_load_scene(&machine, (vlp_stage){"Loading the scene", 0, 0.05});
     change_state work = {.machine = &machine};
-    if (!boxm2 || wants_objects(run))
-        compare_visits(&work, (vlp_stage){"", 0.05, compared}, &scene, boxm2);
+    packed_scene scene = {0};
+    if (boxm2 || !comparison_recall(&work)) {
+        scene = change_load_scene(&machine, (vlp_stage){"Loading the scene", 0, 0.05}, "scene");
+        if (!boxm2 || wants_objects(run))
+            compare_visits(&work, (vlp_stage){"", 0.05, compared}, &scene, boxm2);
+    }
+    notes_report(&work.notes, run);
     if (wants_objects(run) && vlp_machine_works(&machine))
         write_objects(&work, (vlp_stage){"Finding objects", compared, compared + 0.05});
     mask_totals all = mask_begin(&machine);

@@ -9,7 +9,7 @@
 enum { LONGEST_SIDE = 1100 };
 /* The memory to plan for, with room for the other visit. Only one view's references exist at once.
  */
-enum { LATER_BYTES_PER_PIXEL = 90, REFERENCE_BYTES_PER_PIXEL = 300, EARLIER_BYTES_PER_PIXEL = 40 };
+enum { LATER_BYTES_PER_PIXEL = 110, REFERENCE_BYTES_PER_PIXEL = 300, EARLIER_BYTES_PER_PIXEL = 40 };
 /* From further round, a surface looks too different to be compared. */
 static const float MOST_EARLIER_ANGLE = 1.5F;
 
@@ -44,7 +44,9 @@ static void load(vlp_machine *machine, vlp_stage stage, const packed_scene *scen
         visit_cast(machine, vlp_stage_part(stage, 0.2, 1), scene, level, seen);
 }
 
-static void warn_of_mixed_sizes(vlp_run *run, const view_set *photos) {
+static void warn_of_mixed_sizes(change_state *work) {
+    vlp_run *run = work->machine->run;
+    const view_set *photos = &work->later.photos;
     int small = 0;
     for (int view = 0; view < photos->count; view++) {
         const vlp_optics *optics = &photos->views[view].optics;
@@ -52,10 +54,11 @@ static void warn_of_mixed_sizes(vlp_run *run, const view_set *photos) {
             2 * vlp_max(optics->width, optics->height) <= vlp_max(photos->width, photos->height);
     }
     if (small && photos->shrink > 1 && isnan(run->host->number(run, "shrink")))
-        vlp_warn(run,
-                 "%s: all photographs are used at 1/%d of their size, though %d are small already; "
-                 "bring them to one size, or set --shrink",
-                 run->host->input(run, "views")->name, photos->shrink, small);
+        note_warning(
+            &work->notes,
+            "%s: all photographs are used at 1/%d of their size, though %d are small already; "
+            "bring them to one size, or set --shrink",
+            run->host->input(run, "views")->name, photos->shrink, small);
 }
 
 void visits_load_later(change_state *work, vlp_stage stage, const packed_scene *scene) {
@@ -63,7 +66,15 @@ void visits_load_later(change_state *work, vlp_stage stage, const packed_scene *
     load(machine, stage, scene, view_list_of_input(machine, "views"), 0, &work->later);
     work->samples = visit_sample_surface(machine, &work->later);
     if (vlp_machine_works(machine))
-        warn_of_mixed_sizes(machine->run, &work->later.photos);
+        warn_of_mixed_sizes(work);
+}
+
+void visits_cast_later_scene(change_state *work, vlp_stage stage) {
+    const packed_scene scene =
+        change_load_scene(work->machine, vlp_stage_part(stage, 0, 0.2), "later");
+    visit own = {.photos = work->later.photos};
+    visit_cast(work->machine, vlp_stage_part(stage, 0.2, 1), &scene, 0, &own);
+    work->later_surface = own.predictions;
 }
 
 /* The photographs that the scene remembers. Reading one through tells whether it is intact, so only
@@ -139,12 +150,12 @@ void visits_load_earlier(change_state *work, vlp_stage stage, const packed_scene
         }
     }
     if (all.lost_count)
-        vlp_warn(run,
-                 "%d of the %d photographs that %s was made of have gone, are damaged or have "
-                 "changed; with them the result would be better",
-                 all.lost_count, all.count, run->host->input(run, "scene")->name);
+        note_warning(&work->notes,
+                     "%d of the %d photographs that %s was made of have gone, are damaged or have "
+                     "changed; with them the result would be better",
+                     all.lost_count, all.count, run->host->input(run, "scene")->name);
     if (!used.count)
         return;
     load(machine, stage, scene, used, EARLIER_LEVEL, &work->earlier);
-    visit_fill_holes(machine, vlp_stage_part(stage, 1, 1), &work->later);
+    visit_fill_holes(machine, vlp_stage_part(stage, 1, 1), &work->later, work->later_surface);
 }

@@ -8,6 +8,9 @@ static const char EARLIER[] = "scene/views";
 /* Loads the input "views", predicts its pixels from the scene, and samples each view's surface. */
 void visits_load_later(change_state *work, vlp_stage stage, const packed_scene *scene);
 
+/* Fills `later_surface` from the input "later". */
+void visits_cast_later_scene(change_state *work, vlp_stage stage);
+
 /* Fills `earlier_neighbours` from the photographs that the scene remembers, if they are `wanted`.
  * Loads and predicts only those that it chose. */
 void visits_load_earlier(change_state *work, vlp_stage stage, const packed_scene *scene,

@@ -21,7 +21,7 @@ static void mark_view_unknown(const change_state *work, const device_view *view)
     vlp_machine_release(machine, unknown);
 }
 
-static void drop_misfits(const change_state *work, float least) {
+static void drop_misfits(change_state *work, float least) {
     vlp_run *run = work->machine->run;
     int count = 0;
     for (int view = 0; view < work->later.photos.count; view++) {
@@ -30,13 +30,15 @@ static void drop_misfits(const change_state *work, float least) {
         mark_view_unknown(work, &work->later.photos.views[view]);
         work->has_no_vote[view] = true;
         if (++count <= MOST_NAMED)
-            vlp_warn(run,
-                     "%s agrees with the scene by only %.2f, and is left out: its pose is wrong, "
-                     "or nearly all of it has changed",
-                     run->host->view_name(run, "views", view), work->agreements[view]);
+            note_warning(
+                &work->notes,
+                "%s agrees with the scene by only %.2f, and is left out: its pose is wrong, "
+                "or nearly all of it has changed",
+                run->host->view_name(run, "views", view), work->agreements[view]);
     }
     if (count > MOST_NAMED)
-        vlp_warn(run, "%d more views are left out for the same reason", count - MOST_NAMED);
+        note_warning(&work->notes, "%d more views are left out for the same reason",
+                     count - MOST_NAMED);
 }
 
 void check_poses(change_state *work) {
@@ -58,7 +60,7 @@ void check_poses(change_state *work) {
         sum += isnan(agreement) ? 0 : agreement;
     }
     if (judged)
-        run->host->metric(run, "agreement", sum / judged);
+        note_metric(&work->notes, "agreement", sum / judged);
     const char *views = run->host->input(run, "views")->name,
                *scene = run->host->input(run, "scene")->name;
     if (least <= 0)
@@ -67,8 +69,8 @@ void check_poses(change_state *work) {
         work->machine->status =
             vlp_fail(run, "%s: no view looks at %s. %s", views, scene, POSE_ADVICE);
     else if (!judged)
-        vlp_warn(
-            run,
+        note_warning(
+            &work->notes,
             "%s: the views show too little of %s, or too little pattern, to check their poses. %s",
             views, scene, POSE_ADVICE);
     else if (2 * fitting < judged)
@@ -122,11 +124,12 @@ void choose_voters(change_state *work, vlp_stage stage) {
             old++;
         }
     if (old)
-        vlp_warn(run,
-                 "%s: %d of the %d photographs are those that %s was made of, and have no vote; "
-                 "choose the later ones with --only",
-                 run->host->input(run, "views")->name, old, photos->count,
-                 run->host->input(run, "scene")->name);
+        note_warning(
+            &work->notes,
+            "%s: %d of the %d photographs are those that %s was made of, and have no vote; "
+            "choose the later ones with --only",
+            run->host->input(run, "views")->name, old, photos->count,
+            run->host->input(run, "scene")->name);
     const neighbour_search wanted = {photos->views,   work->has_no_vote, photos->count,
                                      MOST_NEIGHBOURS, LEAST_ANGLE,       INFINITY};
     work->later_neighbours =

@@ -2,6 +2,8 @@
 
 static const double SMALL_PATCH = 100;
 static const float LEAST_CONFIDENCE = 0.2F;
+/* How well the outlines alone place a surface. */
+static const float UNSHAPED_PIXELS = 5;
 /* So many of the views that show an object carve its volume. */
 enum { MOST_CARVERS = 8 };
 
@@ -9,9 +11,11 @@ enum { MOST_CARVERS = 8 };
 typedef struct object {
     const change_state *work;
     const view_regions *views;
+    const pixel_arrays *all;
     region **regions; /* in order of their views */
     int count;
     change_kind kind;
+    bool has_shape; /* the scenes show its surface and the ground */
     int carvers[MOST_CARVERS], carver_count;
 } object;
 
@@ -69,19 +73,56 @@ static int outline_votes(const object *group, vlp_vec point, int ignored) {
     return balance;
 }
 
+/* The ranges at a pixel of the thing's surface, and of what the other visit has there. */
+static void ranges_at(const object *group, size_t pixel, float *surface, float *ground) {
+    const prediction ahead = group->all->predictions[pixel];
+    const float earlier = ahead.colour == GUESSED ? 0 : ahead.range,
+                later = group->all->shapes ? group->all->shapes[pixel].range : 0;
+    *surface = group->kind == ADDED ? later : earlier;
+    *ground = group->kind == ADDED ? earlier : later;
+}
+
+/* A point is outside if the views see past it. */
 static bool holds(const void *context, vlp_vec point) {
-    return outline_votes(context, point, -1) > 0;
+    const object *group = context;
+    if (outline_votes(group, point, -1) < (group->carver_count < 3))
+        return false;
+    int past = 0, hidden = 0;
+    for (int index = 0; group->has_shape && index < group->carver_count; index++) {
+        const device_view *view = &group->work->later.photos.views[group->carvers[index]];
+        const vlp_vec offset = view_offset(view, point);
+        float at[2], surface, ground;
+        if (!view_project(view, offset, at))
+            continue;
+        ranges_at(group, view_index_at(view, 0, at[0], at[1]), &surface, &ground);
+        past += surface > vlp_vec_length(offset);
+        hidden += surface > 0 && surface <= vlp_vec_length(offset);
+    }
+    return 2 * past <= hidden;
 }
 
 /* Lists the points that the other views confirm, and the ground behind them. */
-static void gather_points(const object *group, thing *made, vlp_vec *ground, surroundings *about) {
+static void gather_points(const object *group, thing *made, vlp_vec *behind, surroundings *about) {
     for (int index = 0; index < group->count; index++) {
         const region *patch = group->regions[index];
+        const device_view *view = &group->work->later.photos.views[patch->view];
         for (int point = 0; point < patch->count; point++) {
-            if (outline_votes(group, patch->points[point], patch->view) < 0)
+            const size_t pixel = view->first_pixel + (size_t)patch->pixels[point];
+            float surface, ground;
+            ranges_at(group, pixel, &surface, &ground);
+            /* The outline is wider than the thing, and takes in some ground. */
+            const bool is_ground =
+                group->has_shape &&
+                !(surface > 0 &&
+                  (ground <= 0 ||
+                   ground - surface > SIGNIFICANT_RISE * group->all->shapes[pixel].deviation));
+            if (is_ground || outline_votes(group, patch->points[point], patch->view) < 0)
                 continue;
             made->points[made->count++] = patch->points[point];
-            ground[about->ground_count++] = patch->points[point];
+            if (ground > 0)
+                behind[about->ground_count++] =
+                    vlp_vec_advance(view_centre(view),
+                                    vlp_vec_unit(view_offset(view, patch->points[point])), ground);
         }
     }
 }
@@ -124,10 +165,18 @@ static bool describe(object *group, thing *made, vlp_vec *ground) {
     if (made->confidence < least_confidence(group, &sums))
         return false;
     made->kind = group->kind = classify_change(&sums);
+    group->has_shape = has_changed_shape(&sums);
+    for (int index = 0; group->has_shape && index < group->count; index++)
+        region_place(group->regions[index],
+                     &group->work->later.photos.views[group->regions[index]->view], group->all,
+                     &sums);
     made->spacing = (float)(footprints / sums.pixels);
     made->tone =
         vlp_vec_scale(made->kind == REMOVED ? sums.expected : sums.seen, (float)(1 / sums.pixels));
-    surroundings about = {ground, 0, 2 * made->spacing, holds, group};
+    surroundings about = {ground, 0,
+                          group->has_shape ? (float)(sums.deviation / sums.shaped)
+                                           : UNSHAPED_PIXELS * made->spacing,
+                          holds, group};
     choose_carvers(group);
     gather_points(group, made, ground, &about);
     if (!made->count)
@@ -140,7 +189,15 @@ static bool describe(object *group, thing *made, vlp_vec *ground) {
 thing_list objects_find(const change_state *work, vlp_stage stage, float threshold) {
     vlp_machine *machine = work->machine;
     const view_set *photos = &work->later.photos;
-    const view_regions *views = regions_find(work, vlp_stage_part(stage, 0, 0.6), threshold);
+    const size_t pixels = photos->pixels;
+    const pixel_arrays all = {
+        vlp_machine_fetch(machine, work->probabilities, pixels * sizeof(float)),
+        vlp_machine_fetch(machine, work->supports, pixels * sizeof(view_support)),
+        vlp_machine_fetch(machine, work->later.predictions, pixels * sizeof(prediction)),
+        vlp_machine_fetch(machine, work->tones, pixels * sizeof(tone_pair)),
+        work->shapes ? vlp_machine_fetch(machine, work->shapes, pixels * sizeof(later_shape))
+                     : NULL};
+    const view_regions *views = regions_find(work, vlp_stage_part(stage, 0, 0.6), &all, threshold);
     int count = 0;
     region **regions = vlp_machine_works(machine)
                            ? groups_form(work, vlp_stage_part(stage, 0.6, 0.8), views, &count)
@@ -162,7 +219,7 @@ thing_list objects_find(const change_state *work, vlp_stage stage, float thresho
         shown = shown ? shown : vlp_machine_take(machine, (size_t)photos->count, VLP_CPU);
         if (!shown)
             break;
-        object group = {work, views, regions + first, .count = end - first};
+        object group = {work, views, &all, regions + first, .count = end - first};
         thing made = {.points = points, .views = memset(shown, 0, (size_t)photos->count)};
         if (describe(&group, &made, ground)) {
             found.list[found.count++] = made;

@@ -2,7 +2,7 @@
 
 #include <common/util/quantiles.h>
 
-enum { LEAST_PIXELS = 10, NO_REGION = -1, UNVISITED = -2, RIM = 2 };
+enum { LEAST_PIXELS = 10, NO_REGION = -1, UNVISITED = -2, RIM = 2, RANGE_SAMPLES = 256 };
 
 /* A region starts above the threshold and goes on down to this part of it, so as to be whole. */
 static const float FRINGE = 0.8F;
@@ -10,10 +10,11 @@ static const float FRINGE = 0.8F;
 /* One view's arrays, on the CPU. */
 typedef struct view_arrays {
     const device_view *view;
-    float *probabilities, *ranges;
-    view_support *supports;
-    prediction *predictions;
-    tone_pair *tones;
+    const float *probabilities;
+    const view_support *supports;
+    const prediction *predictions;
+    const tone_pair *tones;
+    const later_shape *shapes;
     int32_t *labels, *members;
 } view_arrays;
 
@@ -64,6 +65,33 @@ static void add_outline(const view_arrays *arrays, int32_t pixel, region_feature
     }
 }
 
+static void add_shape(const view_arrays *arrays, int32_t pixel, region_features *sums) {
+    const float rise = shape_rise(arrays->predictions[pixel], arrays->shapes[pixel]);
+    if (isnan(rise))
+        return;
+    sums->shaped++;
+    sums->risen += rise > SIGNIFICANT_RISE;
+    sums->sunk += rise < -SIGNIFICANT_RISE;
+    sums->rise += vlp_clampf(rise, -SIGNIFICANT_RISE, SIGNIFICANT_RISE);
+    sums->deviation += arrays->shapes[pixel].deviation;
+}
+
+static void add_pattern(const view_arrays *arrays, int32_t pixel, region_features *sums) {
+    const int x = pixel % arrays->view->optics.width, y = pixel / arrays->view->optics.width;
+    const tone_pair own = arrays->tones[pixel];
+    for (int down = 0; down < 2; down++) {
+        const int32_t next = pixel_at(arrays, x + RIM * (1 - down), y + RIM * down);
+        if (arrays->labels[next] != arrays->labels[pixel])
+            continue;
+        const tone_pair other = arrays->tones[next];
+        const float seen = tone_unpack(other.seen).x - tone_unpack(own.seen).x,
+                    expected = tone_unpack(other.expected).x - tone_unpack(own.expected).x;
+        sums->seen_steps += seen * seen;
+        sums->expected_steps += expected * expected;
+        sums->shared_steps += seen * expected;
+    }
+}
+
 static region_features sum_features(const view_arrays *arrays, int count, float threshold) {
     region_features sums = {.pixels = count};
     for (int index = 0; index < count; index++) {
@@ -76,43 +104,62 @@ static region_features sum_features(const view_arrays *arrays, int count, float 
         sums.seen = vlp_vec_add(sums.seen, tone_unpack(arrays->tones[pixel].seen));
         sums.expected = vlp_vec_add(sums.expected, tone_unpack(arrays->tones[pixel].expected));
         add_outline(arrays, pixel, &sums);
+        add_pattern(arrays, pixel, &sums);
+        if (arrays->shapes)
+            add_shape(arrays, pixel, &sums);
     }
     return sums;
 }
 
-static void place(const view_arrays *arrays, region *patch) {
-    const bool in_front = lies_in_front(&patch->sums);
+static void list_pixels(const view_arrays *arrays, region *patch) {
     const int width = arrays->view->optics.width;
     for (int index = 0; index < patch->count; index++) {
-        const int32_t pixel = arrays->members[index];
-        arrays->ranges[index] =
-            in_front ? arrays->supports[pixel].range : arrays->predictions[pixel].range;
-    }
-    sort_floats(arrays->ranges, (size_t)patch->count);
-    /* Ranges are held near their median, so that the rim and stray votes cannot stretch the region.
-     */
-    const float middle = arrays->ranges[patch->count / 2];
-    const float slack =
-        1.5F * (arrays->ranges[3 * patch->count / 4] - arrays->ranges[patch->count / 4]);
-    patch->footprint = middle / arrays->view->optics.fx;
-    for (int index = 0; index < patch->count; index++) {
-        const int32_t pixel = arrays->members[index];
-        const float range =
-            in_front ? arrays->supports[pixel].range : arrays->predictions[pixel].range;
-        const int32_t at[2] = {pixel % width, pixel / width};
+        const int32_t pixel = arrays->members[index], at[2] = {pixel % width, pixel / width};
+        patch->pixels[index] = pixel;
         for (int axis = 0; axis < 2; axis++) {
             patch->crop[axis] = index ? vlp_min(patch->crop[axis], at[axis]) : at[axis];
             patch->crop[2 + axis] = vlp_max(patch->crop[2 + axis], at[axis] + 1);
         }
-        patch->points[index] =
-            vlp_vec_advance(view_centre(arrays->view),
-                            view_direction(arrays->view, 0, pixel % width, pixel / width),
-                            vlp_clampf(range, middle - slack, middle + slack));
     }
 }
 
-static view_regions find_in_view(vlp_machine *machine, view_arrays arrays, int view,
-                                 float threshold) {
+/* 0 where the later scene was to tell, and has nothing. */
+static float range_of_change(const pixel_arrays *all, size_t pixel, change_place place) {
+    return place == ON_LATER_SURFACE    ? all->shapes[pixel].range
+           : place == WHERE_VIEWS_AGREE ? all->supports[pixel].range
+                                        : all->predictions[pixel].range;
+}
+
+void region_place(region *patch, const device_view *view, const pixel_arrays *all,
+                  const region_features *sums) {
+    const change_place place = place_of_change(sums);
+    const int wanted = vlp_min(patch->count, RANGE_SAMPLES);
+    float ranges[RANGE_SAMPLES];
+    size_t count = 0;
+    for (int64_t index = 0; index < wanted; index++) {
+        const size_t pixel =
+            view->first_pixel + (size_t)patch->pixels[index * patch->count / wanted];
+        const float range = range_of_change(all, pixel, place);
+        ranges[count++] = range > 0 ? range : all->supports[pixel].range;
+    }
+    sort_floats(ranges, count);
+    /* Ranges are held near their median, so that the rim and stray votes cannot stretch the region.
+     */
+    const float middle = ranges[count / 2],
+                slack = 1.5F * (ranges[3 * count / 4] - ranges[count / 4]);
+    patch->footprint = middle / view->optics.fx;
+    for (int index = 0; index < patch->count; index++) {
+        const int32_t pixel = patch->pixels[index];
+        const float range = range_of_change(all, view->first_pixel + (size_t)pixel, place);
+        patch->points[index] = vlp_vec_advance(
+            view_centre(view),
+            view_direction(view, 0, pixel % view->optics.width, pixel / view->optics.width),
+            range > 0 ? vlp_clampf(range, middle - slack, middle + slack) : middle);
+    }
+}
+
+static view_regions find_in_view(vlp_machine *machine, const pixel_arrays *all, view_arrays arrays,
+                                 int view, float threshold) {
     const int32_t pixels = arrays.view->optics.width * arrays.view->optics.height;
     size_t marked = 0;
     for (int32_t pixel = 0; pixel < pixels; pixel++)
@@ -121,6 +168,7 @@ static view_regions find_in_view(vlp_machine *machine, view_arrays arrays, int v
         vlp_machine_take(machine, (size_t)pixels * sizeof(int32_t), VLP_CPU),
         vlp_machine_take(machine, marked / LEAST_PIXELS * sizeof(region), VLP_CPU), 0};
     vlp_vec *points = vlp_machine_take(machine, marked * sizeof *points, VLP_CPU);
+    int32_t *listed = vlp_machine_take(machine, marked * sizeof *listed, VLP_CPU);
     if (!vlp_machine_works(machine))
         return found;
     arrays.labels = found.labels;
@@ -141,74 +189,36 @@ static view_regions find_in_view(vlp_machine *machine, view_arrays arrays, int v
         *patch = (region){.sums = sum_features(&arrays, count, threshold),
                           .view = view,
                           .count = count,
-                          .points = points};
-        place(&arrays, patch);
+                          .points = points,
+                          .pixels = listed};
+        list_pixels(&arrays, patch);
+        region_place(patch, arrays.view, all, &patch->sums);
+        listed += count;
         points += count;
     }
     return found;
 }
 
-static bool fetch(vlp_machine *machine, const device_view *view, void *to, const void *from,
-                  size_t bytes) {
-    return vlp_machine_download(machine, to, from, view->first_pixel * bytes,
-                                device_view_pixels(view) * bytes);
-}
-
-view_regions *regions_find(const change_state *work, vlp_stage stage, float threshold) {
+view_regions *regions_find(const change_state *work, vlp_stage stage, const pixel_arrays *all,
+                           float threshold) {
     vlp_machine *machine = work->machine;
     const view_set *photos = &work->later.photos;
-    const size_t pixels = (size_t)photos->width * (size_t)photos->height;
-    view_regions *all = vlp_machine_take(machine, (size_t)photos->count * sizeof *all, VLP_CPU);
-    view_arrays arrays = {
-        .probabilities = vlp_machine_take(machine, pixels * sizeof(float), VLP_CPU),
-        .ranges = vlp_machine_take(machine, pixels * sizeof(float), VLP_CPU),
-        .supports = vlp_machine_take(machine, pixels * sizeof(view_support), VLP_CPU),
-        .predictions = vlp_machine_take(machine, pixels * sizeof(prediction), VLP_CPU),
-        .tones = vlp_machine_take(machine, pixels * sizeof(tone_pair), VLP_CPU),
-        .members = vlp_machine_take(machine, pixels * sizeof(int32_t), VLP_CPU)};
+    view_regions *found = vlp_machine_take(machine, (size_t)photos->count * sizeof *found, VLP_CPU);
+    int32_t *members = vlp_machine_take(
+        machine, (size_t)photos->width * (size_t)photos->height * sizeof *members, VLP_CPU);
     for (int view = 0; view < photos->count &&
                        vlp_machine_progress(machine, vlp_stage_step(stage, view, photos->count));
          view++) {
-        arrays.view = &photos->views[view];
-        if (fetch(machine, arrays.view, arrays.probabilities, work->probabilities, sizeof(float)) &&
-            fetch(machine, arrays.view, arrays.supports, work->supports, sizeof(view_support)) &&
-            fetch(machine, arrays.view, arrays.predictions, work->later.predictions,
-                  sizeof(prediction)) &&
-            fetch(machine, arrays.view, arrays.tones, work->tones, sizeof(tone_pair)))
-            all[view] = find_in_view(machine, arrays, view, threshold);
+        const size_t first = photos->views[view].first_pixel;
+        const view_arrays arrays = {&photos->views[view],
+                                    all->probabilities + first,
+                                    all->supports + first,
+                                    all->predictions + first,
+                                    all->tones + first,
+                                    all->shapes ? all->shapes + first : NULL,
+                                    NULL,
+                                    members};
+        found[view] = find_in_view(machine, all, arrays, view, threshold);
     }
-    return all;
-}
-
-static const double CLEAR_LEAN = 0.25, LEAST_ALIKE = 0.6;
-
-static bool is_alike(const region_features *sums) {
-    return sums->alike >= LEAST_ALIKE * sums->pixels;
-}
-
-void features_add(region_features *to, const region_features *more) {
-    to->pixels += more->pixels;
-    to->excess += more->excess;
-    to->on_surface += more->on_surface;
-    to->in_front += more->in_front;
-    to->voters += more->voters;
-    to->alike += more->alike;
-    to->seen = vlp_vec_add(to->seen, more->seen);
-    to->expected = vlp_vec_add(to->expected, more->expected);
-    to->seen_outline += more->seen_outline;
-    to->expected_outline += more->expected_outline;
-}
-
-change_kind classify_change(const region_features *sums) {
-    const double newness = (sums->seen_outline - sums->expected_outline) /
-                           (sums->seen_outline + sums->expected_outline + 1e-9);
-    const double lift = (sums->in_front - sums->on_surface) / sums->pixels;
-    const double lean = newness + 1.5 * fmax(lift, 0);
-    if (fabs(lean) < CLEAR_LEAN && is_alike(sums))
-        return RECOLOURED;
-    return lean > 0 ? ADDED : REMOVED;
-}
-
-bool lies_in_front(const region_features *sums) {
-    return classify_change(sums) == ADDED && (sums->in_front > sums->on_surface || !is_alike(sums));
+    return found;
 }

@@ -14,6 +14,7 @@
     X(const device_view, views)                                                                    \
     X(const uint32_t, colours)                                                                     \
     X(prediction, predictions)                                                                     \
+    X(const prediction, others) /* or NULL */                                                      \
     X(prediction, filled)
 
 #define PREDICTION_KERNELS(X) X(prediction_cast) X(prediction_fill_holes)
@@ -21,6 +22,7 @@
 typedef struct prediction_constants {
     scene_format scene;
     int32_t level;
+    float shift[3]; /* from the origin of the scene to that of the views */
 } prediction_constants;
 
 typedef struct prediction_memory {
@@ -37,6 +39,8 @@ VLP_FUNCTION void prediction_cast(const prediction_constants *frame,
     const bool exists =
         vlp_optics_aim(&view.optics, ((float)x + 0.5F) * scale, ((float)y + 0.5F) * scale, &ray) &&
         (frame->level || pixel_is_opaque(memory->colours[view_index(&view, 0, x, y)]));
+    for (int axis = 0; axis < 3; axis++)
+        ray.origin[axis] += frame->shift[axis];
     prediction seen = {0, 0, 0};
     float visibility = 1, mean[3] = {0, 0, 0};
     vlp_walk walk;
@@ -88,7 +92,8 @@ VLP_FUNCTION int find_rim(const prediction_memory *memory, const device_view *vi
 }
 
 /* Plain surfaces leave holes in a scene. This interpolates a rough range across them, which is
- * enough to compare photographs there. */
+ * enough to compare photographs there. The later scene's range is better, and it also
+ * finds what now stands before the sky. */
 VLP_FUNCTION void prediction_fill_holes(const prediction_constants *frame,
                                         const prediction_memory *memory, int x, int y, int z) {
     (void)frame;
@@ -96,6 +101,12 @@ VLP_FUNCTION void prediction_fill_holes(const prediction_constants *frame,
     if (!view_holds(&view, 0, x, y))
         return;
     const prediction own = memory->predictions[view_index(&view, 0, x, y)];
+    const float elsewhere = memory->others ? memory->others[view_index(&view, 0, x, y)].range : 0;
+    if (own.range <= 0 && elsewhere > 0) {
+        const prediction borrowed = {elsewhere, 0, GUESSED};
+        memory->filled[view_index(&view, 0, x, y)] = borrowed;
+        return;
+    }
     float nearness = 0, total = 0;
     int spans = 0;
     for (int line = 0;

@@ -12,8 +12,8 @@ static void convert_densities(const scene_block *block, size_t first, size_t cou
     }
 }
 
-packed_scene change_load_scene(vlp_machine *machine, vlp_stage stage) {
-    scene_packer packer = scene_packer_open(machine, "scene");
+packed_scene change_load_scene(vlp_machine *machine, vlp_stage stage, const char *port) {
+    scene_packer packer = scene_packer_open(machine, port);
     const scene_reader *source = &packer.source;
     if (!source->appearance || !source->count) {
         machine->status =

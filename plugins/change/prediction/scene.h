@@ -1,4 +1,4 @@
-/* Brings the input "scene" to the run's backend, whole, and leaves it there for later runs. */
+/* Brings a scene input to the run's backend, whole, and leaves it there for later runs. */
 #pragma once
 
 #include "cells.h"
@@ -16,4 +16,4 @@ typedef struct packed_scene {
     .grids = (scene)->grids, .trees = (scene)->trees, .densities = (scene)->densities,             \
     .records = (scene)->records
 
-packed_scene change_load_scene(vlp_machine *machine, vlp_stage stage);
+packed_scene change_load_scene(vlp_machine *machine, vlp_stage stage, const char *port);

@@ -8,20 +8,26 @@ void visit_cast(vlp_machine *machine, vlp_stage stage, const packed_scene *scene
     const view_set *photos = &seen->photos;
     seen->predictions = vlp_machine_take(
         machine, view_set_level_size(photos, level) * sizeof(prediction), machine->run->backend);
-    const prediction_constants frame = {scene->format, level};
+    const prediction_constants frame = {scene->format,
+                                        level,
+                                        {(float)(photos->origin[0] - scene->origin[0]),
+                                         (float)(photos->origin[1] - scene->origin[1]),
+                                         (float)(photos->origin[2] - scene->origin[2])}};
     const prediction_memory memory = {SCENE_MEMORY(scene), .views = photos->device_views,
                                       .colours = photos->colours, .predictions = seen->predictions};
     vlp_machine_launch(machine, stage, &prediction_cast_kernel, &frame, &memory,
                        view_set_extent(photos, level));
 }
 
-void visit_fill_holes(vlp_machine *machine, vlp_stage stage, visit *seen) {
+void visit_fill_holes(vlp_machine *machine, vlp_stage stage, visit *seen,
+                      const prediction *others) {
     const view_set *photos = &seen->photos;
     const prediction_constants frame = {0};
     const prediction_memory memory = {
         .views = photos->device_views,
         .colours = photos->colours,
         .predictions = seen->predictions,
+        .others = others,
         .filled =
             vlp_machine_take(machine, photos->pixels * sizeof(prediction), machine->run->backend)};
     vlp_machine_launch(machine, stage, &prediction_fill_holes_kernel, &frame, &memory,

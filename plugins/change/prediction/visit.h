@@ -14,8 +14,9 @@ typedef struct visit {
 void visit_cast(vlp_machine *machine, vlp_stage stage, const packed_scene *scene, int level,
                 visit *seen);
 
-/* Guesses the ranges in the holes of a visit that was cast at level 0. */
-void visit_fill_holes(vlp_machine *machine, vlp_stage stage, visit *seen);
+/* Guesses the ranges in the holes of a visit that was cast at level 0. `others` are another
+ * scene's predictions for it, or NULL. */
+void visit_fill_holes(vlp_machine *machine, vlp_stage stage, visit *seen, const prediction *others);
 
 enum { SAMPLE_SIDE = 12, SAMPLE_POINTS = SAMPLE_SIDE * SAMPLE_SIDE };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../prediction/visit.h"
+#include "notes.h"
 #include "pixel_result.h"
 
 typedef struct change_state {
@@ -17,6 +18,10 @@ typedef struct change_state {
     tone_pair *tones;
     float *probabilities; /* of change: by each view alone, until the vote revises them */
     view_support *supports;
+    prediction *later_surface; /* what the input "later" predicts, or NULL without it */
+    later_shape *shapes;       /* or NULL, likewise */
+
+    run_notes notes;
 } change_state;
 
 /* Whether a later view can be compared in colour. */

@@ -18,6 +18,23 @@ typedef struct view_support {
     float range;                /* along the ray, of the place in front with the most support */
 } view_support;
 
+/* Where the later visit's own scene puts a pixel's surface. */
+typedef struct later_shape {
+    float range;     /* or 0 if it has none */
+    float deviation; /* of its difference from the earlier range, where nothing has changed */
+} later_shape;
+
+/* So many deviations are the level of detection. Reconstructions have longer tails than a normal
+ * distribution. */
+#define SIGNIFICANT_RISE 3.0F
+
+/* By how many deviations the surface has come nearer. Unknown unless both scenes have one. */
+VLP_FUNCTION float shape_rise(prediction earlier, later_shape later) {
+    return earlier.range > 0 && earlier.colour != GUESSED && later.range > 0
+               ? (earlier.range - later.range) / later.deviation
+               : VLP_UNKNOWN;
+}
+
 /* Colours as they are compared: in logarithms, where a change of exposure is a shift. A tone's x is
  * its lightness, y is red against green, and z is yellow against blue. */
 /* Added before the logarithm, which would otherwise magnify the noise in dark pixels. */
@@ -43,6 +60,10 @@ VLP_FUNCTION vlp_vec tone_to_rgb(vlp_vec tone) {
                       vlp_clampf(vlp_exp(tone.x - 0.8165F * tone.z) - TONE_FLOOR, 0, 1));
 }
 
+/* A spare bit of the seen tone, set where the shape has changed. Such a thing may have no outline
+ * in colour. */
+#define NEW_SHAPE (1U << 30)
+
 VLP_FUNCTION uint32_t tone_field(float value) {
     return (uint32_t)vlp_clampf(value * TONE_STEPS + 512.5F, 0, 1023);
 }
@@ -54,7 +75,7 @@ VLP_FUNCTION uint32_t tone_pack(vlp_vec tone) {
 VLP_FUNCTION vlp_vec tone_unpack(uint32_t packed) {
     return vlp_vec_scale(vlp_vec_of((float)((int)(packed & 1023) - 512),
                                     (float)((int)(packed >> 10 & 1023) - 512),
-                                    (float)((int)(packed >> 20) - 512)),
+                                    (float)((int)(packed >> 20 & 1023) - 512)),
                          1 / TONE_STEPS);
 }
 

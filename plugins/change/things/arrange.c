@@ -5,7 +5,7 @@
 #include <common/util/quantiles.h>
 
 /* How far the two halves of a move may differ: in the logarithm of a side, and in tone_contrast. */
-static const float MOST_STRETCH = 0.3F, MOST_CONTRAST = 0.08F;
+static const float MOST_STRETCH = 0.2F, MOST_CONTRAST = 0.08F;
 
 static int compare_confidence(const void *left, const void *right) {
     const thing *a = left, *b = right;

@@ -22,7 +22,8 @@ VLP_FUNCTION void vote_smooth(const vote_constants *frame, const vote_memory *me
         const uint32_t other = view_index(&view, 0, column, row);
         const tone_pair pair = memory->tones[other];
         const float edge = 1 + 8 * tone_contrast(seen, tone_unpack(pair.seen)) +
-                           8 * tone_contrast(expected, tone_unpack(pair.expected));
+                           8 * tone_contrast(expected, tone_unpack(pair.expected)) +
+                           ((pair.seen ^ memory->tones[pixel].seen) & NEW_SHAPE ? 2.0F : 0);
         const float value = memory->source[other];
         /* A scene is at its worst where it ends, so the unknown counts against a change. */
         const float weight = vlp_is_unknown(value) ? 0.5F : 1 / (edge * edge);
