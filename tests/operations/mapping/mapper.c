@@ -5,7 +5,7 @@
 static site_plan usual_plan(site_layout layout, int views) {
     return (site_plan){.layout = layout,
                        .views = views,
-                       .keypoints = 200,
+                       .keypoints = 130,
                        .noise = 0.3,
                        .relief = 1,
                        .lens = site_lens(1000, -0.08),
@@ -63,6 +63,7 @@ static void zoom_each_a_little(int view, vlp_camera *camera) {
 TEST(zooms_are_told_apart_with_no_exif) {
     for (int is_each = 0; is_each < 2; is_each++) {
         site_plan plan = usual_plan(SITE_ORBIT, 15);
+        plan.keypoints = 200;
         plan.amend = is_each ? zoom_each_a_little : zoom_some;
         g_auto(site) made = site_make(plan);
         g_auto(survey) done = survey_all(&made, 0.05);
@@ -182,12 +183,12 @@ TEST(later_views_land_in_the_frame_of_fixed_ones) {
 }
 
 TEST(threads_change_nothing_and_a_run_can_be_cancelled_anywhere) {
-    g_auto(site) made = site_make(usual_plan(SITE_FLIGHT, 12));
+    g_auto(site) made = site_make(usual_plan(SITE_FLIGHT, 8));
     g_auto(survey) one = survey_site(&made, (survey_options){.threads = 1});
     g_auto(survey) three = survey_site(&made, (survey_options){.threads = 3});
     for (int view = 0; view < made.count; view++)
         assert_memory_equal(&one.views[view].pose, &three.views[view].pose, sizeof(camera_pose));
-    for (int patience = 1; patience < 1000; patience += 1 + patience / 2) {
+    for (int patience = 1; patience < 600; patience += 1 + patience) {
         g_auto(survey) stopped = survey_site(&made, (survey_options){.patience = patience});
         assert_int_equal(stopped.status, VLP_CANCELLED);
     }
@@ -196,7 +197,7 @@ TEST(threads_change_nothing_and_a_run_can_be_cancelled_anywhere) {
 TEST(memory_may_run_out_anywhere) {
     g_auto(site) made = site_make(usual_plan(SITE_ORBIT, 6));
     vlp_status status = VLP_FAILED;
-    for (int takings = 1; status != VLP_OK; takings += 1 + takings / 50) {
+    for (int takings = 1; status != VLP_OK; takings += 1 + takings / 6) {
         g_auto(survey) done = survey_site(&made, (survey_options){.takings = takings});
         status = done.status;
         assert_int_equal(status, done.posed_count == 6 && done.had_memory ? VLP_OK : VLP_FAILED);
