@@ -4,7 +4,8 @@ voxloupe_add_plugin(reconstruct plugin.c depth.c reconstruct.c by_fusion.c scene
                     fusion/layout.c fusion/merge.c fusion/surface_samples.c
                     guess/guess.c guess/planes.c
                     inputs/depth_unit.c inputs/photographs.c
-                    matching/alignment.c matching/matching.c matching/partners.c
+                    matching/alignment.c matching/completion.c matching/ground.c
+                    matching/matching.c matching/partners.c
                     radiance/blocks.c radiance/field.c radiance/learning.c
                     radiance/output.c radiance/radiance.c radiance/start.c
                     setting/background.c setting/exposures.c

@@ -6,8 +6,9 @@
 enum { POSE = 6, SLOTS = 1 + TRACKED_PARTNERS, BLOCK = POSE * SLOTS };
 enum { VIEW_TRACKS = TRACK_SIDE * TRACK_SIDE, REWEIGHTINGS = 2, SOLVER_STEPS = 40 };
 
-/* How far a given pose is expected to be off, in pixels. */
-#define POSE_DEVIATION 1.5F
+/* Holds a pose to the given one, in pixels. It is less than poses are off, since the errors of
+ * sightings are not independent, and would else bend the scene. */
+#define POSE_DEVIATION 0.5F
 /* Sightings that miss by this many deviations count half. */
 #define OUTLIER 2.5F
 /* Poses stay as they are unless the tracks' loss falls below this share. */

@@ -1,60 +1,18 @@
 #include "matching.h"
 
 #include "alignment.h"
-#include "kernels.h"
+#include "completion.h"
 #include "partners.h"
 
-enum { MOST_LEVELS = 12, COARSEST_SIDE = 64, SHORTEST_SIDE = 8, SEARCH_ROUNDS = 4 };
+enum { COARSEST_SIDE = 64, SHORTEST_SIDE = 8, SEARCH_ROUNDS = 4, ALIGNMENTS = 2 };
 /* A faint pattern at the finest level may take its plane from this many levels above. */
 enum { FALLBACK_LEVELS = 2 };
-enum { COMPLETION_ROUNDS = 2 };
-/* Pictures below this size get smaller tiles, or a strip of sky would fill none. */
-enum { SMALL_SIDE = 480 };
+/* Smaller pictures have too few windows to correct a pose by. */
+enum { ALIGNED_PIXELS = 4000 };
 /* A mask has at most this many tiles along a picture, since each of them visits every view. */
 enum { MASK_TILES = 40 };
 /* A warning is due if a smaller share of the pixels is confirmed. */
 static const double LEAST_AGREEMENT = 0.08;
-
-typedef struct matcher {
-    vlp_machine *machine;
-    const view_set *photos;
-    matching_constants constants;
-    matching_memory memory;
-    uint32_t *quads[MOST_LEVELS]; /* the grey pyramid */
-    partner_list *partners;       /* on the CPU */
-    device_view *aligned;         /* on the CPU; `memory.views` has a copy once they have moved */
-} matcher;
-
-static void *take_level(const matcher *work, int level, size_t element_bytes) {
-    return vlp_machine_take(work->machine, view_set_level_size(work->photos, level) * element_bytes,
-                            work->machine->run->backend);
-}
-
-static void launch_at(const matcher *work, vlp_stage stage, const vlp_kernel *kernel, int level) {
-    vlp_machine_launch(work->machine, stage, kernel, &work->constants, &work->memory,
-                       view_set_extent(work->photos, level));
-}
-
-static void launch(const matcher *work, vlp_stage stage, const vlp_kernel *kernel) {
-    launch_at(work, stage, kernel, work->constants.level);
-}
-
-/* Launches a kernel that reads the current surfels as its `source`, and writes to `result`. */
-static void derive_into(const matcher *work, vlp_stage stage, const vlp_kernel *kernel,
-                        surfel *result) {
-    matcher next = *work;
-    next.memory.source = work->memory.surfels;
-    next.memory.surfels = result;
-    launch(&next, stage, kernel);
-}
-
-/* The same, into new memory that takes the place of `*surfels`. */
-static void replace(matcher *work, vlp_stage stage, const vlp_kernel *kernel, surfel **surfels) {
-    surfel *result = take_level(work, work->constants.level, sizeof(surfel));
-    derive_into(work, stage, kernel, result);
-    vlp_machine_release(work->machine, *surfels);
-    *surfels = result;
-}
 
 static int shortest_side(const view_set *photos) {
     int shortest = photos->width;
@@ -139,9 +97,7 @@ static void search_coarsest_level(matcher *work, vlp_stage stage) {
     choose_partners(work, before, NULL, partners);
     require_partners(work, partners);
     iterate(work, stage, SEARCH_ROUNDS);
-    /* It starts as zeros, since the gaps between views are downloaded and counted too. */
-    surfel *checked = vlp_machine_zeros(machine, bytes);
-    derive_into(work, after, &matching_check_kernel, checked);
+    surfel *checked = check_surfels(work, after);
     if (vlp_machine_download(machine, found, checked, 0, bytes)) {
         warn_if_few_agree(work, found);
         choose_partners(work, after, found, partners);
@@ -156,14 +112,15 @@ static bool align(matcher *work, vlp_stage stage) {
     const view_set *photos = work->photos;
     const size_t bytes = (size_t)photos->count * TRACK_SIDE * TRACK_SIDE * sizeof(track);
     const size_t view_bytes = (size_t)photos->count * sizeof(device_view);
+    if (view_set_level_size(photos, work->constants.level) < (size_t)photos->count * ALIGNED_PIXELS)
+        return false;
     work->memory.tracks = vlp_machine_zeros(machine, bytes);
     vlp_machine_launch(machine, stage, &matching_track_kernel, &work->constants, &work->memory,
                        (vlp_extent){TRACK_SIDE, TRACK_SIDE, photos->count});
     const track *tracks = vlp_machine_fetch(machine, work->memory.tracks, bytes);
     const bool moved = tracks && alignment_improve(machine, vlp_stage_part(stage, 1, 1), photos,
                                                    work->partners, tracks, work->aligned);
-    if (tracks != work->memory.tracks)
-        vlp_machine_release(machine, tracks);
+    release_fetched(work, tracks, work->memory.tracks);
     vlp_machine_release(machine, work->memory.tracks);
     work->memory.tracks = NULL;
     if (moved) {
@@ -178,103 +135,31 @@ static bool align(matcher *work, vlp_stage stage) {
  * level. In the others, pixels that still match poorly also pay for contradicting their partners'
  * planes. */
 static void improve(matcher *work, vlp_stage stage, int consistent_rounds) {
-    iterate(work, vlp_stage_step(stage, 0, 2), 1);
+    iterate(work, vlp_stage_part(stage, 0, 0.4), 1);
+    if (work->constants.level == work->constants.spot_level)
+        completion_restart(work, vlp_stage_part(stage, 0.4, 0.5));
     matcher consistent = *work;
     consistent.constants.settled = GOOD_COST / 2;
     consistent.constants.strictness = 0.4F;
-    iterate(&consistent, vlp_stage_step(stage, 1, 2), consistent_rounds);
+    iterate(&consistent, vlp_stage_part(stage, 0.5, 1), consistent_rounds);
     work->constants.round = consistent.constants.round;
 }
 
-static void clear_backdrop(matcher *work, vlp_stage stage) {
-    matching_memory *memory = &work->memory;
-    const vlp_stage before = vlp_stage_part(stage, 0, 0);
-    const int level = vlp_max(work->photos->width, work->photos->height) < SMALL_SIDE ? 3 : 4;
-    work->constants.tile_level = level;
-    memory->pixels = work->photos->colours;
-    memory->tiles = take_level(work, level, sizeof(uint32_t));
-    memory->backdrops = take_level(work, level, sizeof(uint32_t));
-    launch_at(work, before, &matching_find_plain_kernel, level);
-    launch_at(work, before, &matching_keep_open_kernel, level);
-    uint32_t *open = memory->backdrops;
-    memory->backdrops = memory->tiles;
-    memory->tiles = open;
-    launch_at(work, before, &matching_spread_plain_kernel, level);
-    surfel *filtered = take_level(work, work->constants.level, sizeof(surfel));
-    derive_into(work, stage, &matching_filter_kernel, filtered);
-    memory->surfels = filtered;
-    vlp_machine_release(work->machine, memory->tiles);
-    vlp_machine_release(work->machine, memory->backdrops);
-    memory->tiles = memory->backdrops = NULL;
-}
-
-/* People tilt a camera but hold it level, so gravity is square to the rows of most pictures. Where
- * that leaves a choice, it runs down their columns. */
-static vlp_vec guess_down(const view_set *photos) {
-    const float slack = 0.003F * (float)photos->count;
-    vlp_vec rows[3] = {{slack, 0, 0}, {0, slack, 0}, {0, 0, slack}}, down = {0, 0, 0};
-    for (const device_view *view = photos->views; view < photos->views + photos->count; view++) {
-        const float *rotation = view->optics.rotation;
-        for (int row = 0; row < 3; row++)
-            rows[row] = vlp_vec_advance(rows[row], vlp_vec_load(rotation), rotation[row]);
-        down = vlp_vec_add(down, vlp_vec_load(rotation + 3));
+/* Releases what only matching needs, and goes back to the given poses. */
+static void finish(matcher *work, vlp_stage stage, int coarsest) {
+    for (int level = 0; level <= coarsest; level++)
+        vlp_machine_release(work->machine, work->quads[level]);
+    vlp_machine_release(work->machine, work->memory.partners);
+    vlp_machine_release(work->machine, work->partners);
+    vlp_machine_release(work->machine, work->aligned);
+    if (work->memory.views != work->photos->device_views) {
+        work->memory.given_views = work->photos->device_views;
+        launch(work, vlp_stage_part(stage, 1, 1), &matching_turn_back_kernel);
+        vlp_machine_release(work->machine, work->memory.views);
+        work->memory.views = work->photos->device_views;
     }
-    return vlp_vec_unit(solve_rows(rows, down));
-}
-
-/* Completes the surfels from the planes about them and from the other views. It releases
- * `confirmed` and `spotted`, which are the checked surfels of the finest level and of the spots'
- * level. */
-static void complete(matcher *work, vlp_stage stage, surfel *spotted) {
-    const int level = work->constants.spot_level;
-    const vlp_stage before = vlp_stage_part(stage, 0, 0);
-    matcher small = *work;
-    matching_memory *memory = &small.memory;
-    memory->source = work->memory.surfels;
-    small.constants.down = guess_down(work->photos);
-    memory->quads = work->quads[level];
-    memory->surfels = spotted;
-    memory->spots = take_level(work, level, sizeof(spot));
-    memory->flagged = take_level(work, level, sizeof(spot));
-    launch_at(&small, before, &matching_tint_spots_kernel, level);
-    launch_at(&small, before, &matching_seed_spots_kernel, level);
-    vlp_machine_release(work->machine, memory->spots);
-    vlp_machine_release(work->machine, memory->confirmed);
-    memory->spots = memory->flagged;
-    memory->confirmed = work->memory.confirmed = NULL;
-    small.constants.level = level;
-    for (int round = 0; round < COMPLETION_ROUNDS; round++) {
-        const vlp_stage part = vlp_stage_step(stage, round, COMPLETION_ROUNDS + 1);
-        replace(&small, vlp_stage_step(part, 0, 2), &matching_fit_prior_kernel, &memory->surfels);
-        replace(&small, vlp_stage_step(part, 1, 2), &matching_vote_kernel, &memory->surfels);
-    }
-    small.constants.level = work->constants.level;
-    memory->source = memory->surfels;
-    memory->surfels = work->memory.surfels;
-    launch(&small, vlp_stage_step(stage, COMPLETION_ROUNDS, COMPLETION_ROUNDS + 1),
-           &matching_fill_kernel);
-    vlp_machine_release(work->machine, memory->source);
-    vlp_machine_release(work->machine, memory->spots);
-}
-
-/* Sweeps for coarse depth with windows of `window_level`, and leaves it in `memory.coarse`. */
-static void find_coarse_depth(matcher *work, vlp_stage stage, int window_level) {
-    matching_memory *memory = &work->memory;
-    const int level = window_level + TILE_STEP;
-    work->constants.window_level = window_level;
-    memory->quads = work->quads[window_level];
-    memory->scores = take_level(work, level, SWEPT_PLANES * sizeof(float));
-    memory->coarse = take_level(work, level, sizeof(float));
-    memory->source = memory->surfels;
-    launch_at(work, vlp_stage_part(stage, 0, 0.6), &matching_sweep_kernel, level);
-    launch_at(work, vlp_stage_part(stage, 0.6, 0.7), &matching_choose_plane_kernel, level);
-    vlp_machine_release(work->machine, memory->scores);
-    memory->scores = memory->coarse;
-    memory->coarse = take_level(work, level, sizeof(float));
-    launch_at(work, vlp_stage_part(stage, 0.7, 0.7), &matching_check_coarse_kernel, level);
-    vlp_machine_release(work->machine, memory->scores);
-    memory->scores = NULL;
-    memory->source = NULL;
+    work->memory.quads = NULL;
+    work->memory.partners = NULL;
 }
 
 static void match(matcher *work, vlp_stage stage, int finest) {
@@ -287,10 +172,10 @@ static void match(matcher *work, vlp_stage stage, int finest) {
         return;
     memcpy(work->aligned, work->photos->views, count * sizeof *work->aligned);
     work->constants.spot_level = vlp_max(coarsest - 1, finest);
-    surfel *spotted = take_level(work, work->constants.spot_level, sizeof(surfel));
+    surfel *spotted = NULL;
     double done = 0;
     for (int level = coarsest; level >= finest; level--) {
-        const double until = 0.93 * pow(0.4, level - finest);
+        const double until = 0.88 * pow(0.4, level - finest);
         vlp_stage part = vlp_stage_part(stage, done, until);
         done = until;
         work->constants.level = level;
@@ -300,39 +185,19 @@ static void match(matcher *work, vlp_stage stage, int finest) {
         if (level == coarsest) {
             search_coarsest_level(work, vlp_stage_step(part, 0, 2));
             part = vlp_stage_step(part, 1, 2);
-        } else {
-            for (int pass = 0; pass < 2 && align(work, vlp_stage_part(part, 0, 0)); pass++)
-                continue;
         }
+        for (int pass = 0; pass < ALIGNMENTS && (level < coarsest || level == finest); pass++)
+            if (!align(work, vlp_stage_part(part, 0, 0)))
+                break;
         improve(work, vlp_stage_part(part, 0, 0.9), level == finest ? 1 : 2);
         if (level == work->constants.spot_level)
-            derive_into(work, vlp_stage_part(part, 0.9, 0.9), &matching_check_kernel, spotted);
+            spotted = check_surfels(work, vlp_stage_part(part, 0.9, 0.9));
         if (level <= finest + FALLBACK_LEVELS)
             replace(work, vlp_stage_part(part, 0.9, 1), &matching_check_kernel,
                     &work->memory.confirmed);
     }
-    vlp_machine_release(work->machine, work->memory.surfels);
-    work->memory.surfels = work->memory.confirmed;
-    const vlp_stage rest = vlp_stage_part(stage, done, 1);
-    clear_backdrop(work, vlp_stage_part(rest, 0, 0.2));
-    find_coarse_depth(work, vlp_stage_part(rest, 0.2, 0.4), vlp_max(coarsest - 1, 0));
-    complete(work, vlp_stage_part(rest, 0.4, 0.95), spotted);
-    launch(work, vlp_stage_part(rest, 0.95, 1), &matching_fill_coarse_kernel);
-    vlp_machine_release(work->machine, work->memory.coarse);
-    work->memory.coarse = NULL;
-    for (int level = 0; level <= coarsest; level++)
-        vlp_machine_release(work->machine, work->quads[level]);
-    vlp_machine_release(work->machine, work->memory.partners);
-    vlp_machine_release(work->machine, work->partners);
-    vlp_machine_release(work->machine, work->aligned);
-    if (work->memory.views != work->photos->device_views) {
-        work->memory.given_views = work->photos->device_views;
-        launch(work, vlp_stage_part(rest, 1, 1), &matching_turn_back_kernel);
-        vlp_machine_release(work->machine, work->memory.views);
-        work->memory.views = work->photos->device_views;
-    }
-    work->memory.quads = NULL;
-    work->memory.partners = NULL;
+    completion_finish(work, vlp_stage_part(stage, done, 1), spotted, vlp_max(coarsest - 1, 0));
+    finish(work, stage, coarsest);
 }
 
 /* Takes the surfels from transparent pixels, and marks those that lie outside an outline. */
@@ -343,7 +208,6 @@ static void apply_masks(matcher *work, vlp_stage stage) {
            shortest_side(photos) >> (level + 1) > 0)
         level++;
     work->constants.tile_level = level;
-    work->memory.pixels = photos->colours;
     work->memory.counts =
         vlp_machine_zeros(work->machine, view_set_level_size(photos, level) * sizeof(point_count));
     launch_at(work, stage, &matching_count_hidden_kernel, level - MASK_SAMPLING);
@@ -357,6 +221,7 @@ depth_maps matching_run(vlp_machine *machine, vlp_stage stage, const view_set *p
     work.constants = (matching_constants){.region = region,
                                           .view_count = photos->count,
                                           .masked = photos->opaque_pixels < photos->pixels};
+    work.memory.colours = photos->colours;
     const int level = photos->depths ? 0 : vlp_max(finest, 0);
     if (photos->depth_count == photos->count)
         work.memory.surfels =

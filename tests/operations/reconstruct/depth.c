@@ -66,6 +66,58 @@ TEST(lenses_need_no_undistortion) {
     }
 }
 
+typedef bool hit_test(const studio_hit *hit);
+
+static bool is_on_wall(const studio_hit *hit) {
+    return hit->on_wall;
+}
+
+static bool is_on_pole(const studio_hit *hit) {
+    return hit->point[2] > 0.3 &&
+           hypot(hit->point[0] - STUDIO_MOTE[0], hit->point[1] - STUDIO_MOTE[1]) < 0.1;
+}
+
+static bool is_backdrop(const studio_hit *hit) {
+    return isnan(hit->depth);
+}
+
+/* Of the pixels that pass, the share whose depth is within 3%, or unknown where there is none. */
+static double share_right(const studio *set, hit_test *passes) {
+    g_auto(vlp_array) depth = read_array("depth/2.npy");
+    double all = 0, right = 0;
+    for (int pixel = 0; pixel < STUDIO_PIXELS; pixel++) {
+        const int row = pixel / STUDIO_WIDTH;
+        const studio_hit hit = studio_see(set, 2, pixel % STUDIO_WIDTH + 0.5, row + 0.5);
+        const double found = vlp_array_get(&depth, (size_t)pixel);
+        if (passes(&hit)) {
+            all++;
+            right += isnan(hit.depth) ? isnan(found) : fabs(found / hit.depth - 1) < 0.03;
+        }
+    }
+    AT_LEAST(all, 30);
+    return right / all;
+}
+
+TEST(a_room_has_its_plain_walls_and_a_pole_four_pixels_wide) {
+    const studio set = {.walled = true, .pole = 0.07};
+    AT_LEAST(match(&set).right, 0.9);
+    AT_LEAST(share_right(&set, is_on_wall), 0.7);
+    AT_LEAST(share_right(&set, is_on_pole), 0.4);
+}
+
+TEST(a_white_table_is_found_but_a_backdrop_is_no_surface) {
+    AT_LEAST(match(&(studio){.on_white = true}).found, 0.95);
+    const studio set = {0};
+    match(&set);
+    AT_LEAST(share_right(&set, is_backdrop), 0.97);
+}
+
+TEST(a_pose_may_be_some_pixels_off) {
+    const studio set = {.shake = 1.5};
+    match(&set);
+    AT_LEAST(studio_score(&set, 2, "depth/2.npy", 1.5).found, 0.7);
+}
+
 TEST(supplied_depth_is_kept_and_the_other_views_are_matched) {
     const studio set = {.with_depth = true};
     studio_write(&set, "views", 0, 4, 2);
@@ -181,6 +233,9 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(depth_normals_and_points_are_true_far_from_the_worlds_origin),
         IN_WORKSPACE(lenses_need_no_undistortion),
+        IN_WORKSPACE(a_room_has_its_plain_walls_and_a_pole_four_pixels_wide),
+        IN_WORKSPACE(a_white_table_is_found_but_a_backdrop_is_no_surface),
+        IN_WORKSPACE(a_pose_may_be_some_pixels_off),
         IN_WORKSPACE(supplied_depth_is_kept_and_the_other_views_are_matched),
         IN_WORKSPACE(shrunken_photographs_give_depth_at_their_own_size),
         IN_WORKSPACE(a_stray_camera_spoils_nothing_and_twins_are_no_pair),

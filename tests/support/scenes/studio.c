@@ -9,11 +9,18 @@ const double STUDIO_MOTE[3] = {0, 1, 0.9}, STUDIO_TOY[3] = {0.95, 0.35, STUDIO_T
 static const double BALL[3] = {0, 0, 0.45}, BALL_RADIUS = 0.55, FLOOR_RADIUS = 1.5,
                     POLE_HEIGHT = 1.1;
 static const double FOCAL = 100, BARREL = -0.15, GRAIN = 0.11;
+static const double WALL = -1.2, BORDERS[2] = {0.15, 1.05};
 
 static vlp_camera camera_at(int place) {
     const double turn = place * 7 * G_PI / 180;
     const double centre[3] = {3 * cos(turn), 3 * sin(turn), 2.8 + 0.2 * (place % 3)};
     return vlp_camera_look_at(centre, (double[]){0, 0, 0.2}, FOCAL, STUDIO_WIDTH, STUDIO_HEIGHT);
+}
+
+static vlp_camera shaken_camera_at(const studio *set, int place) {
+    vlp_camera camera = camera_at(place);
+    camera.cy += place == 2 ? set->shake : 0;
+    return camera;
 }
 
 /* With a depth of 1. */
@@ -49,14 +56,24 @@ static void meet_pole(const double from[3], const double ray[3], double radius, 
         *hit = flat;
 }
 
+static void meet_walls(const double from[3], const double ray[3], studio_hit *hit) {
+    for (int axis = 0; axis < 2; axis++) {
+        const double depth = (WALL - from[axis]) / ray[axis];
+        if (depth > 0 && !(depth > hit->depth))
+            *hit = (studio_hit){.depth = depth, .normal = {axis == 0, axis == 1, 0}};
+    }
+}
+
 static studio_hit trace(const studio *set, const vlp_camera *camera, double x, double y) {
     const double *from = camera->centre;
     double ray[3];
     aim(set->lens, camera, x + set->slip, y, ray);
-    studio_hit hit = {-from[2] / ray[2], {0}, {0, 0, 1}, false};
-    if (hit.depth < 0 ||
-        hypot(from[0] + hit.depth * ray[0], from[1] + hit.depth * ray[1]) > FLOOR_RADIUS)
+    studio_hit hit = {-from[2] / ray[2], {0}, {0, 0, 1}, false, false};
+    const double radius = set->walled || set->on_white ? INFINITY : FLOOR_RADIUS;
+    if (hit.depth < 0 || hypot(from[0] + hit.depth * ray[0], from[1] + hit.depth * ray[1]) > radius)
         hit.depth = NAN;
+    if (set->walled)
+        meet_walls(from, ray, &hit);
     meet_ball(from, ray, BALL, BALL_RADIUS, &hit);
     meet_ball(from, ray, STUDIO_MOTE, set->mote, &hit);
     meet_pole(from, ray, set->pole, &hit);
@@ -65,11 +82,13 @@ static studio_hit trace(const studio *set, const vlp_camera *camera, double x, d
     hit.on_toy = !isnan(hit.depth) && hit.depth != without_toy;
     for (int axis = 0; axis < 3; axis++)
         hit.point[axis] = from[axis] + hit.depth * ray[axis];
+    hit.on_wall = set->walled && fmin(hit.point[0], hit.point[1]) < WALL + 1e-9 &&
+                  hit.point[2] > BORDERS[0] && hit.point[2] < BORDERS[1];
     return hit;
 }
 
 studio_hit studio_see(const studio *set, int place, double x, double y) {
-    const vlp_camera camera = camera_at(place);
+    const vlp_camera camera = shaken_camera_at(set, place);
     return trace(set, &camera, x, y);
 }
 
@@ -116,7 +135,11 @@ static void shade(const studio *set, int place, const studio_hit *hit, double co
     colour[0] = colour[1] = colour[2] = STUDIO_BACKDROP;
     if (isnan(hit->depth) || set->blank)
         return;
-    double shade = set->plain ? 0.5 : pattern(hit->point, 1);
+    if (set->on_white && hypot(hit->point[0], hit->point[1]) > FLOOR_RADIUS) {
+        colour[0] = colour[1] = colour[2] = 1;
+        return;
+    }
+    double shade = set->plain || hit->on_wall ? 0.5 : pattern(hit->point, 1);
     if (set->flicker > 0)
         shade += set->flicker * (pattern(hit->point, 1000 * (uint32_t)(place + 1)) - shade);
     const double exposure = 1 + (place / 2 % 2 ? 1 : -1) * set->exposure_swing;
@@ -126,7 +149,7 @@ static void shade(const studio *set, int place, const studio_hit *hit, double co
 }
 
 static void write_view(const studio *set, const char *folder, int place) {
-    const vlp_camera camera = camera_at(place);
+    const vlp_camera camera = shaken_camera_at(set, place);
     const int colours = set->grey ? 1 : 3, channels = colours + (set->cut_out || set->passer_by);
     g_auto(vlp_array) photo =
         random_array(1, vlp_image_shape(STUDIO_WIDTH, STUDIO_HEIGHT, channels, VLP_U8));

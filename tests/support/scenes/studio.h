@@ -19,6 +19,7 @@ typedef struct studio {
     double flicker;        /* the share of the pattern that each view sees differently */
     double mote;           /* the radius of a second ball, at STUDIO_MOTE */
     double slip;           /* pixels by which the pictures lie to the left of their poses */
+    double shake;          /* pixels by which the picture at place 2 lies below its pose */
     double pole;           /* the radius of an upright pole, which passes through STUDIO_MOTE */
     double depth_error;    /* the share by which depth images are too large */
     uint8_t hidden;        /* transparent pixels hide noise of up to this grey */
@@ -28,6 +29,8 @@ typedef struct studio {
     bool toy;       /* a blue ball lies at STUDIO_TOY */
     bool repainted; /* the large ball is violet */
     bool dusk;      /* the light is dim and warm, and a shadow crosses the floor */
+    bool walled;    /* the floor fills a corner, whose walls are plain between two borders */
+    bool on_white;  /* the floor goes on, in burnt-out white */
     bool plain, grey, with_depth;
 } studio;
 
@@ -38,7 +41,7 @@ extern const double STUDIO_MOTE[3], STUDIO_TOY[3];
 typedef struct studio_hit {
     double depth; /* NaN for the backdrop */
     double point[3], normal[3];
-    bool on_toy;
+    bool on_toy, on_wall;
 } studio_hit;
 
 /* Places lie round the ball, 7 degrees apart. It writes FOLDER/transforms.json, and PLACE.png for

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "shared.h"
+#include "pattern.h"
 
 /* A tile holds a colour as a photograph does, and PLAIN if that is a backdrop's. */
 enum { PLAIN = 1 << 24, BACKDROP_REACH = 10 };
@@ -34,7 +34,8 @@ VLP_FUNCTION int colour_gap(uint32_t a, uint32_t b) {
     return gap;
 }
 
-/* A tile is plain if its colour is even and next to nothing in it was confirmed. */
+/* A tile is plain if its colour is even, and next to nothing in it was confirmed by its own
+ * pattern. */
 VLP_FUNCTION void matching_find_plain(const matching_constants *constants,
                                       const matching_memory *memory, int x, int y, int z) {
     const device_view view = memory->views[z];
@@ -43,7 +44,7 @@ VLP_FUNCTION void matching_find_plain(const matching_constants *constants,
     enum { SIDE = 8, SAMPLES = SIDE * SIDE };
     const int side = 1 << constants->tile_level, spacing = side / SIDE;
     const uint32_t corner = view_index(&view, 0, x * side, y * side);
-    const VLP_GLOBAL uint32_t *pixels = memory->pixels + corner;
+    const VLP_GLOBAL uint32_t *pixels = memory->colours + corner;
     uint32_t sums[3] = {0, 0, 0};
     int confirmed = 0, gaps = 0, known = 0;
     for (int sample = 0; sample < SAMPLES; sample++) {
@@ -64,8 +65,15 @@ VLP_FUNCTION void matching_find_plain(const matching_constants *constants,
             pixels[(sample / SIDE * view.optics.width + sample % SIDE) * spacing];
         gaps += pixel_is_opaque(pixel) ? colour_gap(mean, pixel) : 0;
     }
-    const bool plain =
-        known > SAMPLES / 2 && confirmed < SAMPLES / 16 && (float)gaps < PLAIN_GAP * (float)known;
+    bool plain = known > SAMPLES / 2 && (float)gaps < PLAIN_GAP * (float)known;
+    for (int sample = 0; plain && confirmed >= SAMPLES / 16 && sample < 4; sample++) {
+        const int across = x * side + (1 + sample % 2 * 2) * side / 4;
+        const int down = y * side + (1 + sample / 2 * 2) * side / 4;
+        const surfel piece =
+            memory->surfels[view_index_at(&view, constants->level, (float)across, (float)down)];
+        plain = !(piece.weight > 0 &&
+                  shows_any_pattern(constants, memory, across, down, z, surfel_plane(piece)));
+    }
     memory->tiles[view_index(&view, constants->tile_level, x, y)] = mean | (plain ? PLAIN : 0);
 }
 
@@ -127,7 +135,7 @@ VLP_FUNCTION bool shows_backdrop(const matching_constants *constants, const matc
     const int level = constants->level, side = 1 << constants->tile_level;
     x = (x << level) + (1 << level) / 2;
     y = (y << level) + (1 << level) / 2;
-    const uint32_t own = memory->pixels[view_index(view, 0, x, y)];
+    const uint32_t own = memory->colours[view_index(view, 0, x, y)];
     bool like = false;
     for (int corner = 0; corner < 4; corner++) {
         const uint32_t tile =
@@ -138,7 +146,7 @@ VLP_FUNCTION bool shows_backdrop(const matching_constants *constants, const matc
     int alike = 0, gaps = 0;
     for (int other = 0; like && other < 25; other++) {
         const int across = x + 2 * (other % 5 - 2), down = y + 2 * (other / 5 - 2);
-        const uint32_t pixel = memory->pixels[view_index_at(view, 0, (float)across, (float)down)];
+        const uint32_t pixel = memory->colours[view_index_at(view, 0, (float)across, (float)down)];
         const int gap = pixel_is_opaque(own & pixel) ? colour_gap(own, pixel) : 255;
         alike += gap <= LIKE_GAP;
         gaps += gap <= LIKE_GAP ? gap : 0;

@@ -30,7 +30,7 @@ VLP_FUNCTION surfel checked_surfel(const matching_constants *constants,
     const float footprint = range * (float)(1 << level) / view.optics.fx;
     vlp_vec normal_sum = normal;
     float shift_sum = 0;
-    int agreeing = 0, conflicting = 0;
+    int agreeing = 0, touching = 0, conflicting = 0;
     for (int partner = 0; partner < partner_count; partner++) {
         const device_view other = memory->views[memory->partners[z].view[partner]];
         const vlp_vec offset = vlp_vec_advance(view_shift(&view, &other), ray, range);
@@ -43,8 +43,9 @@ VLP_FUNCTION surfel checked_surfel(const matching_constants *constants,
             continue;
         const float shift = (1 - vlp_vec_dot(plane, offset)) / vlp_vec_dot(plane, ray);
         const float sine = vlp_vec_length(vlp_vec_cross(ray, vlp_vec_unit(offset)));
-        if (vlp_abs(shift) * vlp_maxf(sine, 0.15F) < AGREEING_PIXELS * footprint &&
-            vlp_vec_dot(vlp_vec_unit(plane), normal) > AGREEING_COSINE) {
+        const bool close = vlp_abs(shift) * vlp_maxf(sine, 0.15F) < AGREEING_PIXELS * footprint;
+        touching += close;
+        if (close && vlp_vec_dot(vlp_vec_unit(plane), normal) > AGREEING_COSINE) {
             agreeing++;
             shift_sum += shift;
             normal_sum = vlp_vec_add(normal_sum, vlp_vec_unit(plane));
@@ -52,11 +53,12 @@ VLP_FUNCTION surfel checked_surfel(const matching_constants *constants,
             conflicting++;
         }
     }
-    if (agreeing < (!conflicting && own.cost < SURE_COST ? 1 : 2))
+    /* A thin thing has a range, but hardly a normal. */
+    if (agreeing < (!conflicting && own.cost < SURE_COST ? 1 : 2) && (touching < 2 || conflicting))
         return surfel_unknown();
     const float mean_range = range + shift_sum / (float)(agreeing + 1);
     return surfel_of(vlp_vec_scale(normal_sum, 1 / (mean_range * vlp_vec_dot(normal_sum, ray))),
-                     (float)agreeing * (1 - own.cost));
+                     (float)vlp_max(agreeing, 1) * (1 - own.cost));
 }
 
 /* A faint pattern can drown in this level's noise and yet show at the coarser one, whose surfel
@@ -73,7 +75,8 @@ VLP_FUNCTION void matching_check(const matching_constants *constants, const matc
                                                               (float)(y << level))];
         window patch;
         if (coarse.weight > 0 && memory->quads[view_index(&view, level, x, y)] & 255) {
-            window_read(&patch, &view, memory->quads, level, x, y, GREY_TOLERANCE, false);
+            window_read(&patch, &view, memory->quads, memory->colours, level, x, y, GREY_TOLERANCE,
+                        false);
             if (patch.deviation < FAINT_DEVIATION)
                 piece = surfel_of(surfel_plane(coarse), 0.8F * coarse.weight);
         }

@@ -82,7 +82,8 @@ VLP_FUNCTION void matching_sweep(const matching_constants *constants, const matc
     x = (x << TILE_STEP) + (1 << TILE_STEP) / 2;
     y = (y << TILE_STEP) + (1 << TILE_STEP) / 2;
     window patch;
-    if (!window_open(&patch, constants, memory, &view, level, x, y, 1000 * GREY_TOLERANCE))
+    if (!window_open(&patch, constants, memory->quads, memory->colours, &view, level, x, y,
+                     1000 * GREY_TOLERANCE))
         return;
     for (int plane = 0; plane < SWEPT_PLANES; plane++) {
         vlp_vec corners[3];

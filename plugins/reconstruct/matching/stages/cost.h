@@ -5,9 +5,11 @@
 
 enum { CHOSEN_PARTNERS = 3, SCREENING_PARTNERS = 3 };
 
-/* A partner that matches this much worse than the best is taken not to see the point. */
-#define HIDDEN_MARGIN 0.5F
-/* A plane pays this for each pixel of parallax between it and each neighbour's plane. */
+/* A partner that matches this much worse than the best is taken not to see the point. Reduced
+ * pictures have more false matches, and get twice as much. */
+#define HIDDEN_MARGIN 0.25F
+/* A plane pays this share of its cost for each pixel of parallax between it and each neighbour's
+ * plane. So a good match keeps its detail. */
 #define ROUGHNESS_PRICE 0.01F
 
 VLP_FUNCTION float roughness(const pixel_state *state, float inverse) {
@@ -71,7 +73,7 @@ VLP_FUNCTION float plane_cost(const pixel_state *state, const matching_constants
             (tried >= SCREENING_PARTNERS && costs[0] > state->cost + 0.05F))
             break;
     }
-    const float ceiling = costs[0] + HIDDEN_MARGIN;
+    const float ceiling = costs[0] + (constants->level ? 2.0F : 1.0F) * HIDDEN_MARGIN;
     *best_partners =
         bits[0] | (costs[1] < ceiling ? bits[1] : 0) | (costs[2] < ceiling ? bits[2] : 0);
     return 0.45F * costs[0] + 0.35F * vlp_minf(costs[1], ceiling) +

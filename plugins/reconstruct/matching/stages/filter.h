@@ -4,7 +4,7 @@
 #include "backdrop.h"
 
 /* A surfel is a speck unless it and those nearby on its plane have this weight together. */
-#define LEAST_SUPPORT 4.0F
+#define LEAST_SUPPORT 2.5F
 
 /* The surfel some steps away in one of eight directions, or an unknown one. */
 VLP_FUNCTION surfel surfel_towards(const matching_memory *memory, const device_view *view,

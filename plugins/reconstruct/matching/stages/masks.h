@@ -15,7 +15,7 @@ enum { FRINGE = 2 };
 enum { STRAY_POINTS = 2, POINTS_PER_STRAY = 20 };
 
 VLP_FUNCTION bool is_masked(const matching_memory *memory, const device_view *view, int x, int y) {
-    return !pixel_is_opaque(memory->pixels[view_index_at(view, 0, (float)x, (float)y)]);
+    return !pixel_is_opaque(memory->colours[view_index_at(view, 0, (float)x, (float)y)]);
 }
 
 VLP_FUNCTION bool is_well_masked(const matching_constants *constants, const matching_memory *memory,

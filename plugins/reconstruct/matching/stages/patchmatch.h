@@ -41,7 +41,8 @@ VLP_FUNCTION bool pixel_state_open(pixel_state *state, const matching_constants 
     const uint32_t index = view_index(view, level, x, y);
     const surfel own = memory->surfels[index];
     if (own.cost < constants->settled ||
-        !window_open(&state->patch, constants, memory, view, level, x, y, GREY_TOLERANCE))
+        !window_open(&state->patch, constants, memory->quads, memory->colours, view, level, x, y,
+                     GREY_TOLERANCE))
         return false;
     for (int side = 0; side < 4; side++)
         state->around[side] =
@@ -53,7 +54,7 @@ VLP_FUNCTION bool pixel_state_open(pixel_state *state, const matching_constants 
     state->plane = state->probed = surfel_plane(own);
     state->cost = WORST_COST;
     state->changed = false;
-    state->total = state->totals[0] = state->totals[1] = state->totals[2] = 2 * WORST_COST;
+    state->total = state->totals[0] = state->totals[1] = state->totals[2] = 3 * WORST_COST;
     return true;
 }
 
@@ -64,7 +65,7 @@ VLP_FUNCTION void try_plane(pixel_state *state, const matching_constants *consta
         state->chosen = state->suited;
     uint32_t best_partners;
     const float cost = plane_cost(state, constants, memory, centre, z, plane, &best_partners);
-    const float total = cost + roughness(state, vlp_vec_dot(plane, state->patch.rays[0]));
+    const float total = cost * (1 + roughness(state, vlp_vec_dot(plane, state->patch.rays[0])));
     state->totals[1] = trial == TRY_NEARER ? total : state->totals[1];
     state->totals[2] = trial == TRY_FARTHER ? total : state->totals[2];
     if (total < state->total) {
@@ -93,7 +94,7 @@ VLP_FUNCTION bool interpolate(const matching_constants *constants, const matchin
         least = vlp_minf(least, surfel_inverse(beside, ray));
         most = vlp_maxf(most, surfel_inverse(beside, ray));
     }
-    if (!(least > 0 && most - least < 1 * inverse_per_pixel(view, level, baseline)))
+    if (!(least > 0 && most - least < 0.7F * inverse_per_pixel(view, level, baseline)))
         return false;
     memory->surfels[index] = surfel_of(vlp_vec_scale(sum, 0.25F), cost / 4);
     return true;

@@ -44,9 +44,19 @@ typedef struct __attribute__((aligned(16))) spot {
     uint32_t look; /* its colour, and flags */
 } spot;
 
+/* A spot's surfel has a trust from 0 to 1 for its weight. Above this, its windows matched. */
+#define MATCHED_TRUST 0.3F
+
+/* The points X with down · X = offset. */
+typedef struct ground_plane {
+    vlp_vec down;
+    float offset;
+    int32_t level; /* whether the cameras suggest that gravity points that way */
+} ground_plane;
+
 typedef struct matching_constants {
     vlp_bounds region; /* pixels that do not look into it are left out */
-    vlp_vec down;      /* as the cameras suggest */
+    ground_plane ground;
     int32_t level, view_count;
     int32_t masked;        /* whether any pixel is transparent */
     int32_t tile_level;    /* of the backdrop's or the masks' tiles; at least 3 */
@@ -70,6 +80,8 @@ typedef struct matching_constants {
     X(track, tracks)                                                                               \
     X(const partner_list, partners)                                                                \
     X(const uint32_t, pixels) /* colours, or the quads of the next finer level */                  \
+    X(const uint32_t, colours)                                                                     \
+    X(const uint32_t, fine_quads) /* of `level`, while `quads` are the spots' */                   \
     X(uint32_t, quads)                                                                             \
     X(uint32_t, tiles)                                                                             \
     X(point_count, counts)                                                                         \

@@ -112,7 +112,8 @@ VLP_FUNCTION void matching_track(const matching_constants *constants, const matc
     }
     window patch;
     if (column < 0 ||
-        !window_open(&patch, constants, memory, &view, level, column, row, GREY_TOLERANCE) ||
+        !window_open(&patch, constants, memory->quads, memory->colours, &view, level, column, row,
+                     GREY_TOLERANCE) ||
         !(surfel_inverse(best, patch.rays[0]) > 0))
         return;
     vlp_vec corners[3];

@@ -1,5 +1,5 @@
 /* The cost of a plane at a pixel: one minus the correlation of a slanted window with its image in
- * another view. Samples that differ from the centre in grey count less, which keeps edges. */
+ * another view. Samples that differ from the centre in colour count less, which keeps edges. */
 #pragma once
 
 #include "shared.h"
@@ -25,7 +25,6 @@ enum { WINDOW_SAMPLES = 32, WINDOW_RADIUS = 4 };
 
 /* The variance of sensor noise and rounding, in grey levels squared. */
 #define WINDOW_NOISE 0.25F
-/* A sample this many grey levels from the centre's counts a quarter. */
 #define GREY_TOLERANCE 30.0F
 /* A window that deviates less has no pattern. Reduced pictures, being less noisy, need half. */
 #define LEAST_DEVIATION 1.4F
@@ -53,9 +52,19 @@ VLP_FUNCTION float ramp_share(const window *patch) {
     return vlp_minf(2 * (first * first + second * second) / third, 0.98F);
 }
 
+/* The squared distance of two colours, but for their brightness. */
+VLP_FUNCTION float hue_gap(uint32_t a, uint32_t b) {
+    const int green = (int)(a >> 8 & 255) - (int)(b >> 8 & 255);
+    const float red = (float)((int)(a & 255) - (int)(b & 255) - green);
+    const float blue = (float)((int)(a >> 16 & 255) - (int)(b >> 16 & 255) - green);
+    return red * red + blue * blue;
+}
+
+/* A sample counts a quarter if it is `tolerance` levels from the centre's colour, or less in a
+ * window of little contrast, whose edges are weak too. */
 VLP_FUNCTION void window_read(window *patch, const device_view *view,
-                              const VLP_GLOBAL uint32_t *quads, int level, int x, int y,
-                              float tolerance, bool by_outline) {
+                              const VLP_GLOBAL uint32_t *quads, const VLP_GLOBAL uint32_t *colours,
+                              int level, int x, int y, float tolerance, bool by_outline) {
     const int across[WINDOW_SAMPLES] = WINDOW_ACROSS, down[WINDOW_SAMPLES] = WINDOW_DOWN;
     const int width = view->optics.width >> level, height = view->optics.height >> level;
     quads += view_index(view, level, 0, 0);
@@ -67,11 +76,24 @@ VLP_FUNCTION void window_read(window *patch, const device_view *view,
         const int at = vlp_clamp(y + down[sample], 0, height - 1) * width +
                        vlp_clamp(x + across[sample], 0, width - 1);
         const int stored = (int)(quads[at] & 255);
-        const float grey = by_outline && stored ? 0 : (float)stored - centre;
-        const float likeness = 1 / (1 + grey * grey * (1 / (tolerance * tolerance)));
-        const float weight = by_outline ? 1 : stored ? vlp_maxf(likeness * likeness - 0.02F, 0) : 0;
+        patch->weight[sample] = by_outline || stored ? 1.0F : 0;
+        patch->pattern[sample] = by_outline && stored ? 0 : (float)stored - centre;
+        first += patch->weight[sample] * vlp_abs(patch->pattern[sample]);
+    }
+    tolerance *= vlp_minf(0.15F + first / (WINDOW_SAMPLES * GREY_TOLERANCE), 1);
+    const float sharpness = by_outline ? 0 : 1 / (tolerance * tolerance);
+    colours += view_index(view, 0, (1 << level) / 2, (1 << level) / 2);
+    const uint32_t colour = colours[(y * view->optics.width + x) << level];
+    first = 0;
+    WINDOW_SUM
+    for (int sample = 0; sample < WINDOW_SAMPLES; sample++) {
+        const int at = vlp_clamp(y + down[sample], 0, height - 1) * view->optics.width +
+                       vlp_clamp(x + across[sample], 0, width - 1);
+        const float grey = patch->pattern[sample];
+        const float apart = grey * grey + hue_gap(colour, colours[at << level]);
+        const float likeness = 1 / (1 + apart * sharpness);
+        const float weight = patch->weight[sample] * vlp_maxf(likeness * likeness - 0.02F, 0);
         patch->weight[sample] = weight;
-        patch->pattern[sample] = grey;
         first += weight;
         second += weight * grey;
         third += weight * grey * grey;
@@ -91,18 +113,18 @@ VLP_FUNCTION void window_read(window *patch, const device_view *view,
 /* False if the pixel is unknown or does not look into the region, or its window is too plain to
  * match. */
 VLP_FUNCTION bool window_open(window *patch, const matching_constants *constants,
-                              const matching_memory *memory, const device_view *view, int level,
-                              int x, int y, float tolerance) {
+                              const VLP_GLOBAL uint32_t *quads, const VLP_GLOBAL uint32_t *colours,
+                              const device_view *view, int level, int x, int y, float tolerance) {
     float span[2];
     patch->rays[0] = view_direction(view, level, x, y);
-    if (!(memory->quads[view_index(view, level, x, y)] & 255) ||
+    if (!(quads[view_index(view, level, x, y)] & 255) ||
         !vlp_bounds_clip(constants->region, view_centre(view), patch->rays[0], span))
         return false;
     const float least = level == 0 ? LEAST_DEVIATION : LEAST_DEVIATION / 2;
-    window_read(patch, view, memory->quads, level, x, y, tolerance, false);
+    window_read(patch, view, quads, colours, level, x, y, tolerance, false);
     /* A plain part of a cut-out still has its outline to go by. */
     if (patch->deviation < least && constants->masked)
-        window_read(patch, view, memory->quads, level, x, y, tolerance, true);
+        window_read(patch, view, quads, colours, level, x, y, tolerance, true);
     if (patch->deviation < least)
         return false;
     patch->masked = constants->masked;

@@ -1,9 +1,8 @@
-/* Completion works on small pictures, whose pixels are spots. A spot's surfel has a trust from 0 to
- * 1 for its weight. These kernels reduce what was matched to spots. */
+/* Completion works on small pictures, whose pixels are spots. These kernels reduce what was
+ * matched to spots. */
 #pragma once
 
 #include "../stages/backdrop.h"
-#include "../stages/window.h"
 
 /* Flags above a spot's colour. */
 enum {
@@ -14,8 +13,12 @@ enum {
     SPOT_MATCHED = 1 << 28 /* its windows matched */
 };
 
-/* The least colour_gap of an edge. */
-enum { EDGE_GAP = 24, INNER_REACH = 6, SPOT_SAMPLES = 4 };
+/* The least colour_gap of an edge, and the most from black and from white. */
+enum { EDGE_GAP = 24, BLACK_GAP = 16, WHITE_GAP = 8 };
+enum { INNER_REACH = 6, SPOT_SAMPLES = 4 };
+
+/* What matched only at the spots' own level keeps this share of its weight. */
+#define COARSE_SHARE 0.2F
 
 /* From 1 for like colours towards 0. */
 VLP_FUNCTION float gap_likeness(int gap) {
@@ -26,7 +29,7 @@ VLP_FUNCTION float gap_likeness(int gap) {
 /* How much the inverse range may differ on one surface of the spots. */
 VLP_FUNCTION float spot_tolerance(const matching_constants *constants,
                                   const matching_memory *memory, const device_view *view, int z) {
-    return 0.6F * inverse_per_pixel(view, constants->spot_level, memory->partners[z].baseline);
+    return 0.5F * inverse_per_pixel(view, constants->spot_level, memory->partners[z].baseline);
 }
 
 /* One of the evenly spread samples of a spot, in a level's array. */
@@ -45,13 +48,14 @@ VLP_FUNCTION void matching_tint_spots(const matching_constants *constants,
         return;
     uint32_t sums[3] = {0, 0, 0}, known = 0, open = 0;
     for (int sample = 0; sample < SPOT_SAMPLES * SPOT_SAMPLES; sample++) {
-        const uint32_t pixel = memory->pixels[spot_sample(constants, &view, 0, x, y, sample)];
+        const uint32_t pixel = memory->colours[spot_sample(constants, &view, 0, x, y, sample)];
         known += pixel_is_opaque(pixel);
         for (int channel = 0; channel < 3; channel++)
             sums[channel] += pixel >> 8 * channel & 255;
         open +=
+            memory->source &&
             memory->source[spot_sample(constants, &view, constants->level, x, y, sample)].weight ==
-            BACKDROP_WEIGHT;
+                BACKDROP_WEIGHT;
     }
     const vlp_vec ray = view_direction(&view, constants->spot_level, x, y);
     float span[2];
@@ -80,26 +84,6 @@ VLP_FUNCTION bool is_even_about(const matching_constants *constants, const match
     return true;
 }
 
-/* Whether two partners show the spot's own pattern on a plane. A surfel may instead stem from a
- * larger window, which held an outline. */
-VLP_FUNCTION bool shows_own_pattern(const matching_constants *constants,
-                                    const matching_memory *memory, const device_view *view, int x,
-                                    int y, int z, vlp_vec plane) {
-    window patch;
-    if (!window_open(&patch, constants, memory, view, constants->spot_level, x, y, GREY_TOLERANCE))
-        return false;
-    vlp_vec corners[3];
-    window_corners(&patch, plane, corners);
-    int showing = 0;
-    for (int partner = 0; partner < memory->partners[z].count && showing < 2; partner++) {
-        const device_view other = memory->views[memory->partners[z].view[partner]];
-        float at[3][2];
-        showing += window_project(&other, corners, view_shift(view, &other), at) &&
-                   window_cost(&patch, &other, memory->quads, constants->spot_level, at) < 0.4F;
-    }
-    return showing == 2;
-}
-
 /* The mean of the surfels in a spot that lie on the surface of the heaviest. */
 VLP_FUNCTION surfel gather_surfels(const matching_constants *constants,
                                    const VLP_GLOBAL surfel *surfels, const device_view *view, int x,
@@ -125,7 +109,7 @@ VLP_FUNCTION surfel gather_surfels(const matching_constants *constants,
                : surfel_unknown();
 }
 
-/* `source` has lost its backdrop and `confirmed` has not. `surfels` comes with what matched at the
+/* `source` is NULL, or `confirmed` without its backdrop. `surfels` comes with what matched at the
  * spots' own level, which serves where the finer ones found little. */
 VLP_FUNCTION void matching_seed_spots(const matching_constants *constants,
                                       const matching_memory *memory, int x, int y, int z) {
@@ -137,19 +121,25 @@ VLP_FUNCTION void matching_seed_spots(const matching_constants *constants,
     surfel piece = surfel_unknown();
     if (own.look & SPOT_OPAQUE) {
         own.look |= is_even_about(constants, memory, &view, x, y, 1, EDGE_GAP / 3) ? SPOT_PLAIN : 0;
+        piece = memory->surfels[index];
+    }
+    if (own.look & SPOT_OPAQUE && memory->source) {
         piece = gather_surfels(constants, own.look & SPOT_OPEN ? memory->confirmed : memory->source,
                                &view, x, y, own.ray, spot_tolerance(constants, memory, &view, z));
         const surfel coarse = memory->surfels[index];
-        if (0.4F * coarse.weight > piece.weight)
-            piece = surfel_of(surfel_plane(coarse), 0.4F * coarse.weight);
+        if (COARSE_SHARE * coarse.weight > piece.weight)
+            piece = surfel_of(surfel_plane(coarse), COARSE_SHARE * coarse.weight);
     }
-    if (piece.weight > 0 && is_even_about(constants, memory, &view, x, y, INNER_REACH, EDGE_GAP) &&
-        shows_own_pattern(constants, memory, &view, x, y, z, surfel_plane(piece)))
+    const bool even =
+        piece.weight > 0 && is_even_about(constants, memory, &view, x, y, INNER_REACH, EDGE_GAP);
+    const int side = 1 << constants->spot_level;
+    if (even && shows_any_pattern(constants, memory, x * side + side / 2, y * side + side / 2, z,
+                                  surfel_plane(piece)))
         own.look |= SPOT_INNER;
-    else if (own.look & SPOT_OPEN)
+    else if (own.look & SPOT_OPEN || (even && piece.weight < 2))
         piece = surfel_unknown();
     piece.weight = piece.weight / (piece.weight + 2);
-    own.look |= piece.weight > 0.3F ? SPOT_MATCHED : 0;
+    own.look |= piece.weight > MATCHED_TRUST ? SPOT_MATCHED : 0;
     memory->surfels[index] = piece;
     memory->flagged[index] = own;
 }

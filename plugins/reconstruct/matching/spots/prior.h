@@ -2,9 +2,14 @@
  * that most of them lie on. Those that it reaches without crossing an edge count most. */
 #pragma once
 
-#include "spots.h"
+#include "seeds.h"
 
-enum { BEARINGS = 16, SUPPORTS = 2 * BEARINGS + 1, REFITS = 3, BLACK_GAP = 16 };
+enum { BEARINGS = 16, SUPPORTS = 2 * BEARINGS + 1, REFITS = 3, SKY_BRIGHTNESS = 190 };
+#define GROUND_TRUST 0.35F
+/* A support has the first trust at least. A fitted plane has the second at most, and a spot with
+ * more keeps its own. */
+#define SUPPORT_TRUST 0.25F
+#define FITTED_TRUST 0.6F
 #define BEARING_ACROSS                                                                             \
     { 8, 8, 6, 3, 0, -3, -6, -8, -8, -8, -6, -3, 0, 3, 6, 8 }
 
@@ -14,9 +19,9 @@ typedef struct surround {
     vlp_vec axes[3]; /* the ray, and two across it */
     float across[SUPPORTS], down[SUPPORTS], inverse[SUPPORTS], weight[SUPPORTS];
     uint32_t index[SUPPORTS];
-    /* Bits for the supports that no edge parts from the spot: those that are SPOT_INNER, and those
-     * of another shade. */
-    uint32_t inner, shaded;
+    /* Bits for the supports that no edge parts from the spot: all, those that are SPOT_INNER, and
+     * those of another shade or already found to be no backdrop. */
+    uint32_t reached, inner, shaded;
 } surround;
 
 VLP_FUNCTION vlp_vec ramp_of(const surround *around, surfel piece) {
@@ -42,6 +47,18 @@ VLP_FUNCTION void add_support(surround *around, int support, const matching_memo
     around->index[support] = index;
 }
 
+/* Sets the bits of a support, from the greatest step of colour on the way to it. */
+VLP_FUNCTION void note_path(surround *around, int bearing, bool second, uint32_t own, uint32_t look,
+                            int edge) {
+    const uint32_t bit = look & SPOT_MATCHED ? 1U << (second ? BEARINGS + bearing : bearing) : 0;
+    around->reached |= edge + colour_gap(own, look) < 3 * EDGE_GAP ? 1U << bearing : 0;
+    if (edge >= EDGE_GAP / 2)
+        return;
+    around->inner |= look & SPOT_INNER ? bit : 0;
+    around->shaded |= look & SPOT_PLAIN && colour_gap(own, look) > edge + 2 ? bit : 0;
+    around->shaded |= !second && look & SPOT_OPEN ? 1U << bearing : 0;
+}
+
 /* Finds the first trusted spot, and a matched one further on: the rim of a hole is its least sure
  * part, and too small to give a slope. */
 VLP_FUNCTION void look_along(surround *around, const matching_memory *memory,
@@ -63,17 +80,14 @@ VLP_FUNCTION void look_along(surround *around, const matching_memory *memory,
             return;
         edge = vlp_max(edge, colour_gap(last, look));
         last = look;
-        if (memory->source[index].weight < 0.25F ||
+        if (memory->source[index].weight < SUPPORT_TRUST ||
             (second && (distance < second || !(look & SPOT_MATCHED))))
             continue;
         const float likeness = gap_likeness((edge + colour_gap(own, look)) / 2);
         const float nearness = 1 / (1 + (float)distance / 10);
         add_support(around, second ? BEARINGS + bearing : bearing, memory, index,
                     (0.05F + likeness) * nearness);
-        const uint32_t bit =
-            look & SPOT_MATCHED ? 1U << (second ? BEARINGS + bearing : bearing) : 0;
-        around->inner |= look & SPOT_INNER && edge < EDGE_GAP / 2 ? bit : 0;
-        around->shaded |= edge < EDGE_GAP && colour_gap(own, look) > edge + 2 ? bit : 0;
+        note_path(around, bearing, second > 0, own, look, edge);
         if (second)
             return;
         second = distance + distance / 2 + 4;
@@ -167,21 +181,47 @@ VLP_FUNCTION int widest_gap(uint32_t bearings) {
     return gap;
 }
 
-/* The sky beside a roof looks just as a wall beside a picture does. So a plain spot takes a plane
- * only if that surrounds it, or has matched within its own plain area. On level ground a soft
- * shadow will do. Black shows nothing, and may be anything. */
-VLP_FUNCTION bool is_vouched_for(const surround *around, uint32_t look, vlp_vec ramp, bool level,
-                                 float tolerance) {
-    if (!(look & (SPOT_PLAIN | SPOT_OPEN)))
-        return true;
+/* A bit for each support that lies on a ramp. */
+VLP_FUNCTION uint32_t supports_on(const surround *around, vlp_vec ramp, float tolerance) {
     uint32_t near = 0;
     for (int support = 0; support < 2 * BEARINGS; support++)
         if (around->weight[support] > 0 && closeness(around, support, ramp, tolerance) > 0.3F)
             near |= 1U << support;
-    const int inner = vlp_popcount(near & (around->inner | (level ? around->shaded : 0)));
+    return near;
+}
+
+/* The sky beside a roof looks just as a wall beside a picture does. So a plain spot takes a plane
+ * only if that surrounds it, or has matched within its own plain area. A bright one needs more
+ * of either, and black may be anything. */
+VLP_FUNCTION bool is_vouched_for(const surround *around, uint32_t look, uint32_t near) {
+    const int inner = vlp_popcount(near & around->inner);
+    const int gap = widest_gap((near | near >> BEARINGS) & 0xFFFF);
+    const int brightness = colour_gap(look, 0);
+    if (look & SPOT_OPEN && brightness > SKY_BRIGHTNESS)
+        return inner >= 2 || gap <= 1;
     if (look & SPOT_OPEN)
-        return inner >= 2 && colour_gap(look, 0) > BLACK_GAP;
-    return inner > 0 || widest_gap((near | near >> BEARINGS) & 0xFFFF) <= 6;
+        return (inner >= 1 || gap <= 4) && brightness > BLACK_GAP;
+    return inner > 0 || gap <= 6 || (!(look & SPOT_PLAIN) && near & around->reached);
+}
+
+/* A spot lies on the ground if that continues into it, or casts a soft shadow on it. A burnt-out
+ * table shows not even that, but the sky is not below the horizon. */
+VLP_FUNCTION bool is_on_ground(const surround *around, uint32_t look, bool downwards,
+                               uint32_t near) {
+    if (downwards && look & SPOT_OPEN && colour_gap(look, 0xFFFFFF) < WHITE_GAP)
+        return true;
+    return colour_gap(look, 0) > BLACK_GAP &&
+           vlp_popcount(near & (around->inner | around->shaded)) >= 2;
+}
+
+/* The ground as a view's surfel, or an unknown one if the ray is not well below its horizon. */
+VLP_FUNCTION surfel ground_surfel(const matching_constants *constants, const device_view *view,
+                                  vlp_vec ray) {
+    const vlp_vec down = constants->ground.down;
+    const float height = constants->ground.offset - vlp_vec_dot(down, view_centre(view));
+    return height > 0 && vlp_vec_dot(down, ray) > 0.04F
+               ? surfel_of(vlp_vec_scale(down, 1 / height), GROUND_TRUST)
+               : surfel_unknown();
 }
 
 VLP_FUNCTION void matching_fit_prior(const matching_constants *constants,
@@ -192,11 +232,10 @@ VLP_FUNCTION void matching_fit_prior(const matching_constants *constants,
         return;
     const uint32_t index = view_index(&view, level, x, y);
     const spot own = memory->spots[index];
-    memory->surfels[index] = memory->source[index];
-    if (!(own.look & SPOT_OPAQUE) || !memory->partners[z].count ||
-        memory->source[index].weight > 0.6F)
+    surfel piece = memory->surfels[index] = memory->source[index];
+    if (!(own.look & SPOT_OPAQUE) || !memory->partners[z].count || piece.weight > FITTED_TRUST)
         return;
-    surround around = {{own.ray}, {0}, {0}, {0}, {0}, {0}, 0, 0};
+    surround around = {{own.ray}, {0}, {0}, {0}, {0}, {0}, 0, 0, 0};
     around.axes[1] = vlp_vec_unit(vlp_vec_cross(vlp_vec_load(view.optics.rotation + 3), own.ray));
     around.axes[2] = vlp_vec_cross(own.ray, around.axes[1]);
     for (int bearing = 0; bearing < BEARINGS; bearing++)
@@ -204,16 +243,27 @@ VLP_FUNCTION void matching_fit_prior(const matching_constants *constants,
     add_support(&around, SUPPORTS - 1, memory, index, 2);
     const float tolerance = spot_tolerance(constants, memory, &view, z);
     vlp_vec ramp = best_ramp(&around, memory, tolerance);
-    float narrowed = tolerance, all = 0.5F;
+    float narrowed = tolerance, all = 0.2F;
     for (int pass = 0; pass < REFITS; pass++)
         ramp = refit(&around, memory, ramp, (float)(2 << level) / view.optics.fx, &narrowed);
     for (int support = 0; support < SUPPORTS; support++)
         all += around.weight[support];
-    const float trust = 0.6F * ramp_score(&around, ramp, tolerance) / all;
+    const float trust = FITTED_TRUST * ramp_score(&around, ramp, tolerance) / all;
     vlp_vec plane = vlp_vec_scale(around.axes[0], ramp.x);
     plane = vlp_vec_advance(vlp_vec_advance(plane, around.axes[1], ramp.y), around.axes[2], ramp.z);
-    const bool is_level = vlp_vec_dot(vlp_vec_unit(plane), constants->down) > 0.96F;
+    const bool vouched = is_vouched_for(&around, own.look, supports_on(&around, ramp, tolerance));
     if (trust > 0)
-        memory->surfels[index] = surfel_of(
-            plane, is_vouched_for(&around, own.look, ramp, is_level, tolerance) ? trust : 0);
+        piece = surfel_of(plane, vouched ? trust : 0);
+    const surfel ground = ground_surfel(constants, &view, own.ray);
+    const bool downwards =
+        constants->ground.level && !vouched && vlp_vec_dot(constants->ground.down, own.ray) > 0.1F;
+    const bool beneath =
+        surfel_inverse(piece, own.ray) + 2 * tolerance < surfel_inverse(ground, own.ray);
+    if (beneath && piece.weight > 0 && constants->ground.level)
+        piece = surfel_of(surfel_plane(ground), vlp_minf(piece.weight, ground.weight));
+    if (ground.weight > piece.weight &&
+        is_on_ground(&around, own.look, downwards,
+                     supports_on(&around, ramp_of(&around, ground), tolerance)))
+        piece = ground;
+    memory->surfels[index] = piece;
 }
