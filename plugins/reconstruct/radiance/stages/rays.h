@@ -34,13 +34,14 @@ typedef struct training_ray {
 VLP_FUNCTION bool is_near_cut_out(const radiance_constants *constants,
                                   const radiance_memory *memory, const device_view *view,
                                   float across, float down) {
-    for (int other = 0; other < 9; other++) {
-        const uint32_t index = view_index_at(view, constants->surfel_level,
-                                             across + OUTLINE_REACH * (float)(other % 3 - 1),
-                                             down + OUTLINE_REACH * (float)(other / 3 - 1));
-        if (memory->surfels[index].weight == CUT_OUT_WEIGHT)
-            return true;
-    }
+    for (int row = -1; row <= 1; row++)
+        for (int column = -1; column <= 1; column++) {
+            const uint32_t index =
+                view_index_at(view, constants->surfel_level, across + OUTLINE_REACH * (float)column,
+                              down + OUTLINE_REACH * (float)row);
+            if (memory->surfels[index].weight == CUT_OUT_WEIGHT)
+                return true;
+        }
     return false;
 }
 

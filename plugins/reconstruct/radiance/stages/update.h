@@ -63,9 +63,12 @@ VLP_FUNCTION void radiance_step_slopes(const radiance_constants *constants,
     slopes.square = fade_square(slopes.square, square);
     const float scale = constants->slope_rate / vlp_sqrt(slopes.square),
                 kept = 1 - constants->slope_rate * SLOPE_DECAY;
-    for (int slope = 0; slope < VLP_SLOPE_CHANNELS; slope++)
-        slopes.of[slope] = vlp_clampf(
-            kept * slopes.of[slope] - scale * (float)gradient.of[slope % 3 * 3 + slope / 3], -1, 1);
+    for (int channel = 0; channel < 3; channel++)
+        for (int axis = 0; axis < 3; axis++)
+            slopes.of[3 * channel + axis] =
+                vlp_clampf(kept * slopes.of[3 * channel + axis] -
+                               scale * (float)gradient.of[3 * axis + channel],
+                           -1, 1);
     memory->slopes[x] = slopes;
     memory->slope_gradients[x] = none;
 }
