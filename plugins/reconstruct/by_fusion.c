@@ -26,7 +26,8 @@ static surface_samples find_surfaces(vlp_machine *machine, vlp_stage stage, int 
         return (surface_samples){0};
     finest += vlp_max(photos->width, photos->height) > LONGEST_MATCHED_SIDE;
     stage.name = "Matching";
-    *maps = matching_run(machine, vlp_stage_part(stage, 0.06, 1), photos, box, finest);
+    *maps = matching_run(machine, vlp_stage_part(stage, 0.06, 1), photos, box, finest,
+                         run->host->number(run, "refine-poses") != 0);
     vlp_machine_release(machine, photos->depths);
 
     surface_samples found = surface_samples_take(machine, maps, box);

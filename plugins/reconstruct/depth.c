@@ -58,7 +58,7 @@ vlp_status depth_run(vlp_run *run) {
     if (!vlp_machine_works(&machine))
         return machine.status;
     const depth_maps maps =
-        matching_run(&machine, (vlp_stage){"Matching", 0.04, 0.92}, &photos, region, 0);
+        matching_run(&machine, (vlp_stage){"Matching", 0.04, 0.92}, &photos, region, 0, false);
     write_views(&machine, (vlp_stage){"Writing depth", 0.92, 0.96}, &maps);
     if (with_points)
         write_points(&machine, (vlp_stage){"Fusing points", 0.96, 1}, &maps, region);

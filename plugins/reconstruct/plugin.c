@@ -77,6 +77,11 @@ static const vlp_parameter RECONSTRUCT_PARAMETERS[] = {
      .type = VLP_INTEGER,
      .initial = "auto",
      .maximum = 1000},
+    {.key = "refine-poses",
+     .help = "Build from slightly corrected poses, which is sharper if they came from a tracker",
+     .type = VLP_SWITCH,
+     .initial = "off",
+     .flags = VLP_ADVANCED},
     {.key = "refine",
      .help =
          "For bayes: split cells that hold a surface with more than this probability; 0 for none",

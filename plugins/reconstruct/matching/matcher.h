@@ -15,6 +15,7 @@ typedef struct matcher {
     uint32_t *quads[MOST_LEVELS]; /* the grey pyramid */
     partner_list *partners;       /* on the CPU */
     device_view *aligned;         /* on the CPU; `memory.views` has a copy once they have moved */
+    bool moves_cameras;
 } matcher;
 
 static inline void *take_level(const matcher *work, int level, size_t element_bytes) {

@@ -145,19 +145,30 @@ static void improve(matcher *work, vlp_stage stage, int consistent_rounds) {
     work->constants.round = consistent.constants.round;
 }
 
+/* Moves the set's cameras to the aligned ones, or else the surfels to its cameras. */
+static void settle_cameras(matcher *work, vlp_stage stage) {
+    const view_set *photos = work->photos;
+    const size_t bytes = (size_t)photos->count * sizeof *photos->views;
+    work->memory.given_views = photos->device_views;
+    if (work->moves_cameras) {
+        memcpy(photos->views, work->aligned, bytes);
+        vlp_machine_upload(work->machine, photos->device_views, 0, work->aligned, bytes);
+    } else {
+        launch(work, stage, &matching_turn_back_kernel);
+    }
+    vlp_machine_release(work->machine, work->memory.views);
+    work->memory.views = photos->device_views;
+}
+
 /* Releases what only matching needs, and goes back to the given poses. */
 static void finish(matcher *work, vlp_stage stage, int coarsest) {
     for (int level = 0; level <= coarsest; level++)
         vlp_machine_release(work->machine, work->quads[level]);
     vlp_machine_release(work->machine, work->memory.partners);
     vlp_machine_release(work->machine, work->partners);
+    if (work->memory.views != work->photos->device_views)
+        settle_cameras(work, vlp_stage_part(stage, 1, 1));
     vlp_machine_release(work->machine, work->aligned);
-    if (work->memory.views != work->photos->device_views) {
-        work->memory.given_views = work->photos->device_views;
-        launch(work, vlp_stage_part(stage, 1, 1), &matching_turn_back_kernel);
-        vlp_machine_release(work->machine, work->memory.views);
-        work->memory.views = work->photos->device_views;
-    }
     work->memory.quads = NULL;
     work->memory.partners = NULL;
 }
@@ -216,8 +227,11 @@ static void apply_masks(matcher *work, vlp_stage stage) {
 }
 
 depth_maps matching_run(vlp_machine *machine, vlp_stage stage, const view_set *photos,
-                        vlp_bounds region, int finest) {
-    matcher work = {.machine = machine, .photos = photos, .memory.views = photos->device_views};
+                        vlp_bounds region, int finest, bool moves_cameras) {
+    matcher work = {.machine = machine,
+                    .photos = photos,
+                    .moves_cameras = moves_cameras,
+                    .memory.views = photos->device_views};
     work.constants = (matching_constants){.region = region,
                                           .view_count = photos->count,
                                           .masked = photos->opaque_pixels < photos->pixels};

@@ -10,9 +10,10 @@
 enum { MATCHING_BYTES_PER_PIXEL = 52 };
 
 /* Finds surfels down to the level `finest`, for the pixels that look into `region`. If the set has
- * depth images, they take the place of matched depth, and the level is 0. */
+ * depth images, they take the place of matched depth, and the level is 0. Poses that are a little
+ * off are corrected while matching; with `moves_cameras` the set keeps those corrections. */
 depth_maps matching_run(vlp_machine *machine, vlp_stage stage, const view_set *photos,
-                        vlp_bounds region, int finest);
+                        vlp_bounds region, int finest, bool moves_cameras);
 
 /* Writes one view's depth along the optical axis, and its `normals` unless that is NULL. Both are
  * on the run's backend, and have the size of `camera`, the view's own before it was reduced. */
