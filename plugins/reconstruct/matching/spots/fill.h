@@ -77,10 +77,9 @@ VLP_FUNCTION void matching_fill(const matching_constants *constants, const match
     const float inverse = surfel_inverse(prior, ray);
     if ((piece->weight < 0 && !opened) || !(inverse > 0))
         return;
-    /* A thin thing is too small for the spots, and lies well before their plane. */
+    /* What matched well before the spots' plane stays: partners also vote for what it hides. */
     const float before = (surfel_inverse(*piece, ray) - inverse) / tolerance;
-    if (piece->weight > 0 && (vlp_abs(before) < 0.5F ||
-                              (before > 3 && stands_out(constants, memory, &view, at, colour))))
+    if (piece->weight > 0 && (vlp_abs(before) < 0.5F || before > 2))
         return;
     if (prior.weight > LEAST_TRUST)
         *piece = surfel_of(surfel_plane(prior),
