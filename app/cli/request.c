@@ -2,6 +2,8 @@
 
 #include "app/cli/terminal.h"
 #include "app/host/values/value_file.h"
+#include "scene/io/octree/scene_file.h"
+#include "scene/io/views/views_file.h"
 
 bool vlp_port_takes_folder(const vlp_declaration *operation, int port) {
     const uint32_t kinds = operation->inputs[port].kinds;
@@ -47,9 +49,23 @@ static int parameter_named(const vlp_arguments *arguments, const vlp_declaration
     return -1;
 }
 
+static bool skips_later_scene(const vlp_declaration *operation, const char *flag) {
+    const int port = vlp_later_scene_input_find(operation);
+    return port >= 0 && g_str_has_prefix(flag, "no-") &&
+           strcmp(flag + strlen("no-"), operation->inputs[port].key) == 0;
+}
+
 static bool read_other_flag(vlp_request *request, vlp_arguments *arguments, GError **error) {
+    vlp_preparations *preparations = &request->preparations;
+    if (preparations->of[VLP_RECONSTRUCTING].operation && vlp_arguments_is(arguments, "keep"))
+        return vlp_arguments_value(arguments, &preparations->folder, error) &&
+               (*preparations->folder || VLP_MISUSE(error, "--keep needs the name of a folder"));
+    if (skips_later_scene(request->operation, arguments->flag) && !arguments->attached) {
+        preparations->skips_later_scene = true;
+        return true;
+    }
     for (int kind = 0; kind < VLP_PREPARATION_COUNT; kind++) {
-        vlp_preparation *earlier = &request->preparations.of[kind];
+        vlp_preparation *earlier = &preparations->of[kind];
         const int parameter =
             earlier->operation ? parameter_named(arguments, earlier->operation) : -1;
         const int output =
@@ -156,7 +172,30 @@ static bool has_bare_input(const vlp_graph *graph) {
     return false;
 }
 
-bool vlp_request_prepare(vlp_request *request, vlp_graph *graph, vlp_node *step, GError **error) {
+/* The positions are those of the first bare folder. A later one is posed in its frame, and may well
+ * have photographs of the same names. */
+static bool open_inputs(const vlp_request *request, const vlp_runner *runner,
+                        const vlp_graph *graph, const vlp_node *step, GError **error) {
+    for (int port = 0; port < step->operation->input_count; port++) {
+        vlp_node *file = vlp_graph_source(graph, step, port);
+        if (!file)
+            continue;
+        if (vlp_preparations_reconstruct(&request->preparations, step->operation, port) &&
+            !vlp_scene_is_likely(file->path) &&
+            (vlp_views_are_likely(file->path) || g_file_test(file->path, G_FILE_TEST_IS_DIR)))
+            file->kinds = VLP_VIEWS;
+        if (has_bare_input(graph))
+            vlp_view_filter_drop_survey(&file->filter);
+        if (!vlp_runner_open(runner, file, error))
+            return false;
+    }
+    return true;
+}
+
+bool vlp_request_prepare(vlp_request *request, const vlp_runner *runner, vlp_graph *graph,
+                         vlp_node *step, GError **error) {
+    if (!open_inputs(request, runner, graph, step, error))
+        return false;
     const vlp_view_filter *filter = &request->common.filter;
     if ((filter->positions || filter->control) && !has_bare_input(graph))
         return VLP_MISUSE(error, "--%s is for a folder of photographs that are still to be posed",

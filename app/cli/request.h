@@ -3,6 +3,7 @@
 
 #include "app/cli/arguments.h"
 #include "app/host/graph/preparation.h"
+#include "app/host/graph/runner.h"
 
 enum { VLP_MAX_INPUT_FILES = 8 };
 
@@ -32,6 +33,6 @@ bool vlp_request_read_inputs(vlp_request *request, const vlp_declaration *operat
                              GError **error);
 /* Adds the request to a graph as one step, with a file that is not yet open for each input. */
 vlp_node *vlp_request_add_step(const vlp_request *request, vlp_graph *graph);
-/* Once those files are open, adds the steps that they need first, and says so. Refuses the flags of
+/* Opens those files, adds the steps that they need first, and says so. Refuses the flags of
  * one that is not needed. */
-bool vlp_request_prepare(vlp_request *request, vlp_graph *graph, vlp_node *step, GError **error);
+bool vlp_request_prepare(vlp_request *request, const vlp_runner *runner, vlp_graph *graph, vlp_node *step, GError **error);

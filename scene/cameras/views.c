@@ -94,6 +94,12 @@ vlp_view_filter vlp_view_filter_copy_typed(vlp_view_filter filter) {
     return copy_filter(filter, g_strdup);
 }
 
+void vlp_view_filter_drop_survey(vlp_view_filter *filter) {
+    g_free((char *)filter->positions);
+    g_free((char *)filter->control);
+    filter->positions = filter->control = NULL;
+}
+
 void vlp_view_filter_clear(vlp_view_filter *filter) {
     g_free((char *)filter->only);
     g_free((char *)filter->except);

@@ -81,4 +81,6 @@ vlp_view_filter vlp_view_filter_copy(vlp_view_filter filter);
 /* This one keeps its paths as they were typed. */
 vlp_view_filter vlp_view_filter_copy_typed(vlp_view_filter filter);
 void vlp_view_filter_clear(vlp_view_filter *filter);
+/* Takes the positions and the control from a copy. */
+void vlp_view_filter_drop_survey(vlp_view_filter *filter);
 bool vlp_view_filter_passes(vlp_view_filter filter, const char *name);

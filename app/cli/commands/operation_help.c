@@ -64,6 +64,16 @@ static void print_preparations(const vlp_registry *registry, const vlp_declarati
             printf("  Where an input %s, %s runs first. Its flags, such as --%s, work here too.\n",
                    vlp_preparation_reason(kind), earlier->name, earlier->outputs->key);
     }
+    if (!preparations.of[VLP_RECONSTRUCTING].operation)
+        return;
+    printf("  So either visit may be bare photographs or a set of views. Scenes are drafts, unless\n"
+           "  --quality says otherwise.\n");
+    vlp_print_row("--keep FOLDER", "Save the cameras and scenes that are made on the way there");
+    const int later = vlp_later_scene_input_find(operation);
+    if (later < 0)
+        return;
+    g_autofree char *label = g_strconcat("--no-", operation->inputs[later].key, NULL);
+    vlp_print_row(label, "Do not reconstruct the later visit, even if it has enough views");
 }
 
 void vlp_operation_help(const vlp_registry *registry, const vlp_declaration *operation) {

@@ -10,6 +10,7 @@ static void node_free(void *memory) {
         g_free(node->exports[port]);
     }
     g_clear_pointer(&node->metrics, g_array_unref);
+    g_clear_pointer(&node->warnings, g_ptr_array_unref);
     vlp_view_filter_clear(&node->filter);
     g_free(node->path);
     g_strfreev(node->paths);
@@ -49,6 +50,11 @@ vlp_node *vlp_graph_find(const vlp_graph *graph, int id) {
 vlp_node *vlp_graph_source(const vlp_graph *graph, const vlp_node *node, int port) {
     const int id = node->recipe.inputs[port].node;
     return id ? vlp_graph_find(graph, id) : NULL;
+}
+
+vlp_value *vlp_graph_value(const vlp_graph *graph, vlp_link link) {
+    const vlp_node *node = vlp_graph_find(graph, link.node);
+    return node ? node->values[link.port] : NULL;
 }
 
 vlp_node *vlp_graph_insert(vlp_graph *graph, int id) {
@@ -188,6 +194,17 @@ void vlp_graph_invalidate(vlp_graph *graph, const vlp_node *node) {
 
 void vlp_graph_halt(vlp_graph *graph, const vlp_node *node) {
     g_ptr_array_unref(set_state_downstream(graph, node, VLP_HALTED));
+}
+
+char *vlp_graph_do_without(const vlp_graph *graph, const vlp_node *step, const GError *error) {
+    for (guint index = 0; index < graph->nodes->len; index++)
+        for (int port = 0; port < VLP_MAX_PORTS; port++) {
+            vlp_link *input = &vlp_graph_at(graph, index)->recipe.inputs[port];
+            if (input->node == step->id)
+                *input = (vlp_link){0};
+        }
+    return g_strdup_printf("the later visit is compared by its photographs alone, as %s failed: %s",
+                           step->operation->name, error->message);
 }
 
 /* What to run so that `step` gets done: the step itself, or first a source that has yet to make an

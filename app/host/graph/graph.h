@@ -30,6 +30,8 @@ typedef struct vlp_node {
     /* It stands for words of a command line. Its paths are then as they were typed, and messages
      * do not name the node. All other nodes have absolute paths. */
     bool is_typed;
+    bool is_expendable; /* if it fails, the steps that take its output go on without */
+    const char *visit;  /* "before" or "after", if it prepares one of two; else NULL */
 
     char *path;             /* of a file or folder; NULL for a step */
     vlp_view_filter filter; /* the node owns its text */
@@ -41,6 +43,7 @@ typedef struct vlp_node {
     char *exports[VLP_MAX_PORTS]; /* where each output is saved, perhaps with {name} */
     bool exported[VLP_MAX_PORTS]; /* whether that file holds the present value */
     GArray *metrics;              /* of vlp_metric, from the run that made its values; or NULL */
+    GPtrArray *warnings;          /* of text, likewise */
     double compute_ms;            /* of that run */
 } vlp_node;
 
@@ -65,6 +68,8 @@ static inline bool vlp_link_equal(vlp_link a, vlp_link b) {
 vlp_node *vlp_graph_find(const vlp_graph *graph, int id);
 /* The node that gives a step's input, or NULL if it has none. */
 vlp_node *vlp_graph_source(const vlp_graph *graph, const vlp_node *node, int port);
+/* What the link's node holds there now, or NULL. */
+vlp_value *vlp_graph_value(const vlp_graph *graph, vlp_link link);
 /* New nodes start as VLP_DUE. This file is opened as whatever it seems to hold. */
 vlp_node *vlp_graph_add_file(vlp_graph *graph, const char *path, vlp_view_filter filter);
 /* This one is opened as the kind that the port takes. `paths` ends with NULL. */
@@ -90,6 +95,8 @@ bool vlp_node_blame(GError **error, const vlp_node *node);
 void vlp_graph_invalidate(vlp_graph *graph, const vlp_node *node);
 /* Halts the node and all that depends on it. */
 void vlp_graph_halt(vlp_graph *graph, const vlp_node *node);
+/* Takes an expendable step that has failed from its readers, and gives the warning that says so. */
+char *vlp_graph_do_without(const vlp_graph *graph, const vlp_node *step, const GError *error);
 /* The first due step whose inputs are current, or NULL. If it takes an optional output that has not
  * been made, the step that makes it comes first, current though that is. */
 vlp_node *vlp_graph_next_step(const vlp_graph *graph);

@@ -56,7 +56,7 @@ vlp_job *vlp_runner_job(const vlp_runner *runner, const vlp_node *step) {
 
 vlp_step_run *vlp_runner_begin(const vlp_runner *runner, const vlp_graph *graph, vlp_node *step) {
     vlp_step_run *run = g_new(vlp_step_run, 1);
-    *run = (vlp_step_run){*runner, step->id, vlp_runner_job(runner, step), .count = 1};
+    *run = (vlp_step_run){*runner, step->id, step->visit, vlp_runner_job(runner, step), .count = 1};
     for (int port = 0; port < step->operation->input_count; port++) {
         const vlp_node *source = vlp_graph_source(graph, step, port);
         vlp_value *value = source ? source->values[step->recipe.inputs[port].port] : NULL;
@@ -137,6 +137,8 @@ void vlp_step_run_end(const vlp_step_run *run, vlp_node *step) {
     }
     g_clear_pointer(&step->metrics, g_array_unref);
     step->metrics = g_array_ref(job->metrics);
+    g_clear_pointer(&step->warnings, g_ptr_array_unref);
+    step->warnings = g_ptr_array_ref(job->warnings);
     step->compute_ms = job->compute_ms;
     if (step->state == VLP_RUNNING)
         step->state = VLP_CURRENT;
@@ -205,11 +207,17 @@ static bool run_step(const vlp_runner *runner, vlp_graph *graph, const GPtrArray
         is_read[port] = g_hash_table_contains(last_readers, (void *)&step->values[port]);
         keeps_views |= is_read[port] && operation->outputs[port].flags & VLP_PER_VIEW;
     }
-    const bool done = compute_and_save(run, outputs, keeps_views, error);
+    g_autoptr(GError) failure = NULL;
+    const bool done = compute_and_save(run, outputs, keeps_views, &failure);
+    const bool goes_on = done || (step->is_expendable && may_continue(runner, NULL));
+    if (!done && goes_on)
+        g_ptr_array_add(run->job->warnings, vlp_graph_do_without(graph, step, failure));
     if (runner->on_finished)
         runner->on_finished(run, done);
-    if (!done)
+    if (!goes_on) {
+        g_propagate_error(error, g_steal_pointer(&failure));
         return vlp_node_blame(error, step);
+    }
     vlp_step_run_end(run, step);
     for (int port = 0; port < operation->output_count; port++)
         if (!is_read[port])

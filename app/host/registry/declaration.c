@@ -222,6 +222,26 @@ int vlp_bare_input_find(const vlp_declaration *operation) {
     return -1;
 }
 
+int vlp_changes_output_find(const vlp_declaration *operation) {
+    const int port = vlp_output_find(operation, "objects");
+    for (int index = 0; port >= 0 && index < operation->columns[port].count; index++)
+        if (operation->columns[port].of[index].type == VLP_COLUMN_BOX &&
+            operation->inputs[0].kinds == VLP_SCENE)
+            return port;
+    return -1;
+}
+
+int vlp_later_scene_input_find(const vlp_declaration *operation) {
+    if (vlp_changes_output_find(operation) < 0 || vlp_views_input_find(operation) < 0)
+        return -1;
+    for (int index = 1; index < operation->input_count; index++) {
+        const vlp_port *port = &operation->inputs[index];
+        if (port->kinds == VLP_SCENE && port->flags & VLP_OPTIONAL)
+            return index;
+    }
+    return -1;
+}
+
 int vlp_output_of_kind(const vlp_declaration *operation, vlp_kind kind) {
     for (int port = 0; port < operation->output_count; port++)
         if (operation->outputs[port].kinds == kind)

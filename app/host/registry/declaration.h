@@ -36,3 +36,7 @@ int vlp_column_find(const vlp_columns *columns, const char *key);
 int vlp_views_input_find(const vlp_declaration *operation);
 /* The first that takes photographs with no cameras. */
 int vlp_bare_input_find(const vlp_declaration *operation);
+/* An operation compares two visits if it starts from a scene and lists boxes as "objects". These
+ * give that table, and the optional input for a scene of the later visit. */
+int vlp_changes_output_find(const vlp_declaration *operation);
+int vlp_later_scene_input_find(const vlp_declaration *operation);

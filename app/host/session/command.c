@@ -132,6 +132,9 @@ static void add_step(const writer *out, const vlp_node *step, int backend) {
                            operation->name);
     add_inputs(out, step, false);
     add_inputs(out, step, true);
+    const int later = vlp_later_scene_input_find(operation);
+    if (later >= 0 && !step->recipe.inputs[later].node)
+        g_string_append_printf(out->line, " --no-%s", operation->inputs[later].key);
     add_filter(out, step);
     for (int port = 0; port < operation->output_count; port++)
         if (vlp_graph_makes(out->graph, step, port))
