@@ -6,7 +6,17 @@ vlp_table *vlp_table_new(json_t *rows) {
     return table;
 }
 
+vlp_table *vlp_table_copy(const vlp_table *table) {
+    vlp_table *copy = vlp_table_new(json_deep_copy(table->rows));
+    copy->box_key = g_strdup(table->box_key);
+    copy->choice_key = g_strdup(table->choice_key);
+    copy->views_key = g_strdup(table->views_key);
+    copy->keys = g_strdupv(table->keys);
+    return copy;
+}
+
 void vlp_table_free(vlp_table *table) {
+    g_strfreev(table->keys);
     json_decref(table->rows);
     g_free(table->box_key);
     g_free(table->choice_key);

@@ -4,11 +4,16 @@
 #include "scene/error.h"
 
 #include <jansson.h>
+#include <math.h>
+
+/* A hundredth of a millimetre at the Earth's radius, and short of the noise of arithmetic. */
+enum { VLP_TABLE_PRECISION = JSON_REAL_PRECISION(12) };
 
 typedef struct vlp_table {
     json_t *rows; /* a list of objects */
     /* The columns that say where a row is, what it is and who saw it. Each may be NULL. */
     char *box_key, *choice_key, *views_key;
+    GStrv keys;          /* of the columns that its operation declares, or NULL */
     GPtrArray *warnings; /* of text, from reading */
 } vlp_table;
 
@@ -18,6 +23,7 @@ typedef struct vlp_box {
 
 /* Takes over the rows. */
 vlp_table *vlp_table_new(json_t *rows);
+vlp_table *vlp_table_copy(const vlp_table *table);
 void vlp_table_free(vlp_table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_table, vlp_table_free)
 
@@ -31,6 +37,12 @@ static inline size_t vlp_table_row_count(const vlp_table *table) {
 /* NULL if there is no such row or key. */
 static inline json_t *vlp_table_cell(const vlp_table *table, size_t row, const char *key) {
     return key ? json_object_get(json_array_get(table->rows, row), key) : NULL;
+}
+
+/* NaN if the cell is no number. */
+static inline double vlp_table_number(const vlp_table *table, size_t row, const char *key) {
+    const json_t *cell = vlp_table_cell(table, row, key);
+    return json_is_number(cell) ? json_number_value(cell) : NAN;
 }
 
 static inline bool vlp_table_box(const vlp_table *table, size_t row, vlp_box *box) {

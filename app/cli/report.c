@@ -37,6 +37,8 @@ static json_t *output_paths(const vlp_step_run *run) {
                                 output->flags & VLP_PER_VIEW ? vlp_report_list(paths)
                                                              : vlp_json_text(paths->pdata[0]));
     }
+    if (run->outputs->report)
+        json_object_set_new(by_key, "report", vlp_json_text(run->outputs->report));
     return by_key;
 }
 

@@ -60,6 +60,9 @@ static bool read_other_flag(vlp_request *request, vlp_arguments *arguments, GErr
     if (preparations->of[VLP_RECONSTRUCTING].operation && vlp_arguments_is(arguments, "keep"))
         return vlp_arguments_value(arguments, &preparations->folder, error) &&
                (*preparations->folder || VLP_MISUSE(error, "--keep needs the name of a folder"));
+    if (vlp_changes_output_find(request->operation) >= 0 && vlp_arguments_is(arguments, "report"))
+        return vlp_arguments_value(arguments, &request->report, error) &&
+               vlp_findings_path_check(request->report, error);
     if (skips_later_scene(request->operation, arguments->flag) && !arguments->attached) {
         preparations->skips_later_scene = true;
         return true;
@@ -126,13 +129,16 @@ bool vlp_request_read(vlp_request *request, const vlp_registry *registry,
                       const vlp_declaration *operation, char **words, GError **error) {
     if (!read_words(request, registry, operation, words, error))
         return false;
-    bool any = operation->output_count == 0 || operation->outputs[0].flags & VLP_OPTIONAL;
+    bool any = request->report || operation->output_count == 0 || operation->outputs[0].flags & VLP_OPTIONAL;
     for (int port = 0; port < operation->output_count; port++) {
         const char *path = request->outputs[port];
         if (path && !vlp_value_path_check(path, operation->outputs[port].kinds, error))
             return false;
         any |= path != NULL;
     }
+    if (!any && vlp_changes_output_find(operation) >= 0)
+        return VLP_MISUSE(error, "name a file for the report with --report, or for the %s with -o",
+                          operation->outputs[0].key);
     return any || VLP_MISUSE(error, "name a file for the %s with -o", operation->outputs[0].key);
 }
 
@@ -156,6 +162,7 @@ vlp_node *vlp_request_add_step(const vlp_request *request, vlp_graph *graph) {
                     ->id;
     vlp_node *step = vlp_graph_add_step(graph, operation, &recipe);
     step->is_typed = true;
+    step->report = g_strdup(request->report);
     for (int port = 0; port < operation->output_count; port++) {
         step->exports[port] = g_strdup(request->outputs[port]);
         step->recipe.wanted[port] = request->outputs[port] != NULL;

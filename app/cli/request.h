@@ -12,6 +12,7 @@ typedef struct vlp_request {
     /* By port, each ending with NULL. Only a calibration has more than one file. */
     const char *inputs[VLP_MAX_PORTS][VLP_MAX_INPUT_FILES + 1];
     const char *outputs[VLP_MAX_PORTS];
+    const char *report; /* of an operation that compares two visits, or NULL */
     vlp_settings settings;
     vlp_common common;
     /* The flags that neither the operation nor the command knows are offered to these. */

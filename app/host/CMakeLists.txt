@@ -10,6 +10,7 @@ endif()
 add_library(voxloupe_core STATIC ${sources})
 target_link_libraries(voxloupe_core PUBLIC voxloupe_scene voxloupe_cuda voxloupe_opencl
                                            ${CMAKE_DL_LIBS})
+voxloupe_embed(voxloupe_core vlp_report_style findings/page/report.css)
 
 # What our own programs link. wait_policy.c replaces getenv, which a library has no right to do. No
 # code calls into it by a name of its own, so the linker could leave it out.

@@ -22,7 +22,7 @@ static void assert_summary(const char *path, const char *expected) {
 
 TEST(a_table_is_saved_a_row_a_line_with_millimetres_and_no_noise) {
     cube_case_write(6378137.001);
-    program_says(2, "saved as .json", RUN " --objects t.csv");
+    program_says(2, "saved as .json", RUN " --objects t.xlsx");
     program_run(RUN " --objects t.json");
     assert_text(
         "t.json",

@@ -101,6 +101,9 @@ void vlp_operation_help(const vlp_registry *registry, const vlp_declaration *ope
         print_port(&operation->outputs[port], label);
         print_columns(&operation->columns[port]);
     }
+    if (vlp_changes_output_find(operation) >= 0)
+        vlp_print_row("--report FILE", "The changes with their pictures and sizes, as one .html "
+                                       "file. Any output may stand in for -o.");
     print_parameters(operation, "Parameters", 0);
     print_parameters(operation, "Advanced parameters", VLP_ADVANCED);
     printf("\nGeneral:\n");

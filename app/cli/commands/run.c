@@ -87,6 +87,7 @@ static bool check_has_work(const session_request *request, const vlp_graph *grap
     for (guint index = 0; index < graph->nodes->len; index++) {
         const vlp_node *node = vlp_graph_at(graph, index);
         steps |= node->operation != NULL;
+        exports |= node->report != NULL;
         for (int port = 0; port < VLP_MAX_PORTS; port++)
             exports |= node->exports[port] != NULL;
     }

@@ -12,6 +12,8 @@ static void node_free(void *memory) {
     g_clear_pointer(&node->metrics, g_array_unref);
     g_clear_pointer(&node->warnings, g_ptr_array_unref);
     vlp_view_filter_clear(&node->filter);
+    json_decref(node->notes);
+    g_free(node->report);
     g_free(node->path);
     g_strfreev(node->paths);
     g_free(node);

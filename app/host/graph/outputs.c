@@ -1,5 +1,6 @@
 #include "app/host/graph/outputs.h"
 
+#include "app/host/findings/page/page.h"
 #include "app/host/graph/suggestion.h"
 #include "app/host/values/value_file.h"
 #include "scene/io/destination.h"
@@ -101,7 +102,8 @@ static bool require_outputs(vlp_conflicts *conflicts, const vlp_outputs *outputs
             if (!(outputs->is_set[port] ? vlp_conflicts_require_set : vlp_conflicts_require_output)(
                     conflicts, outputs->paths[port]->pdata[item], error))
                 return false;
-    return true;
+    return !outputs->report || (vlp_findings_path_check(outputs->report, error) &&
+                                vlp_conflicts_require_output(conflicts, outputs->report, error));
 }
 
 bool vlp_outputs_check(const vlp_outputs *outputs, const vlp_graph *graph, GError **error) {
@@ -118,6 +120,11 @@ bool vlp_outputs_check_path(const char *path, const vlp_graph *graph, const char
 
 static bool name_outputs(const vlp_graph *graph, vlp_node *step, const char *folder,
                          GHashTable *suggestions, vlp_outputs *outputs, GError **error) {
+    if (step->report) {
+        g_autofree char *name = g_path_get_basename(step->report);
+        outputs->report = folder ? g_build_filename(folder, name, NULL) : g_strdup(step->report);
+        vlp_recipe_want_findings(&step->recipe, step->operation);
+    }
     for (int port = 0; port < step->operation->output_count; port++) {
         step->recipe.wanted[port] |= step->exports[port] != NULL;
         const char *pattern =
@@ -202,6 +209,8 @@ void vlp_outputs_free(vlp_outputs *outputs) {
         g_free(outputs->patterns[port]);
     }
     g_free(outputs->folder);
+    g_free(outputs->report);
+    g_clear_pointer(&outputs->findings, vlp_findings_free);
     g_clear_pointer(&outputs->staging, vlp_staging_free);
     g_free(outputs);
 }
@@ -236,11 +245,22 @@ static bool stage(vlp_outputs *outputs, const vlp_job *job, bool per_view, int64
 
 bool vlp_outputs_stage_view(vlp_outputs *outputs, const vlp_job *job, int64_t item,
                             GError **error) {
-    return stage(outputs, job, true, item, error);
+    return stage(outputs, job, true, item, error) &&
+           (!outputs->findings ||
+            vlp_findings_take_view(outputs->findings, job->outputs, item, error));
+}
+
+static bool stage_report(vlp_outputs *outputs, const vlp_job *job, GError **error) {
+    g_autoptr(vlp_findings) findings = g_steal_pointer(&outputs->findings);
+    if (!findings)
+        return true;
+    vlp_findings_warn(findings, job->warnings);
+    vlp_findings_conclude(findings, job->outputs, job->metrics);
+    return vlp_findings_write(outputs->staging, outputs->report, findings, error);
 }
 
 bool vlp_outputs_commit(vlp_outputs *outputs, const vlp_job *job, GError **error) {
-    return stage(outputs, job, false, 0, error) && vlp_staging_commit(outputs->staging, error);
+    return stage(outputs, job, false, 0, error) && stage_report(outputs, job, error) && vlp_staging_commit(outputs->staging, error);
 }
 
 bool vlp_export_plan(const vlp_graph *graph, vlp_link output, const char *pattern, vlp_export *plan,

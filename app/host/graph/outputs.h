@@ -3,8 +3,8 @@
  * work starts, and no file of a step appears before all of them are complete. */
 #pragma once
 
-#include "app/host/graph/graph.h"
 #include "app/host/graph/path_conflicts.h"
+#include "app/host/graph/reporting.h"
 #include "scene/io/staging.h"
 
 char *vlp_pattern_fill(const char *pattern, const char *image_name);
@@ -18,6 +18,8 @@ typedef struct vlp_outputs {
      * those of all the photographs that it might have, until vlp_outputs_settle. */
     char *patterns[VLP_MAX_PORTS];
     char *folder;         /* that those count from, or NULL */
+    char *report;           /* its path, or NULL */
+    vlp_findings *findings; /* for that, once the step has begun */
     vlp_staging *staging; /* NULL until the first file is written */
     bool is_swept;        /* vlp_outputs_sweep has been called */
 } vlp_outputs;

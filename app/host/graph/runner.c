@@ -130,6 +130,7 @@ bool vlp_step_run_compute(vlp_step_run *run, GError **error) {
 
 void vlp_step_run_end(const vlp_step_run *run, vlp_node *step) {
     const vlp_job *job = run->job;
+    vlp_step_annotate(step, job->outputs);
     for (int port = 0; port < VLP_MAX_PORTS; port++) {
         g_clear_pointer(&step->values[port], vlp_value_unref);
         step->values[port] = job->outputs[port] ? vlp_value_ref(job->outputs[port]) : NULL;
@@ -169,13 +170,14 @@ static GHashTable *find_last_readers(const vlp_graph *graph, const GPtrArray *pl
 }
 
 /* Views that a later step reads stay in memory, and are saved only when all have been made. */
-static bool compute_and_save(vlp_step_run *run, vlp_outputs *outputs, bool keeps_views,
+static bool compute_and_save(vlp_step_run *run, const vlp_node *step, vlp_outputs *outputs, bool keeps_views,
                              GError **error) {
     const vlp_job *job = run->job;
     run->outputs = keeps_views ? NULL : outputs;
     if (!vlp_step_run_compute(run, error))
         return false;
     run->outputs = outputs;
+    vlp_step_annotate(step, job->outputs);
     const int64_t kept = keeps_views ? job->inputs[vlp_views_input_find(job->operation)]->count : 0;
     for (int64_t item = 0; item < kept; item++)
         if (!vlp_outputs_stage_view(outputs, job, item, error) ||
@@ -194,6 +196,8 @@ static bool run_step(const vlp_runner *runner, vlp_graph *graph, const GPtrArray
     if (!vlp_outputs_settle(outputs, graph, error))
         return vlp_node_blame(error, step);
     g_autoptr(vlp_step_run) run = vlp_runner_begin(runner, graph, step);
+    if (outputs->report)
+        outputs->findings = vlp_findings_of_step(graph, step);
     run->index = index;
     run->count = plan->len;
     /* The job is left with the last reference to each input that no later step needs. */
@@ -208,7 +212,7 @@ static bool run_step(const vlp_runner *runner, vlp_graph *graph, const GPtrArray
         keeps_views |= is_read[port] && operation->outputs[port].flags & VLP_PER_VIEW;
     }
     g_autoptr(GError) failure = NULL;
-    const bool done = compute_and_save(run, outputs, keeps_views, &failure);
+    const bool done = compute_and_save(run, step, outputs, keeps_views, &failure);
     const bool goes_on = done || (step->is_expendable && may_continue(runner, NULL));
     if (!done && goes_on)
         g_ptr_array_add(run->job->warnings, vlp_graph_do_without(graph, step, failure));

@@ -140,6 +140,8 @@ static void add_step(const writer *out, const vlp_node *step, int backend) {
         if (vlp_graph_makes(out->graph, step, port))
             add_argument(out->line, port ? operation->outputs[port].key : "output",
                          vlp_suggestions_at(out->suggestions, step, port));
+    if (step->report)
+        add_argument(out->line, "report", step->report);
     add_parameters(out->line, step);
     if (backend != VLP_AUTO_BACKEND)
         add_argument(out->line, "backend", vlp_backend_name(backend));

@@ -1,5 +1,6 @@
 /* Makes every node first and links them after, since a step may take a node that is listed later.
  */
+#include "app/host/findings/notes.h"
 #include "app/host/session/paths.h"
 #include "app/host/session/session.h"
 #include "scene/io/path.h"
@@ -138,6 +139,16 @@ static bool read_exports(const reading *in, json_t *exports, vlp_node *step, GEr
     return true;
 }
 
+static bool read_review(const reading *in, const json_t *entry, vlp_node *step, GError **error) {
+    step->notes = json_incref(member(entry, "notes"));
+    if (!read_path(in, entry, "report", &step->report, error))
+        return false;
+    if ((step->notes || step->report) && vlp_changes_output_find(step->operation) < 0)
+        return VLP_REFUSE(error, "%s lists no changes, so it has no \"report\" or \"notes\"",
+                          step->operation->name);
+    return !step->notes || vlp_notes_check(step->notes, error);
+}
+
 static bool read_step(const reading *in, const json_t *entry, vlp_node *step, GError **error) {
     if (!check_type(entry, "operation", JSON_STRING, error) ||
         !check_type(entry, "inputs", JSON_OBJECT, error) ||
@@ -154,7 +165,8 @@ static bool read_step(const reading *in, const json_t *entry, vlp_node *step, GE
                           name);
     return read_parameters(member(entry, "parameters"), step, error) &&
            read_wanted(member(entry, "wanted"), step, error) &&
-           read_exports(in, member(entry, "exports"), step, error);
+           read_exports(in, member(entry, "exports"), step, error) &&
+ read_review(in, entry, step, error);
 }
 
 static bool read_node(const reading *in, const json_t *entry, vlp_node *node, GError **error) {

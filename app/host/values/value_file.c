@@ -168,8 +168,8 @@ bool vlp_value_path_check(const char *path, vlp_kind kind, GError **error) {
                vlp_path_has_extension(path, ".glb") ||
                VLP_MISUSE(error, "%s: points and meshes are saved as .ply, .obj or .glb", path);
     if (kind == VLP_TABLE)
-        return vlp_path_has_extension(path, ".json") ||
-               VLP_MISUSE(error, "%s: tables are saved as .json", path);
+        return vlp_path_has_extension(path, ".json") || vlp_path_has_extension(path, ".csv") ||
+               VLP_MISUSE(error, "%s: tables are saved as .json or .csv", path);
     if (kind == VLP_VIEWS)
         return vlp_set_path_check(path, error);
     if (kind != VLP_SCENE)

@@ -16,8 +16,7 @@ static const char UNLIT[] = "KHR_materials_unlit";
 typedef struct glb_content {
     vlp_packed_mesh packed;
     double origin[3];
-    char *picture;
-    size_t picture_bytes;
+    GBytes *picture;
 } glb_content;
 
 typedef struct glb_layout {
@@ -105,7 +104,7 @@ static void describe_material(json_t *root, glb_layout *layout, const glb_conten
         json_pack("{s[s] s[{si si}] s[{si si si si}] s[{sI ss}]}", "extensionsUsed", UNLIT,
                   "textures", "source", 0, "sampler", 0, "samplers", "magFilter", LINEAR,
                   "minFilter", LINEAR, "wrapS", CLAMP_TO_EDGE, "wrapT", CLAMP_TO_EDGE, "images",
-                  "bufferView", add_view(layout, glb->picture_bytes, 0), "mimeType", "image/jpeg"));
+                  "bufferView", add_view(layout, g_bytes_get_size(glb->picture), 0), "mimeType", "image/jpeg"));
 }
 
 /* glTF allows no empty list, so a mesh with no vertices is a scene with no nodes. */
@@ -177,19 +176,14 @@ static bool encode(FILE *file, const void *content, GError **error) {
     write_vertices(file, &glb->packed);
     (void)fwrite(glb->packed.corners, 3 * sizeof(uint32_t), glb->packed.triangle_count, file);
     if (glb->picture)
-        (void)fwrite(glb->picture, 1, glb->picture_bytes, file);
+        (void)fwrite(g_bytes_get_data(glb->picture, NULL), 1, g_bytes_get_size(glb->picture), file);
     (void)fwrite(&(uint32_t){0}, 1, padded(binary) - binary, file);
     return true;
 }
 
 static bool compress_texture(glb_content *glb, GError **error) {
-    FILE *memory = open_memstream(&glb->picture, &glb->picture_bytes);
-    if (!memory)
-        return VLP_REFUSE(error, "out of memory for the texture");
-    const bool encoded =
-        vlp_jpeg_encode(memory, &(vlp_encoding){glb->packed.texture, {.kind = VLP_IMAGE}}, error);
-    const bool failed = ferror(memory), closed = fclose(memory) == 0;
-    return encoded && ((closed && !failed) || VLP_REFUSE(error, "out of memory for the texture"));
+    glb->picture = vlp_jpeg_bytes(&glb->packed.texture, error);
+    return glb->picture != NULL;
 }
 
 bool vlp_glb_write(vlp_staging *staging, const char *path, const vlp_mesh *mesh, size_t max_bytes,
@@ -205,6 +199,6 @@ bool vlp_glb_write(vlp_staging *staging, const char *path, const vlp_mesh *mesh,
     const bool written =
         ready ? vlp_staging_write(staging, path, encode, &glb, error) : vlp_blame(error, path);
     vlp_packed_mesh_clear(&glb.packed);
-    free(glb.picture);
+    g_bytes_unref(glb.picture);
     return written;
 }

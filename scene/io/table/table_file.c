@@ -1,11 +1,10 @@
 #include "scene/io/table/table_file.h"
 
 #include "scene/io/json.h"
+#include "scene/io/table/csv.h"
 #include "scene/io/text.h"
 
 enum { MAX_MIB = 16, SNIFFED_BYTES = 4096 };
-/* A hundredth of a millimetre at the Earth's radius, and short of the noise of arithmetic. */
-enum { DIGITS = 12 };
 
 bool vlp_table_is_likely(const char *path) {
     g_autoptr(GMappedFile) file = vlp_file_map(path, NULL);
@@ -89,7 +88,7 @@ static bool write_rows(FILE *file, const void *content, G_GNUC_UNUSED GError **e
     (void)fputc('[', file);
     for (size_t row = 0; row < json_array_size(rows); row++) {
         (void)fputs(row ? ",\n  " : "\n  ", file);
-        json_dumpf(json_array_get(rows, row), file, JSON_REAL_PRECISION(DIGITS));
+        json_dumpf(json_array_get(rows, row), file, VLP_TABLE_PRECISION);
     }
     (void)fputs(json_array_size(rows) ? "\n]\n" : "]\n", file);
     return true;
@@ -97,5 +96,7 @@ static bool write_rows(FILE *file, const void *content, G_GNUC_UNUSED GError **e
 
 bool vlp_table_write(vlp_staging *staging, const char *path, const vlp_table *table,
                      GError **error) {
+    if (vlp_path_has_extension(path, ".csv"))
+        return vlp_staging_write(staging, path, vlp_csv_encode, table, error);
     return vlp_staging_write(staging, path, write_rows, table->rows, error);
 }

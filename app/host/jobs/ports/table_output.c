@@ -119,6 +119,9 @@ bool vlp_table_output_finish(const vlp_job *job, int port, GError **error) {
     table->box_key = first_key_of(columns, VLP_COLUMN_BOX);
     table->choice_key = first_key_of(columns, VLP_COLUMN_CHOICE);
     table->views_key = first_key_of(columns, VLP_COLUMN_VIEWS);
+    table->keys = g_new0(char *, (size_t)columns->count + 1);
+    for (int index = 0; index < columns->count; index++)
+        table->keys[index] = g_strdup(columns->of[index].key);
     for (int index = 0; index < columns->count; index++)
         if (!add_column(job, port, index, table->rows, error)) {
             g_prefix_error(error, "column '%s': ", columns->of[index].key);

@@ -36,6 +36,13 @@ void vlp_job_free(vlp_job *job) {
     g_free(job);
 }
 
+const vlp_metric *vlp_metric_find(const GArray *metrics, const char *key) {
+    for (guint index = 0; metrics && index < metrics->len; index++)
+        if (strcmp(g_array_index(metrics, vlp_metric, index).key, key) == 0)
+            return &g_array_index(metrics, vlp_metric, index);
+    return NULL;
+}
+
 void vlp_job_clear_results(vlp_job *job) {
     drop_values(job->outputs);
     g_array_set_size(job->metrics, 0);

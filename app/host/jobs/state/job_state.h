@@ -14,6 +14,14 @@ typedef struct vlp_metric {
         *choice; /* the word for it, if the key is that of a choice left open by default; or NULL */
 } vlp_metric;
 
+/* NULL if there is none. `metrics` holds vlp_metric, or is NULL. */
+const vlp_metric *vlp_metric_find(const GArray *metrics, const char *key);
+
+static inline double vlp_metric_value(const GArray *metrics, const char *key) {
+    const vlp_metric *metric = vlp_metric_find(metrics, key);
+    return metric ? metric->value : NAN;
+}
+
 typedef struct vlp_progress {
     double fraction;
     char stage[VLP_STAGE_BYTES];

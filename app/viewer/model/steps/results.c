@@ -3,21 +3,14 @@
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/model/steps/steps.h"
 
-static double metric_of(const vlp_node *step, const char *key) {
-    for (guint index = 0; step->metrics && index < step->metrics->len; index++)
-        if (strcmp(g_array_index(step->metrics, vlp_metric, index).key, key) == 0)
-            return g_array_index(step->metrics, vlp_metric, index).value;
-    return NAN;
-}
-
 /* A volume has a place in the world if its step's metrics give it one. */
 static void place_volume(vlp_layer *layer, const vlp_node *step, const vlp_layer *scene) {
     static const char *const keys[3] = {"origin_x", "origin_y", "origin_z"};
-    const double cell = metric_of(step, "cell_size");
+    const double cell = vlp_metric_value(step->metrics, "cell_size");
     bool placed = layer->in_world && vlp_layer_is_volume(layer) && cell > 0;
     vlp_box bounds;
     for (int axis = 0; axis < 3; axis++) {
-        bounds.least[axis] = metric_of(step, keys[axis]);
+        bounds.least[axis] = vlp_metric_value(step->metrics, keys[axis]);
         bounds.most[axis] = bounds.least[axis] + cell * (double)layer->grid.extent[VLP_X - axis];
         placed &= isfinite(bounds.most[axis]);
     }

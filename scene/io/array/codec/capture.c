@@ -60,6 +60,15 @@ static void append_name(vlp_capture *capture, const ExifEntry *entry) {
     g_strlcat(capture->body, text, sizeof capture->body);
 }
 
+/* A camera whose clock was never set writes zeros or blanks. */
+static void read_day(vlp_capture *capture, const ExifEntry *entry) {
+    const size_t length = sizeof capture->day - 1;
+    g_autofree char *text =
+        entry ? g_strndup((const char *)entry->data, MIN(entry->size, length)) : NULL;
+    if (text && g_regex_match_simple("^[12]\\d{3}[:-]\\d\\d[:-]\\d\\d$", text, G_REGEX_RAW, 0))
+        g_strlcpy(capture->day, g_strdelimit(text, ":", '-'), sizeof capture->day);
+}
+
 static void read_optics(vlp_capture *capture, ExifData *exif) {
     static const double millimetres[] = {25.4, 25.4, 25.4, 10, 1, 0.001};
     capture->focal = setting_at(exif, EXIF_TAG_FOCAL_LENGTH);
@@ -113,6 +122,7 @@ void vlp_capture_read_exif(vlp_capture *capture, const uint8_t *bytes, size_t si
     append_name(capture, entry_at(exif, EXIF_IFD_0, EXIF_TAG_MAKE));
     append_name(capture, entry_at(exif, EXIF_IFD_0, EXIF_TAG_MODEL));
     append_name(capture, entry_at(exif, EXIF_IFD_EXIF, EXIF_TAG_BODY_SERIAL_NUMBER));
+    read_day(capture, entry_at(exif, EXIF_IFD_EXIF, EXIF_TAG_DATE_TIME_ORIGINAL));
     read_optics(capture, exif);
     read_place(capture, exif);
     exif_data_unref(exif);

@@ -8,6 +8,7 @@
 typedef struct vlp_capture {
     int orientation; /* as in EXIF */
     char body[256];  /* its make, model and serial number */
+    char day[11];    /* on which it was taken, as 2024-05-31 */
     double focal;    /* in millimetres */
     double focal_35; /* what would give 35 mm film the same field of view */
     double zoom;     /* the digital one */
@@ -21,5 +22,12 @@ typedef struct vlp_capture {
  * "Exif" before it. */
 void vlp_capture_read_exif(vlp_capture *capture, const uint8_t *bytes, size_t size);
 void vlp_capture_read_xmp(vlp_capture *capture, const char *text, size_t size);
+/* How many quarter turns clockwise set the picture upright. A mirrored one turns like its original.
+ */
+static inline int vlp_capture_quarter_turns(const vlp_capture *capture) {
+    static const int turns[] = {0, 0, 0, 2, 2, 1, 1, 3, 3};
+    return capture->orientation >= 0 && capture->orientation <= 8 ? turns[capture->orientation] : 0;
+}
+
 /* In pixels of a picture that may have been reduced since, or 0. */
 double vlp_capture_focal(const vlp_capture *capture, int width, int height);

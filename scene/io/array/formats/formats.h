@@ -19,6 +19,9 @@ bool vlp_pfm_encode(FILE *file, const void *content, GError **error);
 bool vlp_pfm_encode_probability(FILE *file, const void *content, GError **error);
 bool vlp_npy_encode(FILE *file, const void *content, GError **error);
 
+/* NULL on failure. */
+GBytes *vlp_jpeg_bytes(const vlp_array *image, GError **error);
+
 /* The next word of a PNM or PFM header, past comments. Advances `offset` to just after it. */
 bool vlp_pnm_word(const vlp_decoding *decoding, size_t *offset, char word[32]);
 bool vlp_pnm_integer(const vlp_decoding *decoding, size_t *offset, int64_t *number);

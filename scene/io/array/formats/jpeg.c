@@ -171,3 +171,18 @@ bool vlp_jpeg_encode(FILE *file, const void *content, GError **error) {
     return made || ferror(file) ||
            VLP_REFUSE(error, "cannot be written as JPEG: %s", errors.message);
 }
+
+GBytes *vlp_jpeg_bytes(const vlp_array *image, GError **error) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&bytes, &size);
+    if (!memory)
+        return VLP_REFUSE_NULL(error, "out of memory for a JPEG");
+    const bool encoded =
+        vlp_jpeg_encode(memory, &(vlp_encoding){*image, {.kind = VLP_IMAGE}}, error);
+    const bool failed = ferror(memory), closed = fclose(memory) == 0;
+    g_autoptr(GBytes) jpeg = g_bytes_new_with_free_func(bytes, size, free, bytes);
+    if (encoded && (failed || !closed))
+        return VLP_REFUSE_NULL(error, "out of memory for a JPEG");
+    return encoded ? g_steal_pointer(&jpeg) : NULL;
+}

@@ -44,12 +44,6 @@ GPtrArray *vlp_bare_list(const char *folder, bool deep) {
     return g_steal_pointer(&own);
 }
 
-/* A mirrored picture is turned like its original. */
-static int quarter_turns_of(int orientation) {
-    static const int turns[] = {0, 0, 0, 2, 2, 1, 1, 3, 3};
-    return orientation >= 0 && orientation <= 8 ? turns[orientation] : 0;
-}
-
 /* Photographs that name no camera are told apart by their folders. */
 static int32_t device_of(GPtrArray *devices, const vlp_capture *capture, const vlp_camera *camera,
                          const char *path) {
@@ -76,7 +70,7 @@ static bool read_camera(const char *path, GPtrArray *devices, vlp_camera *camera
     camera->cy = camera->height / 2.0;
     camera->unknown = VLP_UNKNOWN_POSE | VLP_UNKNOWN_LENS | (focal > 0 ? 0 : VLP_UNKNOWN_FOCAL);
     camera->device = device_of(devices, capture, camera, path);
-    camera->quarter_turns = quarter_turns_of(capture->orientation);
+    camera->quarter_turns = vlp_capture_quarter_turns(capture);
     return true;
 }
 

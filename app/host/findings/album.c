@@ -1,0 +1,151 @@
+#include "app/host/findings/album.h"
+
+#include "app/host/findings/notes.h"
+#include "app/host/jobs/ports/inputs.h"
+#include "scene/image/photograph.h"
+#include "scene/io/array/array_file.h"
+
+enum { OVERVIEW_SIDE = 1300, CROP_SIDE = 560, COVERAGE_SIDE = 360 };
+enum { MOST_OVERVIEWS = 4, MOST_COVERAGES = 12, MOST_PICTURED_CHANGES = 300 };
+static const double CROP_ASPECT = 4.0 / 3;
+
+static void clear_view(void *memory) {
+    g_free(((vlp_album_view *)memory)->overview);
+    g_free(((vlp_album_view *)memory)->coverage);
+}
+
+static void clear_change(void *memory) {
+    g_free(((vlp_album_change *)memory)->before);
+    g_free(((vlp_album_change *)memory)->after);
+}
+
+void vlp_album_clear(vlp_album *album) {
+    g_clear_pointer(&album->views, g_array_unref);
+    g_clear_pointer(&album->changes, g_array_unref);
+}
+
+/* Takes the view that shows most of the changes that none has shown yet, until all are shown. */
+static bool *choose_overviews(const vlp_table *table, const vlp_views *views) {
+    const size_t rows = MIN(vlp_table_row_count(table), MOST_PICTURED_CHANGES);
+    bool *chosen = g_new0(bool, views->list->len), settled[MOST_PICTURED_CHANGES];
+    for (size_t row = 0; row < rows; row++)
+        settled[row] = vlp_table_note(table, row).is_dismissed;
+    for (int round = 0; round < MOST_OVERVIEWS; round++) {
+        guint best = views->list->len / 2, most = 0;
+        for (guint item = 0; item < views->list->len; item++) {
+            guint count = 0;
+            for (size_t row = 0; row < rows; row++)
+                count += !settled[row] &&
+                         vlp_table_lists_view(table, row, vlp_views_at(views, item)->name);
+            best = count > most ? item : best;
+            most = MAX(most, count);
+        }
+        chosen[best] |= most > 0 || round == 0;
+        for (size_t row = 0; row < rows; row++)
+            settled[row] |= vlp_table_lists_view(table, row, vlp_views_at(views, best)->name);
+    }
+    return chosen;
+}
+
+static double unknown_share(const vlp_array *expected) {
+    const size_t count = expected->data ? vlp_shape_count(&expected->shape) / 4 : 0;
+    size_t unknown = 0;
+    for (size_t pixel = 0; pixel < count; pixel++)
+        unknown += !((const uint8_t *)expected->data)[4 * pixel + 3];
+    return count ? (double)unknown / (double)count : NAN;
+}
+
+static vlp_buffer *read_photograph(vlp_value *views, int64_t item, vlp_array *picture,
+                                   GError **error) {
+    g_autoptr(vlp_buffer) stored = vlp_value_read(views, item, NULL, picture, error);
+    if (!stored || picture->shape.type == VLP_U8)
+        return g_steal_pointer(&stored);
+    vlp_array bytes = {0};
+    if (!vlp_photograph_prepare(picture, vlp_value_stretch(views, picture->shape.type), VLP_U8,
+                                vlp_runtime_read_limit(views->runtime), &bytes, error))
+        return NULL;
+    *picture = bytes;
+    return vlp_buffer_adopt(views->runtime, &bytes, error);
+}
+
+static int quarter_turns_of(const vlp_view *view) {
+    vlp_array_header header = {0};
+    return vlp_array_header_read(view->path, &header, NULL)
+               ? vlp_capture_quarter_turns(&header.capture)
+               : 0;
+}
+
+static bool crop_change(const vlp_findings *findings, size_t row, vlp_figure figure,
+                        const vlp_array *photograph, vlp_album_change *change, GError **error) {
+    const vlp_view *view = vlp_views_at(findings->visits[1].views->views, (size_t)change->view);
+    const vlp_array *expected = &g_array_index(findings->expected, vlp_array, change->view);
+    vlp_patch patch;
+    if (!vlp_row_patch(findings->table->table, row, view, &patch))
+        return true;
+    figure.side = CROP_SIDE;
+    figure.patch = vlp_patch_surroundings(patch, &view->camera,
+                                          figure.quarter_turns % 2 ? 1 / CROP_ASPECT : CROP_ASPECT);
+    change->place = vlp_figure_place(&figure, patch);
+    change->after = vlp_figure_url(&figure, photograph, NULL, error);
+    if (!change->after || !expected->data)
+        return change->after != NULL;
+    change->before = vlp_figure_url(&figure, expected, NULL, error);
+    return change->before != NULL;
+}
+
+static bool picture_view(const vlp_album *album, const vlp_findings *findings, guint item,
+                         bool is_overview, GError **error) {
+    vlp_value *views = findings->visits[1].views;
+    const vlp_view *view = vlp_views_at(views->views, item);
+    const vlp_array *expected = &g_array_index(findings->expected, vlp_array, item);
+    vlp_album_view *entry = &g_array_index(album->views, vlp_album_view, item);
+    entry->unknown = unknown_share(expected);
+    const bool is_covered = expected->data && item * MOST_COVERAGES % album->views->len < MOST_COVERAGES;
+    bool is_needed = is_overview || is_covered;
+    for (guint row = 0; row < album->changes->len; row++)
+        is_needed |= g_array_index(album->changes, vlp_album_change, row).view == item;
+    if (!is_needed || !view->path)
+        return true;
+    vlp_array photograph;
+    g_autoptr(vlp_buffer) buffer = read_photograph(views, item, &photograph, error);
+    if (!buffer)
+        return false;
+    entry->whole = vlp_figure_of(&view->camera, quarter_turns_of(view), OVERVIEW_SIDE);
+    const vlp_figure small = vlp_figure_of(&view->camera, entry->whole.quarter_turns, COVERAGE_SIDE);
+    if (is_overview)
+        entry->overview = vlp_figure_url(&entry->whole, &photograph, NULL, error);
+    if (is_overview && !entry->overview)
+        return false;
+    if (is_covered)
+        entry->coverage = vlp_figure_url(&small, &photograph, expected, error);
+    if (is_covered && !entry->coverage)
+        return false;
+    for (guint row = 0; row < album->changes->len; row++) {
+        vlp_album_change *change = &g_array_index(album->changes, vlp_album_change, row);
+        if (change->view == item &&
+            !crop_change(findings, row, entry->whole, &photograph, change, error))
+            return false;
+    }
+    return true;
+}
+
+bool vlp_album_make(vlp_album *album, const vlp_findings *findings, GError **error) {
+    const vlp_table *table = findings->table->table;
+    const vlp_views *views = findings->expected->len ? findings->visits[1].views->views : NULL;
+    *album = (vlp_album){g_array_new(FALSE, TRUE, sizeof(vlp_album_view)),
+                         g_array_new(FALSE, TRUE, sizeof(vlp_album_change))};
+    g_array_set_clear_func(album->views, clear_view);
+    g_array_set_clear_func(album->changes, clear_change);
+    g_array_set_size(album->views, findings->expected->len);
+    g_array_set_size(album->changes, (guint)vlp_table_row_count(table));
+    for (guint row = 0; row < album->changes->len; row++)
+        g_array_index(album->changes, vlp_album_change, row).view =
+            views && row < MOST_PICTURED_CHANGES && !vlp_table_note(table, row).is_dismissed
+                ? vlp_row_best_view(table, row, views)
+                : -1;
+    g_autofree bool *overviews = views ? choose_overviews(table, views) : NULL;
+    for (guint item = 0; overviews && item < album->views->len; item++)
+        if (!picture_view(album, findings, item, overviews[item], error))
+            return false;
+    return true;
+}
