@@ -29,7 +29,9 @@ static void draw_canvas(vlp_viewer *viewer, vlp_rect canvas) {
     viewer->view3d.flown_us *= vlp_document_spatial_focus(&viewer->document) != NULL;
     viewer->canvas.readout[0] = viewer->canvas.values[0] = '\0';
     vlp_layer *focus = vlp_document_focus(&viewer->document);
-    if (focus && vlp_layer_is_spatial(focus))
+    if (vlp_document_shows_change(&viewer->document))
+        vlp_change_draw(&viewer->canvas, &pointer);
+    else if (focus && vlp_layer_is_spatial(focus))
         vlp_view3d_draw(&viewer->view3d, focus, &pointer,
                         !vlp_ui_is_typing() && !vlp_viewer_has_dialog(viewer));
     else if (focus)

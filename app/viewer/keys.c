@@ -1,5 +1,6 @@
 /* The keyboard shortcuts; panels/cards/shortcuts.c lists them. */
 #include "app/viewer/loop.h"
+#include "app/viewer/model/document/review.h"
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/model/files/files.h"
 #include "app/viewer/model/steps/steps.h"
@@ -73,6 +74,14 @@ static void press_in_2d(vlp_viewer *viewer, const vlp_layer *base, SDL_Keycode k
         vlp_photo_toggle(&viewer->document, base);
 }
 
+static void toggle_dismissal(const vlp_document *document, vlp_layer *table) {
+    if (table->row == VLP_NO_ROW || !vlp_review_step(document, table))
+        return;
+    vlp_note note = vlp_table_note(table->value->table, (size_t)table->row);
+    note.is_dismissed = !note.is_dismissed;
+    vlp_review_note(document, table, note);
+}
+
 static void press_on_layer(vlp_viewer *viewer, vlp_layer *selected, SDL_Keycode key) {
     vlp_layer *base = vlp_layer_root(selected);
     switch (key) {
@@ -97,6 +106,9 @@ static void press_on_layer(vlp_viewer *viewer, vlp_layer *selected, SDL_Keycode 
     case SDLK_z:
         if (vlp_layer_is_volume(base))
             base->axis = vlp_axis_of_letter(key);
+        break;
+    case SDLK_DELETE:
+        toggle_dismissal(&viewer->document, selected);
         break;
     case SDLK_SPACE:
         selected->visible = !selected->visible;

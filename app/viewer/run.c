@@ -81,8 +81,14 @@ static void start(vlp_viewer *viewer, const vlp_registry *registry) {
                                           .listener = &viewer->view3d};
     vlp_document_init(&viewer->document, registry,
                       vlp_runtime_new(request->max_memory, window->gl_properties), options);
-    for (const char *const *path = request->paths; *path; path++)
-        vlp_document_open_part(&viewer->document, *path, request->filter, false);
+    vlp_view_filter filter = request->filter;
+    for (const char *const *path = request->paths; *path; path++) {
+        vlp_document_open_part(&viewer->document, *path, filter, false);
+        /* A later visit is posed in the first one's frame. */
+        if ((filter.positions || filter.control) &&
+            vlp_folder_content(*path) == VLP_HOLDS_PHOTOGRAPHS)
+            filter.positions = filter.control = NULL;
+    }
 }
 
 static void stop(vlp_viewer *viewer) {

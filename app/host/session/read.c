@@ -140,6 +140,8 @@ static bool read_exports(const reading *in, json_t *exports, vlp_node *step, GEr
 }
 
 static bool read_review(const reading *in, const json_t *entry, vlp_node *step, GError **error) {
+    const char *visit = json_string_value(member(entry, "visit"));
+    step->visit = !visit ? NULL : strcmp(visit, "before") == 0 ? "before" : "after";
     step->notes = json_incref(member(entry, "notes"));
     if (!read_path(in, entry, "report", &step->report, error))
         return false;

@@ -1,10 +1,11 @@
 #include "app/viewer/base/format.h"
 
+#include "app/host/findings/notes.h"
 #include "render/colour_map.h"
 
 #include <math.h>
 
-enum { LONGEST_PATH = 52 };
+enum { LONGEST_PATH = 52, DISMISSED_COLOUR = 0x6B7280 };
 
 char *vlp_number_text(double number) {
     if (isnan(number))
@@ -29,8 +30,9 @@ char *vlp_path_text(const char *path) {
 }
 
 char *vlp_row_title(const vlp_table *table, size_t row) {
-    const char *choice = vlp_table_choice(table, row);
-    return g_strdup_printf("%zu%s%s", row + 1, choice ? "  " : "", choice ? choice : "");
+    const char *name = vlp_table_note(table, row).name,
+               *word = *name ? name : vlp_table_choice(table, row);
+    return g_strdup_printf("%zu%s%s", row + 1, word ? "  " : "", word ? word : "");
 }
 
 uint32_t vlp_row_colour(const vlp_table *table, size_t row) {
@@ -39,6 +41,8 @@ uint32_t vlp_row_colour(const vlp_table *table, size_t row) {
     static const uint32_t others[] = {0x40D4FF, 0xC890FF, 0xFF80C8, 0xF0F060,
                                       0x7DA4FF, 0x60E8D0, 0xE8E8E8};
     const char *choice = vlp_table_choice(table, row);
+    if (vlp_table_note(table, row).is_dismissed)
+        return DISMISSED_COLOUR;
     for (size_t index = 0; index < G_N_ELEMENTS(meant); index++)
         if (g_strcmp0(choice, meant[index].name) == 0)
             return meant[index].colour;

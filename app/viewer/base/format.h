@@ -11,7 +11,7 @@ char *vlp_number_text(double number);
 char *vlp_point_text(const double point[3], double scale);
 /* A long path is cut down to its end. */
 char *vlp_path_text(const char *path);
-/* As in "2  removed". */
+/* As in "2  removed", or with the name that it was given. */
 char *vlp_row_title(const vlp_table *table, size_t row);
-/* As 0xRRGGBB. Rows of one class share a colour. */
+/* As 0xRRGGBB. Rows of one class share a colour, and dismissed ones are grey. */
 uint32_t vlp_row_colour(const vlp_table *table, size_t row);

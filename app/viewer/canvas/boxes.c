@@ -1,4 +1,5 @@
 /* Draws a table's boxes as a camera sees them: over a scene, or through a photograph's lens. */
+#include "app/host/findings/notes.h"
 #include "app/viewer/base/format.h"
 #include "app/viewer/canvas/canvas.h"
 #include "scene/cameras/camera.h"
@@ -167,10 +168,10 @@ static void draw_table(const vlp_canvas *canvas, const projection *eye, const vl
     const size_t count = MIN(vlp_table_row_count(table), MOST_BOXES), current = (size_t)layer->row;
     const vlp_rect shown = vlp_marks_begin(canvas, eye->place);
     for (size_t row = 0; row < count; row++)
-        if (row != current)
+        if (row != current && !vlp_table_note(table, row).is_dismissed)
             draw_box(eye, table, row, false);
     for (size_t row = MIN(count, MOST_TAGS); row-- > 0;)
-        if (row != current)
+        if (row != current && !vlp_table_note(table, row).is_dismissed)
             draw_tag(eye, shown, table, row, false);
     draw_box(eye, table, current, true);
     draw_tag(eye, shown, table, current, true);

@@ -64,6 +64,9 @@ static void run_queued(vlp_document *document) {
     vlp_form *form = vlp_form_of(document, g_steal_pointer(&document->queued));
     document->form = (int)(form - document->forms);
     document->form_is_chosen = true;
+    vlp_layer *visits[2];
+    if (vlp_operation_takes_visits(form->operation) && vlp_visits_find(document, visits))
+        vlp_form_take_visits(document, form, visits);
     vlp_form_bind(document, form);
     if (options->settings)
         form->recipe.settings = *options->settings;
@@ -72,8 +75,12 @@ static void run_queued(vlp_document *document) {
                      options->show ? vlp_output_find(form->operation, options->show) : -1);
 }
 
-/* The operation that is queued runs once any bare photographs have their cameras. */
+/* The operation that is queued runs once any bare photographs have their cameras. One that compares
+ * visits sees to that itself. */
 static bool awaits_poses(vlp_document *document) {
+    if (!document->poses_first && vlp_operation_takes_visits(document->queued) &&
+        vlp_visits_find(document, (vlp_layer *[2]){0}))
+        return false;
     if (!document->poses_first)
         document->poses_first = vlp_steps_pose_for(document, document->queued);
     return document->poses_first && (document->job || vlp_graph_next_step(document->graph));

@@ -105,10 +105,17 @@ static void draw_2d_tools(vlp_canvas *canvas) {
         draw_partner(canvas->document, partner);
 }
 
+static void draw_change_tools(vlp_document *document) {
+    if (tool("Fit", false, true, "Frame the change again (F, or a double click)"))
+        document->image_view.moved = false;
+}
+
 float vlp_toolbar_draw(vlp_view3d *view3d, vlp_rect area) {
     vlp_layer *focus = vlp_document_focus(view3d->document);
     vlp_ui_panel_begin("tools", VLP_TOOLBAR, area.x, area.y, area.width, area.height);
-    if (vlp_document_spatial_focus(view3d->document) && view3d->through.views)
+    if (vlp_document_shows_change(view3d->document))
+        draw_change_tools(view3d->document);
+    else if (vlp_document_spatial_focus(view3d->document) && view3d->through.views)
         draw_camera_tools(view3d);
     else if (vlp_document_spatial_focus(view3d->document))
         draw_3d_tools(view3d, focus);

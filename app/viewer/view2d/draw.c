@@ -53,11 +53,6 @@ static void paint_pane(const vlp_canvas *canvas, const vlp_pane *pane, vlp_pixel
     vlp_painter_confine(&canvas->painter, NULL);
 }
 
-static bool holds(vlp_rect area, const vlp_pointer *pointer) {
-    return pointer->x >= area.x && pointer->x < area.x + area.width && pointer->y >= area.y &&
-           pointer->y < area.y + area.height;
-}
-
 static vlp_pixel pixel_under(const vlp_image_view *view, const vlp_pane *pane,
                              const vlp_pointer *pointer) {
     const float x = (pointer->x + 0.5F - pane->place.x) / pane->place.width,
@@ -68,11 +63,10 @@ static vlp_pixel pixel_under(const vlp_image_view *view, const vlp_pane *pane,
 }
 
 /* The panes go side by side, or one above the other if the pictures are then larger. */
-static void split(const vlp_canvas *canvas, vlp_pane panes[2]) {
+void vlp_panes_split(const vlp_canvas *canvas, float aspect, vlp_pane panes[2]) {
     const vlp_rect bounds = canvas->painter.canvas;
-    const vlp_image_view *view = &canvas->document->image_view;
     const float gap = GAP * canvas->window.zoom;
-    if (bounds.width * (float)view->height >= bounds.height * (float)view->width) {
+    if (bounds.width >= bounds.height * aspect) {
         panes[0].area.width = panes[1].area.width = floorf((bounds.width - gap) / 2);
         panes[1].area.x += panes[0].area.width + gap;
     } else {
@@ -192,14 +186,15 @@ static void read_out(vlp_canvas *canvas, const vlp_pane panes[2], const vlp_pixe
 /* Gives the pane that the pointer is in. */
 static int arrange(vlp_canvas *canvas, vlp_arrangement arrangement, vlp_pointer pointer,
                    vlp_pane panes[2]) {
+    const vlp_image_view *view = &canvas->document->image_view;
     if (arrangement == VLP_BESIDE)
-        split(canvas, panes);
+        vlp_panes_split(canvas, (float)view->width / (float)view->height, panes);
     const float divider = arrangement == VLP_SWIPE ? drag_divider(canvas, &pointer) : 0;
     if (arrangement == VLP_FLICK) {
         canvas->document->comparison.flicked ^= pointer.clicked;
         pointer.double_clicked = false;
     }
-    const int pointed = arrangement == VLP_BESIDE && holds(panes[1].area, &pointer);
+    const int pointed = arrangement == VLP_BESIDE && vlp_rect_holds(panes[1].area, &pointer);
     vlp_zoom_steer(&canvas->document->image_view, panes[pointed].area, &pointer);
     for (int side = 0; side < 2; side++)
         panes[side].place =

@@ -15,8 +15,18 @@ typedef struct vlp_pixel {
     int column, row;
 } vlp_pixel;
 
+static inline bool vlp_rect_holds(vlp_rect area, const vlp_pointer *pointer) {
+    return pointer->x >= area.x && pointer->x < area.x + area.width && pointer->y >= area.y &&
+           pointer->y < area.y + area.height;
+}
+
 /* draw.c */
 void vlp_view2d_draw(vlp_canvas *canvas, vlp_layer *base, const vlp_pointer *pointer);
+/* Parts the canvas between the two, which start as all of it. */
+void vlp_panes_split(const vlp_canvas *canvas, float aspect, vlp_pane panes[2]);
+
+/* change.c: the change that is under review, before and after. */
+void vlp_change_draw(vlp_canvas *canvas, const vlp_pointer *pointer);
 
 /* zoom.c */
 void vlp_zoom_steer(vlp_image_view *view, vlp_rect area, const vlp_pointer *pointer);

@@ -1,43 +1,20 @@
 /* A table's current row, and the ways from it to its place in the scene and to its photographs. */
+#include "app/viewer/model/document/review.h"
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/view3d/view3d.h"
-#include "scene/cameras/camera.h"
 
 /* The share of the canvas that a box's diagonal takes, at best and at most. */
 static const double FRAMED_SHARE = 0.45, FULLEST_SHARE = 0.9;
 
-/* How large the place appears, which counts for less towards the picture's edge. */
-static double prominence(const vlp_camera *camera, const double place[3]) {
-    double seen[3];
-    vlp_camera_from_world(camera, place, seen);
-    const double range = hypot(hypot(seen[0], seen[1]), seen[2]);
-    const double aside = fmax(fabs(camera->fx * seen[0]) / camera->width,
-                              fabs(camera->fy * seen[1]) / camera->height);
-    return seen[2] > 0 ? fabs(camera->fx) / range * exp(-4 * pow(aside / seen[2], 2)) : 0;
-}
-
-/* The view that shows the current row's box best, among those that the row lists; or -1. */
 static int64_t best_view(const vlp_layer *table, const vlp_layer *views) {
-    const vlp_table *rows = table->value->table;
-    vlp_box box;
-    const bool placed = vlp_table_box(rows, (size_t)table->row, &box);
-    const vlp_orbit around = placed ? vlp_orbit_around(box.least, box.most) : (vlp_orbit){0};
-    int64_t best = -1;
-    double most = -1;
-    for (int64_t item = 0; views && item < views->value->count; item++) {
-        const vlp_view *view = vlp_views_at(views->value->views, (size_t)item);
-        const double size = placed ? prominence(&view->camera, around.target) : 0;
-        if (size > most && vlp_table_lists_view(rows, (size_t)table->row, view->name)) {
-            most = size;
-            best = item;
-        }
-    }
-    return best;
+    return views ? vlp_row_best_view(table->value->table, (size_t)table->row, views->value->views)
+                 : -1;
 }
 
 void vlp_rows_go_to(vlp_view3d *view3d, vlp_layer *table, int64_t row) {
     const vlp_table *rows = table->value->table;
     table->row = (int)CLAMP(row, VLP_NO_ROW, (int64_t)vlp_table_row_count(rows) - 1);
+    vlp_review_choose(view3d->document, table);
     if (table->base)
         vlp_view3d_adopt(view3d, table->base);
     vlp_through_camera_leave(view3d);

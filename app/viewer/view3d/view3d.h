@@ -116,7 +116,7 @@ bool vlp_view3d_project(const vlp_view3d *view3d, const double point[3], vlp_poi
 void vlp_view3d_ray(const vlp_view3d *view3d, vlp_point place, double direction[3]);
 
 /* rows.c */
-/* Makes the nearest row current, and turns its scene's camera to it. */
+/* Makes the nearest row current, and turns its scene's camera and any review to it. */
 void vlp_rows_go_to(vlp_view3d *view3d, vlp_layer *table, int64_t row);
 void vlp_rows_show_photograph(vlp_document *document, vlp_layer *views, int64_t view);
 /* Goes from the selected table to the best photograph of its row, or from a photograph back. */

@@ -2,6 +2,7 @@
  * It belongs to the interface's thread, and model/lifecycle.h starts and stops it. */
 #pragma once
 
+#include "app/host/findings/sighting.h"
 #include "app/host/session/session.h"
 #include "app/viewer/base/tasks.h"
 #include "app/viewer/base/watch.h"
@@ -75,6 +76,16 @@ typedef struct vlp_clip {
     vlp_box box;
 } vlp_clip;
 
+/* The change that is being looked at. It stays while a threshold hides its row. */
+typedef struct vlp_review {
+    int table;    /* a layer's id, or 0 if no change is chosen */
+    int revision; /* of that layer, when its row was last found */
+    vlp_box place;
+    int64_t view;    /* of the later visit, that shows it; or -1 */
+    vlp_patch patch; /* in that view */
+    bool in_3d;      /* by the user's choice, which holds for the next change too */
+} vlp_review;
+
 typedef struct vlp_demo_progress {
     bool is_running;
     gint percent, cancelled; /* atomic */
@@ -122,6 +133,7 @@ typedef struct vlp_document {
     vlp_image_view session_view; /* takes that one's place once the session's selection appears */
     vlp_comparison comparison;
     vlp_clip clip;
+    vlp_review review;
     int orbit_owner;        /* the id of the layer whose orbit the 3D view used last */
     bool is_through_camera; /* that orbit is now a photograph's camera */
     vlp_orbit own_orbit;    /* the user's meanwhile, which is the one that a session saves */
@@ -156,9 +168,16 @@ static inline vlp_layer *vlp_document_focus(const vlp_document *document) {
     return selected ? vlp_layer_root(selected) : NULL;
 }
 
+/* Whether the canvas shows a change before and after, in place of the focus. */
+static inline bool vlp_document_shows_change(const vlp_document *document) {
+    const vlp_review *review = &document->review;
+    return review->table && review->table == document->selected && review->view >= 0 &&
+           !review->in_3d;
+}
+
 /* The focus if the canvas is in 3D and has something to show, or else NULL. */
 static inline vlp_layer *vlp_document_spatial_focus(const vlp_document *document) {
-    vlp_layer *focus = vlp_document_focus(document);
+    vlp_layer *focus = vlp_document_shows_change(document) ? NULL : vlp_document_focus(document);
     return focus && vlp_layer_is_spatial(focus) && focus->is_framed ? focus : NULL;
 }
 

@@ -25,6 +25,8 @@ static char *describe(const vlp_node *node) {
     }
     if (node->operation)
         describe_settings(text, node);
+    g_autofree char *notes = json_dumps(node->notes, JSON_COMPACT);
+    g_string_append(text, notes ? notes : "");
     return g_string_free(text, FALSE);
 }
 
@@ -67,9 +69,11 @@ static bool was_edited(const vlp_history *history, const vlp_node *node) {
 }
 
 /* With no session, a step that was only run is one click to run again, and an edited one is done
- * with once what it leads to is exported. */
+ * with once what it leads to is exported. Notes cannot be made again. */
 static bool is_worth_a_session(const vlp_document *document, const vlp_node *node) {
     const vlp_graph *graph = document->graph;
+    if (node->notes)
+        return true;
     if (!was_edited(&document->history, node))
         return false;
     for (guint index = 0; index < graph->nodes->len; index++) {

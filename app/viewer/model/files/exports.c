@@ -1,6 +1,8 @@
 /* Saves a layer's value, off the interface's thread. */
+#include "app/host/findings/page/page.h"
 #include "app/host/graph/outputs.h"
 #include "app/viewer/model/files/files.h"
+#include "scene/io/path.h"
 #include "scene/io/text.h"
 #include "scene/io/views/writing/set_file.h"
 
@@ -68,6 +70,65 @@ bool vlp_document_export(vlp_document *document, vlp_link output, const char *pa
                             document->epoch,
                             g_strdup(pattern),
                             NULL};
+    vlp_tasks_start(document->tasks, &work, sizeof work);
+    return true;
+}
+
+typedef struct reporting {
+    vlp_task task;
+    vlp_findings *findings;
+    vlp_value *outputs[VLP_MAX_PORTS];
+    char *path;
+    int step, epoch;
+} reporting;
+
+static void write_report(vlp_task *task) {
+    const reporting *work = (reporting *)task;
+    for (guint item = 0; item < work->findings->expected->len; item++)
+        if (!vlp_findings_take_view(work->findings, work->outputs, item, &task->error))
+            return;
+    g_autoptr(vlp_staging) staging = vlp_staging_new();
+    if (vlp_findings_write(staging, work->path, work->findings, &task->error))
+        vlp_staging_commit(staging, &task->error);
+}
+
+static void finish_report(vlp_task *task, void *owner) {
+    vlp_document *document = owner;
+    reporting *work = (reporting *)task;
+    g_autofree char *path = work->path;
+    vlp_findings_free(work->findings);
+    for (int port = 0; port < VLP_MAX_PORTS; port++)
+        g_clear_pointer(&work->outputs[port], vlp_value_unref);
+    if (task->error) {
+        vlp_messages_fail(&document->messages, task->error);
+        return;
+    }
+    vlp_messages_announce(&document->messages, "Saved", path);
+    vlp_node *step =
+        work->epoch == document->epoch ? vlp_graph_find(document->graph, work->step) : NULL;
+    if (step) {
+        g_free(step->report);
+        step->report = g_steal_pointer(&path);
+    }
+}
+
+bool vlp_document_save_report(vlp_document *document, int step, const char *path, GError **error) {
+    const vlp_node *node = vlp_graph_find(document->graph, step);
+    if (!node || node->state != VLP_CURRENT ||
+        !node->values[vlp_changes_output_find(node->operation)])
+        return VLP_REFUSE(error, "the list of changes is not up to date; let the comparison finish");
+    if (!vlp_findings_path_check(path, error) ||
+        !vlp_document_check_output(document, path, false, error))
+        return false;
+    reporting work = {.task = {write_report, finish_report, document, VLP_SAVING_LANE, NULL},
+                      .findings = vlp_findings_of_step(document->graph, node),
+                      .path = vlp_path_absolute(path),
+                      .step = step,
+                      .epoch = document->epoch};
+    for (int port = 0; port < VLP_MAX_PORTS; port++)
+        work.outputs[port] = node->values[port] ? vlp_value_ref(node->values[port]) : NULL;
+    vlp_findings_warn(work.findings, node->warnings);
+    vlp_findings_conclude(work.findings, node->values, node->metrics);
     vlp_tasks_start(document->tasks, &work, sizeof work);
     return true;
 }

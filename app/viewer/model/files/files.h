@@ -24,6 +24,8 @@ bool vlp_document_check_output(const vlp_document *document, const char *path, b
 /* The files are written by a task. */
 bool vlp_document_export(vlp_document *document, vlp_link output, const char *pattern,
                          GError **error);
+/* The same for the report of a step that has listed changes. */
+bool vlp_document_save_report(vlp_document *document, int step, const char *path, GError **error);
 
 /* sessions.c */
 bool vlp_document_save_session(vlp_document *document, const char *path, GError **error);

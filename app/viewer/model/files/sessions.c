@@ -106,6 +106,7 @@ static void forget_graph(vlp_document *document) {
     vlp_graph_free(document->graph);
     document->epoch++;
     document->running = document->selected = 0;
+    document->review = (vlp_review){0};
     document->form_is_chosen = false;
 }
 

@@ -82,6 +82,8 @@ vlp_layer *vlp_layers_add_file(vlp_layers *layers, vlp_link link, vlp_value *val
  * that one takes the value. */
 vlp_layer *vlp_layers_put_result(vlp_layers *layers, vlp_link link, vlp_value *value,
                                  const vlp_port *origin, int source, vlp_layer *base);
+/* Names a result as in "before scene". */
+void vlp_layers_prefix_name(const vlp_layers *layers, vlp_layer *layer, const char *word);
 /* Swaps it with the sibling before or after it, by a step of -1 or 1. */
 void vlp_layers_move(vlp_layers *layers, vlp_layer *layer, int step);
 /* Restores the order of the list after a change of rank. */

@@ -22,6 +22,13 @@ static char *numbered_name(const vlp_layers *layers, const char *wanted) {
     return name;
 }
 
+void vlp_layers_prefix_name(const vlp_layers *layers, vlp_layer *layer, const char *word) {
+    g_autofree char *wanted = g_strconcat(word, " ", layer->origin->key, NULL);
+    char *name = numbered_name(layers, wanted);
+    g_free(layer->name);
+    layer->name = name;
+}
+
 /* If the file's name is taken, its folder's name is put before it, as KITTI's left and right need.
  */
 static char *file_name(const vlp_layers *layers, const char *path, const char *part) {

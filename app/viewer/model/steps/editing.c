@@ -52,6 +52,9 @@ void vlp_form_run(vlp_document *document, vlp_form *form, int shown) {
     vlp_form_resolve(document, form, &recipe);
     if (!step) {
         step = vlp_graph_add_step(document->graph, form->operation, &recipe);
+        if (vlp_changes_output_find(form->operation) >= 0)
+            vlp_visits_prepare(document, form, step);
+        recipe = step->recipe;
         adopt_edits(document, form, step);
     }
     revise(document, step, recipe);

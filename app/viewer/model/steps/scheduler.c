@@ -1,6 +1,7 @@
 /* A step this quick is waited for, so that its result shows in the frame of the edit. */
 #include "app/host/graph/runner.h"
 #include "app/viewer/model/document/document.h"
+#include "app/viewer/model/document/review.h"
 #include "app/viewer/model/steps/steps.h"
 
 static const double QUICK_MS = 6, LONGEST_WAIT_MS = 12;
@@ -52,7 +53,11 @@ static void finish_job(vlp_task *task, void *owner) {
                                  task->error);
     if (!step || (task->error && step->state != VLP_RUNNING))
         return;
-    vlp_messages_report_step(&document->messages, step->id, job->warnings, task->error);
+    const bool is_given_up = task->error && step->is_expendable && !step->values[0];
+    if (is_given_up)
+        g_ptr_array_add(job->warnings, vlp_graph_do_without(document->graph, step, task->error));
+    vlp_messages_report_step(&document->messages, step->id, job->warnings,
+                             is_given_up ? NULL : task->error);
     if (task->error) {
         vlp_graph_halt(document->graph, step);
         await_build(document, step);
@@ -99,6 +104,7 @@ void vlp_steps_advance(vlp_document *document) {
         if (is_quick)
             vlp_tasks_await(document->tasks, VLP_JOB_LANE, LONGEST_WAIT_MS);
     }
+    vlp_review_follow(document);
 }
 
 void vlp_steps_cancel(vlp_document *document) {

@@ -31,6 +31,20 @@ void vlp_form_pose(vlp_document *document, vlp_form *form, const vlp_layer *set,
 /* Starts to pose the last set if it is bare and the operation needs cameras, and says if it did. */
 bool vlp_steps_pose_for(vlp_document *document, const vlp_declaration *operation);
 
+/* visits.c */
+/* The last set that was opened, if no step takes it yet, and the last set or scene before it. */
+bool vlp_visits_find(const vlp_document *document, vlp_layer *visits[2]);
+/* Whether it compares a scene with later views. */
+bool vlp_operation_takes_visits(const vlp_declaration *operation);
+/* That of `change`, or NULL. */
+vlp_form *vlp_visits_form(const vlp_document *document);
+/* Shows the form with those inputs, although they may still be bare photographs. */
+void vlp_form_take_visits(vlp_document *document, vlp_form *form, vlp_layer *const visits[2]);
+/* Runs `change` on them, and selects its list once that is there. */
+void vlp_visits_compare(vlp_document *document, vlp_layer *const visits[2]);
+/* Puts the missing steps before a new one that compares visits, as the command does. */
+void vlp_visits_prepare(const vlp_document *document, vlp_form *form, vlp_node *step);
+
 /* known_length.c: puts a set in metres, by a length that was measured in it or in what is made of
  * it. */
 /* The set that would be scaled, or NULL. */

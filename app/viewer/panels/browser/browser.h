@@ -11,7 +11,8 @@ typedef enum vlp_file_action {
     VLP_TO_OPEN,
     VLP_TO_EXPORT,
     VLP_TO_SAVE_SESSION,
-    VLP_TO_SAVE_PICTURE
+    VLP_TO_SAVE_PICTURE,
+    VLP_TO_SAVE_REPORT
 } vlp_file_action;
 
 typedef struct vlp_listed {
@@ -24,7 +25,7 @@ typedef struct vlp_listed {
 typedef struct vlp_browser {
     vlp_document *document;
     vlp_file_action action;
-    vlp_link output; /* to export */
+    vlp_link output; /* to export or to report on */
     char *folder;    /* absolute; it stays for the next time */
     GArray *listing; /* of vlp_listed; NULL while the folder is read */
     vlp_content content;
@@ -40,7 +41,7 @@ typedef struct vlp_browser {
 void vlp_browser_draw(vlp_browser *browser);
 
 /* file_actions.c */
-/* `layer` is the one to export, or NULL. */
+/* `layer` is the one to export or to report on, or NULL. */
 void vlp_browser_open(vlp_browser *browser, vlp_file_action action, const vlp_layer *layer);
 void vlp_browser_close(vlp_browser *browser);
 char *vlp_browser_typed_path(const vlp_browser *browser);

@@ -109,6 +109,8 @@ static const char *advice(const vlp_browser *browser) {
     if (browser->action == VLP_TO_SAVE_SESSION)
         return "It names the files and the steps, and how they are shown. Results are computed "
                "again.";
+    if (browser->action == VLP_TO_SAVE_REPORT)
+        return "One file with its pictures, names and notes. Print it from a browser for a PDF.";
     return strstr(browser->name, "{name}") ? "{name} stands for each photograph's name."
                                            : "The extension picks the format.";
 }
@@ -117,7 +119,7 @@ void vlp_browser_draw(vlp_browser *browser) {
     static const char *const titles[] = {[VLP_TO_OPEN] = "Open",
                                          [VLP_TO_EXPORT] = "Export the layer",
                                          [VLP_TO_SAVE_SESSION] = "Save the session",
-                                         [VLP_TO_SAVE_PICTURE] = "Save a picture of the view"};
+                                         [VLP_TO_SAVE_PICTURE] = "Save a picture of the view", [VLP_TO_SAVE_REPORT] = "Save the report"};
     vlp_ui_dialog_begin(titles[browser->action], 46, 33);
     g_autofree char *elsewhere = draw_crumbs(browser->folder);
     vlp_ui_column_begin("listing", 1, 3);

@@ -12,6 +12,8 @@ static char *first_name(const vlp_document *document, vlp_file_action action,
     if (action == VLP_TO_SAVE_SESSION)
         return document->session ? g_filename_display_basename(document->session)
                                  : g_strdup("session.json");
+    if (action == VLP_TO_SAVE_REPORT)
+        return g_strdup("changes.html");
     return g_strdup(action == VLP_TO_SAVE_PICTURE ? "view.png" : "");
 }
 
@@ -54,6 +56,8 @@ static bool check(const vlp_browser *browser, const char *path, bool *replaces, 
     *replaces = would_replace(path);
     if (!vlp_document_check_output(browser->document, path, is_session, error))
         return false;
+    if (browser->action == VLP_TO_SAVE_REPORT)
+        return vlp_findings_path_check(path, error);
     if (browser->action != VLP_TO_EXPORT)
         return is_session || vlp_array_path_check(path, VLP_IMAGE, error);
     if (!vlp_export_plan(browser->document->graph, browser->output, path, &plan, error))
@@ -76,6 +80,8 @@ static bool save(vlp_browser *browser, const char *path, GError **error) {
         return vlp_document_export(browser->document, browser->output, path, error);
     if (browser->action == VLP_TO_SAVE_SESSION)
         return vlp_document_save_session(browser->document, path, error);
+    if (browser->action == VLP_TO_SAVE_REPORT)
+        return vlp_document_save_report(browser->document, browser->output.node, path, error);
     g_free(browser->picture_path);
     browser->picture_path = g_strdup(path);
     return true;

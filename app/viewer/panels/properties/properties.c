@@ -1,5 +1,6 @@
 #include "app/viewer/panels/properties/properties.h"
 
+#include "app/viewer/model/document/review.h"
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/model/files/files.h"
 #include "app/viewer/model/steps/steps.h"
@@ -104,6 +105,11 @@ static void draw_actions(vlp_browser *browser, const vlp_layer *layer) {
     const bool exports = vlp_layer_can_export(layer);
     if (exports && vlp_ui_button("Export…"))
         vlp_browser_open(browser, VLP_TO_EXPORT, layer);
+    if (exports && vlp_review_step(browser->document, layer)) {
+        vlp_ui_same_line();
+        if (vlp_ui_button("Save the report…"))
+            vlp_browser_open(browser, VLP_TO_SAVE_REPORT, layer);
+    }
     if (!exports || !vlp_layer_can_make_points(browser->document, layer))
         return;
     vlp_ui_same_line();

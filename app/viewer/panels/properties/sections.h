@@ -11,4 +11,6 @@ void vlp_view3d_panel_draw(vlp_view3d *view3d, vlp_layer *layer);
 /* `typed` keeps the pattern from frame to frame. */
 void vlp_subset_panel_draw(vlp_document *document, const vlp_layer *layer,
                            char typed[VLP_LINE_BYTES]);
+/* The current row of a list of changes. */
+void vlp_review_panel_draw(vlp_document *document, vlp_layer *table);
 void vlp_table_panel_draw(vlp_view3d *view3d, vlp_layer *layer);

@@ -1,5 +1,6 @@
 /* The properties of a table: the list of its rows, and the values of the current one. */
 #include "app/viewer/base/format.h"
+#include "app/viewer/model/document/review.h"
 #include "app/viewer/panels/properties/sections.h"
 
 enum { ROW_LINES = 9, PHOTOGRAPH_LINES = 5, LONGEST_VALUE = 300 };
@@ -42,6 +43,8 @@ static void describe_row(const void *content, int index, vlp_entry *entry) {
     g_autofree char *title = vlp_row_title(table, row);
     g_strlcpy(entry->text, title, sizeof entry->text);
     entry->colour = vlp_row_colour(table, row);
+    if (vlp_table_note(table, row).is_dismissed)
+        g_strlcpy(entry->detail, "dismissed", sizeof entry->detail);
     const char *key;
     json_t *cell;
     json_object_foreach(json_array_get(table->rows, row), key, cell) {
@@ -87,7 +90,8 @@ static const char *column_help(const vlp_document *document, const vlp_layer *la
         if (vlp_layer_is_made_by(layer, form->operation)) {
             const vlp_columns *columns =
                 &form->operation->columns[layer->origin - form->operation->outputs];
-            return columns->of[vlp_column_find(columns, key)].help;
+            const int index = vlp_column_find(columns, key);
+            return index < 0 ? NULL : columns->of[index].help;
         }
     return NULL;
 }
@@ -113,6 +117,7 @@ void vlp_table_panel_draw(vlp_view3d *view3d, vlp_layer *layer) {
     const int count = (int)vlp_table_row_count(layer->value->table);
     if (!count) {
         vlp_ui_paragraph(VLP_DIM, "Nothing was found: the table has no rows");
+        vlp_review_panel_draw(view3d->document, layer);
         return;
     }
     const int clicked = vlp_ui_list("rows", count + 1, layer->row + 1, ROW_LINES, describe_row,
@@ -124,6 +129,8 @@ void vlp_table_panel_draw(vlp_view3d *view3d, vlp_layer *layer) {
     vlp_ui_same_line();
     if (vlp_ui_button("Next (Right)"))
         vlp_rows_go_to(view3d, layer, layer->row + 1);
-    if (layer->row != VLP_NO_ROW)
+    vlp_review_panel_draw(view3d->document, layer);
+    if (layer->row != VLP_NO_ROW &&
+        (!vlp_review_step(view3d->document, layer) || vlp_ui_fold("All its values")))
         draw_values(view3d->document, layer);
 }

@@ -1,0 +1,71 @@
+/* Two visits that are open, and the steps from them to their changes. */
+#include "app/host/graph/preparation.h"
+#include "app/viewer/model/document/forms.h"
+#include "app/viewer/model/steps/steps.h"
+
+/* A set and a part of it are one visit, but two parts of it may be two. */
+static bool are_apart(const vlp_document *document, const vlp_layer *one, const vlp_layer *other) {
+    const vlp_node *a = vlp_node_of(document, one), *b = vlp_node_of(document, other);
+    return g_strcmp0(a->path, b->path) != 0 ||
+           (a->filter.only && b->filter.only && strcmp(a->filter.only, b->filter.only) != 0);
+}
+
+static bool can_be_earlier(const vlp_document *document, const vlp_layer *layer,
+                           const vlp_layer *later) {
+    return (layer->value->views || layer->value->scene) && layer->id < later->id &&
+           !layer->is_preview && layer->link.port == 0 && are_apart(document, layer, later);
+}
+
+bool vlp_visits_find(const vlp_document *document, vlp_layer *visits[2]) {
+    visits[0] = visits[1] = NULL;
+    for (vlp_layer *layer = document->layers.first; layer; layer = layer->next)
+        if (layer->value->views && !layer->origin && (!visits[1] || layer->id > visits[1]->id))
+            visits[1] = layer;
+    if (!visits[1] || vlp_graph_uses(document->graph, visits[1]->link.node))
+        return false;
+    for (vlp_layer *layer = document->layers.first; layer; layer = layer->next)
+        if (can_be_earlier(document, layer, visits[1]) && (!visits[0] || layer->id > visits[0]->id))
+            visits[0] = layer;
+    return visits[0] != NULL;
+}
+
+vlp_form *vlp_visits_form(const vlp_document *document) {
+    const vlp_declaration *change = vlp_registry_find(document->registry, "change");
+    return change && vlp_operation_takes_visits(change) ? vlp_form_of(document, change) : NULL;
+}
+
+bool vlp_operation_takes_visits(const vlp_declaration *operation) {
+    return vlp_changes_output_find(operation) >= 0 && vlp_views_input_find(operation) == 1;
+}
+
+void vlp_form_take_visits(vlp_document *document, vlp_form *form, vlp_layer *const visits[2]) {
+    form->inputs[0] = visits[0]->id;
+    form->inputs[1] = visits[1]->id;
+    document->form = (int)(form - document->forms);
+    vlp_form_bind(document, form);
+}
+
+void vlp_visits_compare(vlp_document *document, vlp_layer *const visits[2]) {
+    vlp_form *form = vlp_visits_form(document);
+    vlp_form_take_visits(document, form, visits);
+    vlp_form_run(document, form, vlp_changes_output_find(form->operation));
+}
+
+void vlp_visits_prepare(const vlp_document *document, vlp_form *form, vlp_node *step) {
+    const vlp_declaration *operation = step->operation;
+    vlp_preparations preparations;
+    vlp_preparations_find(&preparations, document->registry, operation);
+    g_ptr_array_unref(vlp_preparations_add(&preparations, document->graph, step));
+    for (int id = step->id + 1; id <= document->graph->last_id; id++)
+        vlp_pending_add(document, (vlp_pending_layer){.link = {id, 0}});
+    /* The layers that were picked may now be the inputs of those steps instead. */
+    for (int port = 0; port < operation->input_count; port++)
+        if (step->recipe.inputs[port].node > step->id)
+            form->inputs[port] = VLP_AUTOMATIC_INPUT;
+    /* A review outlines the mask, and with no later scene has only the cells of what was added. */
+    const int later = vlp_later_scene_input_find(operation);
+    const bool needs_cells = later >= 0 && !step->recipe.inputs[later].node;
+    for (int port = 0; port < operation->output_count; port++)
+        step->recipe.wanted[port] |= operation->outputs[port].kinds == VLP_MASK ||
+                                     (needs_cells && operation->outputs[port].kinds == VLP_SCENE);
+}
