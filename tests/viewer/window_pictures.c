@@ -131,7 +131,7 @@ TEST(the_region_under_the_pointer_is_lit_and_named_and_regions_can_be_coloured) 
     viewer_quit(&viewer);
 }
 
-TEST(keys_flick_to_the_expected_image_and_go_from_a_row_to_its_photograph) {
+TEST(a_change_is_reviewed_before_and_after_and_keys_go_to_its_photograph) {
     cube_case_write(0);
     const spot clear = spot_on_page(CUBE_VIEW_SIDE, CUBE_VIEW_SIDE, 5, 25);
     const uint32_t first = CUBE_FIRST_GREY * 0x010101, last = CUBE_LAST_GREY * 0x010101;
@@ -146,12 +146,23 @@ TEST(keys_flick_to_the_expected_image_and_go_from_a_row_to_its_photograph) {
     /* The second row lists only the last photograph. */
     perform("key Right");
     click("Next (Right)");
+    await_colour((spot){CANVAS_X - CANVAS_WIDTH / 4, CANVAS_Y}, 0x0000C8, true);
+    await_colour((spot){CANVAS_X + CANVAS_WIDTH / 4, CANVAS_Y}, last, true);
+    click("change name");
+    enter_text("Crate");
+    perform("key Delete");
+    click("3D before");
+    assert_false(traced_number("shows-change"));
+    click("Save the report…");
+    enter_text("r.html");
+    g_autofree char *page = read_bytes("r.html", &(size_t){0});
+    CONTAINS(strstr(page, "Dismissed on review"), "Crate");
     perform("key Return");
     assert_string_equal(traced_text("selected"), "probability");
     await_colour(clear, last, true);
     perform("key Left");
     await_colour(clear, first, true);
-    viewer_quit(&viewer);
+    viewer_discard(&viewer);
 }
 
 int main(void) {
@@ -164,6 +175,6 @@ int main(void) {
         ON_DESKTOP(side_by_side_a_disparity_marks_the_match_from_either_picture),
         ON_DESKTOP(keys_and_the_panel_move_the_slice_of_a_volume_and_of_its_result),
         ON_DESKTOP(the_region_under_the_pointer_is_lit_and_named_and_regions_can_be_coloured),
-        ON_DESKTOP(keys_flick_to_the_expected_image_and_go_from_a_row_to_its_photograph)};
+        ON_DESKTOP(a_change_is_reviewed_before_and_after_and_keys_go_to_its_photograph)};
     return desktop_is_possible() ? cmocka_run_group_tests(tests, NULL, NULL) : STATUS_SKIPPED;
 }

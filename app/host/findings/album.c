@@ -24,6 +24,16 @@ void vlp_album_clear(vlp_album *album) {
     g_clear_pointer(&album->changes, g_array_unref);
 }
 
+/* A change counts for less towards the picture's edge, which may cut it. */
+static double worth_of(const vlp_table *table, size_t row, const vlp_view *view) {
+    vlp_patch patch;
+    if (!vlp_row_patch(table, row, view, &patch))
+        return 0;
+    const double across = fmin(patch.least[0], view->camera.width - patch.most[0]),
+                 down = fmin(patch.least[1], view->camera.height - patch.most[1]);
+    return 1 + fmin(fmin(across / view->camera.width, down / view->camera.height), 0.1);
+}
+
 /* Takes the view that shows most of the changes that none has shown yet, until all are shown. */
 static bool *choose_overviews(const vlp_table *table, const vlp_views *views) {
     const size_t rows = MIN(vlp_table_row_count(table), MOST_PICTURED_CHANGES);
@@ -31,18 +41,18 @@ static bool *choose_overviews(const vlp_table *table, const vlp_views *views) {
     for (size_t row = 0; row < rows; row++)
         settled[row] = vlp_table_note(table, row).is_dismissed;
     for (int round = 0; round < MOST_OVERVIEWS; round++) {
-        guint best = views->list->len / 2, most = 0;
+        guint best = views->list->len / 2;
+        double most = 0;
         for (guint item = 0; item < views->list->len; item++) {
-            guint count = 0;
+            double count = 0;
             for (size_t row = 0; row < rows; row++)
-                count += !settled[row] &&
-                         vlp_table_lists_view(table, row, vlp_views_at(views, item)->name);
+                count += settled[row] ? 0 : worth_of(table, row, vlp_views_at(views, item));
             best = count > most ? item : best;
             most = MAX(most, count);
         }
         chosen[best] |= most > 0 || round == 0;
         for (size_t row = 0; row < rows; row++)
-            settled[row] |= vlp_table_lists_view(table, row, vlp_views_at(views, best)->name);
+            settled[row] |= worth_of(table, row, vlp_views_at(views, best)) > 0;
     }
     return chosen;
 }

@@ -98,6 +98,22 @@ static vlp_status make_voxel(vlp_run *run) {
     return VLP_OK;
 }
 
+static vlp_status make_scene(vlp_run *run) {
+    const double count = (double)run->host->input(run, "views")->count;
+    run->host->metric(run, "quality", vlp_number_or(run, "quality", 1));
+    return count == run->host->number(run, "fail-at") ? vlp_fail(run, "too few match")
+                                                      : make_voxel(run);
+}
+
+/* Finds nothing, and says what it was given. */
+static vlp_status compare(vlp_run *run) {
+    const vlp_shape none = vlp_list_shape(0, 6, VLP_F64);
+    run->host->metric(run, "earlier", (double)run->host->input(run, "scene/views")->count);
+    run->host->metric(run, "later", run->host->input(run, "later") != NULL);
+    run->host->metric(run, "x", run->host->camera(run, "views", 1)->centre[0]);
+    return run->host->write(run, "objects", 0, "box", &none, VLP_CPU) ? VLP_OK : VLP_FAILED;
+}
+
 static const vlp_port SCENE[] = {{.key = "scene", .help = "A cell", .kinds = VLP_SCENE}, {0}};
 static const vlp_port INPUTS[] = {
     {.key = "photos", .help = "Photographs", .kinds = VLP_VIEWS, .flags = VLP_UNPOSED},
@@ -109,10 +125,22 @@ static const vlp_parameter PARAMETERS[] = {
     {.key = "wait", .help = "After the preview, until it is cancelled", .initial = "off"},
     {.key = "sighted", .help = "The point that views see", .initial = "0", .type = VLP_INTEGER},
     {0}};
+static const vlp_parameter OF_SCENES[] = {
+    {"quality", "Any", .initial = "auto", .choices = "draft|good", .type = VLP_CHOICE},
+    {"fail-at", "So many views", .initial = "0", .type = VLP_INTEGER},
+    {0}};
+static const vlp_port VISITS[] = {{"scene", "Before", .kinds = VLP_SCENE},
+                                  {"views", "After", .kinds = VLP_VIEWS},
+                                  {"later", "After", .kinds = VLP_SCENE, .flags = VLP_OPTIONAL},
+                                  {0}};
+static const vlp_column BOX[] = {{"box", "Its bounds", .type = VLP_COLUMN_BOX}, {0}};
+static const vlp_port CHANGES[] = {{"objects", "None", .kinds = VLP_TABLE, .columns = BOX}, {0}};
 static const vlp_operation OPERATIONS[] = {
     {"line-up", "Pose photographs in a row", INPUTS, OUTPUTS, PARAMETERS, .run_cpu = line_up},
     {"pose", "Stand in for the bundled one", INPUTS, OUTPUTS, PARAMETERS, .run_cpu = line_up},
     {"voxel", "Make a scene at once", OUTPUTS, SCENE, .run_cpu = make_voxel},
+    {"reconstruct", "Stand in likewise", OUTPUTS, SCENE, OF_SCENES, .run_cpu = make_scene},
+    {"change", "Stand in likewise", VISITS, CHANGES, .run_cpu = compare},
     {0}};
 
 VLP_PLUGIN("line_up", "1", OPERATIONS);

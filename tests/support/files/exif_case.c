@@ -71,6 +71,7 @@ GString *exif_case_start(const exif_case *shot) {
     add_whole(block, MAIN, 0x112, SHORT, shot->orientation);
     add_whole(block, MAIN, 0x8769, LONG, OPTICS);
     add_whole(block, MAIN, 0x8825, LONG, GPS);
+    add_text(block, OPTICS, 0x9003, shot->taken);
     add_reals(block, OPTICS, 0x920A, &shot->focal, 1);
     add_whole(block, OPTICS, 0xA002, LONG, shot->whole_width);
     add_reals(block, OPTICS, 0xA20E, &shot->pixels_an_inch, 1);

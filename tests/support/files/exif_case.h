@@ -6,7 +6,7 @@
 
 /* Zeros and NULLs are left out. */
 typedef struct exif_case {
-    const char *model, *xmp;
+    const char *model, *xmp, *taken;
     int orientation, focal_35;
     double focal, pixels_an_inch; /* the second on the sensor, of a picture `whole_width` wide */
     int whole_width;

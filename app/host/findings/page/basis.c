@@ -78,7 +78,11 @@ static const measure OF_BUILDING[] = {{"quality", "Reconstruction", PLAIN},
                                       {"cell_size", "Its finest cell", LENGTH}};
 static const measure OF_COMPARING[] = {
     {"agreement", "Agreement of the later photographs with the earlier scene: about 0 if the visits "
-                  "do not line up, and from 0.4 if they do", PLAIN}};
+                  "do not line up, and from 0.4 if they do", PLAIN},
+    {"shape_compared", "Share of the surface whose shape could be compared", SHARE},
+    {"registration", "Registration error between the two surfaces", LENGTH},
+    {"bias", "Their median offset", LENGTH},
+    {"detection", "Level of detection: a surface that moved less than this is not told from noise", LENGTH}};
 
 static char *measure_text(const vlp_page_draft *page, const GArray *metrics, measure which) {
     const vlp_metric *metric = vlp_metric_find(metrics, which.key);
@@ -86,8 +90,8 @@ static char *measure_text(const vlp_page_draft *page, const GArray *metrics, mea
         return NULL;
     if (metric->choice)
         return g_strdup(metric->choice);
-    if ((which.unit == METRES || which.unit == LENGTH) && metric->value > 0)
-        return vlp_quantity_text(metric->value, NAN, 1,
+    if ((which.unit == METRES || which.unit == LENGTH) && metric->value != 0)
+        return vlp_quantity_text(fabs(metric->value), NAN, 1,
                                  which.unit == METRES || page->findings->is_metric);
     if (which.unit == SHARE)
         return g_strdup_printf("%.1f%%", 100 * metric->value);

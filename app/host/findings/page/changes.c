@@ -230,7 +230,7 @@ static void write_crop(const vlp_page_draft *page, size_t row, const vlp_album_c
     vlp_markup_picture(page, url, when);
     write_outline(page, row, change->place, false);
     vlp_markup(page, "</div><figcaption><b>%s</b> · %s</figcaption></figure>", when,
-               is_after ? view->name : "the earlier visit, redrawn from the same viewpoint");
+               is_after ? view->name : "redrawn from the same viewpoint");
 }
 
 static void write_change(const vlp_page_draft *page, size_t row) {
