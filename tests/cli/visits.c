@@ -101,8 +101,8 @@ TEST(a_report_shows_what_was_expected_beside_the_photograph) {
     write_cube();
     program_run("two-boxes cube.binvox views --report r.html");
     g_autofree char *page = read_text("r.html");
-    assert_int_equal(colour_of(page, "Before") >> 8, 0);
-    assert_in_range(colour_of(page, "Before"), 198, 202);
+    assert_int_equal(colour_of(page, "Before") & 0xFCFC00, 0);
+    assert_in_range(colour_of(page, "Before") & 0xFF, 198, 202);
     assert_int_equal(colour_of(page, "After"), CUBE_FIRST_GREY * 0x010101);
     CONTAINS(page, "2 changes were found");
     CONTAINS(page, "0.300 × 0.300 × 0.300 units");

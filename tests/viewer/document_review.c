@@ -45,6 +45,7 @@ TEST(a_later_scene_that_fails_is_done_without) {
     vlp_layer *visits[2];
     assert_true(vlp_visits_find(document, visits));
     vlp_visits_compare(document, visits);
+    g_array_set_size(document->messages.notices, 0);
     vlp_node *last = vlp_graph_find(document->graph, document->graph->last_id);
     last->recipe.settings.of[vlp_parameter_find(last->operation, "fail-at")] = (vlp_setting){1, {3}};
     document_settle();

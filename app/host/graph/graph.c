@@ -14,6 +14,7 @@ static void node_free(void *memory) {
     vlp_view_filter_clear(&node->filter);
     json_decref(node->notes);
     g_free(node->report);
+    g_free(node->shortfall);
     g_free(node->path);
     g_strfreev(node->paths);
     g_free(node);
@@ -199,14 +200,18 @@ void vlp_graph_halt(vlp_graph *graph, const vlp_node *node) {
 }
 
 char *vlp_graph_do_without(const vlp_graph *graph, const vlp_node *step, const GError *error) {
-    for (guint index = 0; index < graph->nodes->len; index++)
-        for (int port = 0; port < VLP_MAX_PORTS; port++) {
-            vlp_link *input = &vlp_graph_at(graph, index)->recipe.inputs[port];
-            if (input->node == step->id)
-                *input = (vlp_link){0};
-        }
-    return g_strdup_printf("the later visit is compared by its photographs alone, as %s failed: %s",
-                           step->operation->name, error->message);
+    char *warning = g_strconcat("the later visit has no scene, and is compared by its photographs "
+                                "alone: ", error->message, NULL);
+    for (guint index = 0; index < graph->nodes->len; index++) {
+        vlp_node *reader = vlp_graph_at(graph, index);
+        for (int port = 0; port < VLP_MAX_PORTS; port++)
+            if (reader->recipe.inputs[port].node == step->id) {
+                reader->recipe.inputs[port] = (vlp_link){0};
+                g_free(reader->shortfall);
+                reader->shortfall = g_strdup(warning);
+            }
+    }
+    return warning;
 }
 
 /* What to run so that `step` gets done: the step itself, or first a source that has yet to make an

@@ -40,6 +40,8 @@ vlp_findings *vlp_findings_of_step(const vlp_graph *graph, const vlp_node *step)
     for (int index = 0; index < 2; index++)
         if (!findings->visits[index].name)
             findings->visits[index].name = g_strdup(index ? "after" : "before");
+    if (step->shortfall && !inputs[vlp_later_scene_input_find(step->operation)])
+        g_ptr_array_add(findings->warnings, g_strdup(step->shortfall));
     return findings;
 }
 
