@@ -55,6 +55,7 @@ _voxloupe() {
     case $flag:$value in
     --backend:NAME) _voxloupe_offer "$word" < <(printf '%s\n' auto cpu cuda opencl) ;;
     --run:OPERATION) _voxloupe_offer "$word" < <(_voxloupe_names "$program" Operations) ;;
+    --keep:FOLDER) _voxloupe_offer "$word" < <(compgen -d -- "$word") ;;
     *\|*) _voxloupe_offer "$word" <<<"${value//|/$'\n'}" ;;
     esac
 }

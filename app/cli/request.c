@@ -129,7 +129,8 @@ bool vlp_request_read(vlp_request *request, const vlp_registry *registry,
                       const vlp_declaration *operation, char **words, GError **error) {
     if (!read_words(request, registry, operation, words, error))
         return false;
-    bool any = request->report || operation->output_count == 0 || operation->outputs[0].flags & VLP_OPTIONAL;
+    bool any = request->report || operation->output_count == 0 ||
+               operation->outputs[0].flags & VLP_OPTIONAL;
     for (int port = 0; port < operation->output_count; port++) {
         const char *path = request->outputs[port];
         if (path && !vlp_value_path_check(path, operation->outputs[port].kinds, error))

@@ -36,4 +36,5 @@ bool vlp_request_read_inputs(vlp_request *request, const vlp_declaration *operat
 vlp_node *vlp_request_add_step(const vlp_request *request, vlp_graph *graph);
 /* Opens those files, adds the steps that they need first, and says so. Refuses the flags of
  * one that is not needed. */
-bool vlp_request_prepare(vlp_request *request, const vlp_runner *runner, vlp_graph *graph, vlp_node *step, GError **error);
+bool vlp_request_prepare(vlp_request *request, const vlp_runner *runner, vlp_graph *graph,
+                         vlp_node *step, GError **error);

@@ -32,7 +32,8 @@ static void assert_steps(const char *words, const char *expected) {
     json_array_foreach(json_object_get(report, "earlier_steps"), index, step) {
         const char *quality =
             json_string_value(json_object_get(json_object_get(step, "metrics"), "quality"));
-        g_string_append_printf(found, "%s %s, ", quality ? quality : json_text_at(step, "operation"),
+        g_string_append_printf(found, "%s %s, ",
+                               quality ? quality : json_text_at(step, "operation"),
                                json_text_at(step, "visit"));
     }
     const json_t *metrics = json_object_get(report, "metrics");
@@ -84,7 +85,8 @@ TEST(only_the_later_scene_may_fail_and_bad_paths_are_refused_before_any_work) {
 
 /* The middle pixel of the first picture that has this description. */
 static uint32_t colour_of(const char *page, const char *description) {
-    g_autofree char *opening = g_strdup_printf("alt=\"%s\" src=\"data:image/jpeg;base64,", description);
+    g_autofree char *opening =
+        g_strdup_printf("alt=\"%s\" src=\"data:image/jpeg;base64,", description);
     CONTAINS(page, opening);
     const char *start = strstr(page, opening) + strlen(opening);
     g_autofree char *text = g_strndup(start, strcspn(start, "\""));
@@ -93,7 +95,8 @@ static uint32_t colour_of(const char *page, const char *description) {
     write_bytes("picture.jpg", text, size);
     g_auto(vlp_array) picture = read_array("picture.jpg");
     const int64_t *extent = picture.shape.extent;
-    const uint8_t *pixel = (uint8_t *)picture.data + 3 * (extent[0] / 2 * extent[1] + extent[1] / 2);
+    const uint8_t *pixel =
+        (uint8_t *)picture.data + 3 * (extent[0] / 2 * extent[1] + extent[1] / 2);
     return (uint32_t)(pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
 }
 
@@ -137,7 +140,8 @@ TEST(a_photograph_that_is_stored_on_its_side_is_turned_with_its_outlines) {
     uint8_t pixels[HEIGHT][WIDTH] = {0};
     for (int y = 0; y < HEIGHT / 2; y++)
         memset(pixels[y], UINT8_MAX, WIDTH / 2);
-    const vlp_figure figure = vlp_figure_of(&(vlp_camera){.width = WIDTH, .height = HEIGHT}, 1, WIDTH);
+    const vlp_figure figure =
+        vlp_figure_of(&(vlp_camera){.width = WIDTH, .height = HEIGHT}, 1, WIDTH);
     const vlp_patch place = vlp_figure_place(&figure, (vlp_patch){{0, 0}, {16, 8}});
     assert_memory_equal(&place, (&(vlp_patch){{0.5, 0}, {1, 0.5}}), sizeof place);
     g_autofree char *url = vlp_figure_url(
@@ -155,8 +159,8 @@ TEST(metres_give_way_to_a_unit_that_suits_the_number) {
         double number, error;
         int power;
         const char *text;
-    } cases[] = {{12.345, NAN, 1, "12.3 m"},        {0.004, NAN, 1, "4.00 mm"},
-                 {0.0123, NAN, 2, "123 cm²"},       {0.0152, 0.0021, 3, "15 ± 2 L"},
+    } cases[] = {{12.345, NAN, 1, "12.3 m"},          {0.004, NAN, 1, "4.00 mm"},
+                 {0.0123, NAN, 2, "123 cm²"},         {0.0152, 0.0021, 3, "15 ± 2 L"},
                  {2.5, 0.004, 3, "2.500 ± 0.004 m³"}, {2e-5, NAN, 3, "20.0 cm³"}};
     for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
         g_autofree char *text =

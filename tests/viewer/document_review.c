@@ -47,7 +47,8 @@ TEST(a_later_scene_that_fails_is_done_without) {
     vlp_visits_compare(document, visits);
     g_array_set_size(document->messages.notices, 0);
     vlp_node *last = vlp_graph_find(document->graph, document->graph->last_id);
-    last->recipe.settings.of[vlp_parameter_find(last->operation, "fail-at")] = (vlp_setting){1, {3}};
+    last->recipe.settings.of[vlp_parameter_find(last->operation, "fail-at")] =
+        (vlp_setting){1, {3}};
     document_settle();
     assert_string_equal(selected_name(), "objects");
     CONTAINS(first_notice(), "by its photographs alone");
@@ -89,7 +90,8 @@ TEST(notes_are_unsaved_work_and_reach_the_session_the_table_and_the_report) {
     vlp_review_note(document, layer_named("objects"), (vlp_note){"Crate", "Only a shadow", true});
     assert_true(asks_on_quitting());
     export_layer("objects", "t.json");
-    SUCCEEDS(vlp_document_save_report(document, layer_named("objects")->link.node, "r.html", &error));
+    SUCCEEDS(
+        vlp_document_save_report(document, layer_named("objects")->link.node, "r.html", &error));
     document_settle();
     save_session("s.json");
     assert_false(asks_on_quitting());

@@ -66,8 +66,9 @@ static void print_preparations(const vlp_registry *registry, const vlp_declarati
     }
     if (!preparations.of[VLP_RECONSTRUCTING].operation)
         return;
-    printf("  So either visit may be bare photographs or a set of views. Scenes are drafts, unless\n"
-           "  --quality says otherwise.\n");
+    printf(
+        "  So either visit may be bare photographs or a set of views. Scenes are drafts, unless\n"
+        "  --quality says otherwise.\n");
     vlp_print_row("--keep FOLDER", "Save the cameras and scenes that are made on the way there");
     const int later = vlp_later_scene_input_find(operation);
     if (later < 0)
@@ -84,7 +85,9 @@ void vlp_operation_help(const vlp_registry *registry, const vlp_declaration *ope
             printf(" %s", label);
     }
     if (operation->output_count)
-        printf(operation->outputs[0].flags & VLP_OPTIONAL ? " [-o FILE]" : " -o FILE");
+        printf(vlp_changes_output_find(operation) >= 0      ? " --report FILE"
+               : operation->outputs[0].flags & VLP_OPTIONAL ? " [-o FILE]"
+                                                            : " -o FILE");
     printf(" [FLAGS]\n%s", operation->input_count ? "\nInputs:\n" : "");
     for (int port = 0; port < operation->input_count; port++) {
         g_autofree char *label = input_label(&operation->inputs[port]);

@@ -110,7 +110,8 @@ static bool picture_view(const vlp_album *album, const vlp_findings *findings, g
     const vlp_array *expected = &g_array_index(findings->expected, vlp_array, item);
     vlp_album_view *entry = &g_array_index(album->views, vlp_album_view, item);
     entry->unknown = unknown_share(expected);
-    const bool is_covered = expected->data && item * MOST_COVERAGES % album->views->len < MOST_COVERAGES;
+    const bool is_covered =
+        expected->data && item * MOST_COVERAGES % album->views->len < MOST_COVERAGES;
     bool is_needed = is_overview || is_covered;
     for (guint row = 0; row < album->changes->len; row++)
         is_needed |= g_array_index(album->changes, vlp_album_change, row).view == item;
@@ -121,7 +122,8 @@ static bool picture_view(const vlp_album *album, const vlp_findings *findings, g
     if (!buffer)
         return false;
     entry->whole = vlp_figure_of(&view->camera, quarter_turns_of(view), OVERVIEW_SIDE);
-    const vlp_figure small = vlp_figure_of(&view->camera, entry->whole.quarter_turns, COVERAGE_SIDE);
+    const vlp_figure small =
+        vlp_figure_of(&view->camera, entry->whole.quarter_turns, COVERAGE_SIDE);
     if (is_overview)
         entry->overview = vlp_figure_url(&entry->whole, &photograph, NULL, error);
     if (is_overview && !entry->overview)

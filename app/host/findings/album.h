@@ -13,7 +13,7 @@ typedef struct vlp_album_view {
 } vlp_album_view;
 
 typedef struct vlp_album_change {
-    int64_t view; /* or -1 */
+    int64_t view;    /* or -1 */
     vlp_patch place; /* in both pictures, whose sides run from 0 to 1 */
     char *before, *after;
 } vlp_album_change;

@@ -25,8 +25,9 @@ static void average(const vlp_array *picture, vlp_patch area, uint8_t colour[3])
     double sums[3] = {0}, total = 0;
     for (int64_t y = first[1]; y <= last[1]; y++)
         for (int64_t x = first[0]; x <= last[0]; x++) {
-            const double weight = (MIN((double)x + 1, area.most[0]) - MAX((double)x, area.least[0])) *
-                                  (MIN((double)y + 1, area.most[1]) - MAX((double)y, area.least[1]));
+            const double weight =
+                (MIN((double)x + 1, area.most[0]) - MAX((double)x, area.least[0])) *
+                (MIN((double)y + 1, area.most[1]) - MAX((double)y, area.least[1]));
             const size_t start = (size_t)((y * shape->extent[1] + x) * shape->channels);
             for (size_t channel = 0; channel < 3; channel++)
                 sums[channel] += weight * vlp_array_get(picture, start + channel * stride);
@@ -46,7 +47,8 @@ static vlp_array new_picture(double width, double height, int channels) {
 }
 
 vlp_array vlp_picture_reduced(const vlp_array *picture, int side) {
-    const double width = (double)picture->shape.extent[1], height = (double)picture->shape.extent[0],
+    const double width = (double)picture->shape.extent[1],
+                 height = (double)picture->shape.extent[0],
                  scale = fmin(side / fmax(width, height), 1);
     const vlp_array reduced = new_picture(scale * width, scale * height, 4);
     const int64_t *extent = reduced.shape.extent;
@@ -68,7 +70,8 @@ vlp_figure vlp_figure_of(const vlp_camera *camera, int quarter_turns, int side) 
 /* Within the unit square. */
 static vlp_patch turned(vlp_patch patch, int quarter_turns) {
     for (int turn = 0; turn < quarter_turns % 4; turn++)
-        patch = (vlp_patch){{1 - patch.most[1], patch.least[0]}, {1 - patch.least[1], patch.most[0]}};
+        patch =
+            (vlp_patch){{1 - patch.most[1], patch.least[0]}, {1 - patch.least[1], patch.most[0]}};
     return patch;
 }
 
@@ -105,7 +108,8 @@ static void hatch(uint8_t colour[3], int64_t diagonal) {
     for (int channel = 0; channel < 3; channel++) {
         const int ink = HATCH_COLOUR >> (16 - 8 * channel) & UINT8_MAX;
         colour[channel] =
-            (uint8_t)(diagonal % HATCH_PERIOD < HATCH_WIDTH ? ink : (colour[channel] + UINT8_MAX) / 2);
+            (uint8_t)(diagonal % HATCH_PERIOD < HATCH_WIDTH ? ink
+                                                            : (colour[channel] + UINT8_MAX) / 2);
     }
 }
 

@@ -104,10 +104,12 @@ void vlp_notes_apply(const json_t *notes, vlp_table *table) {
 }
 
 void vlp_notes_set(json_t **notes, const vlp_table *table, size_t row, vlp_note note) {
-    g_autofree claim *claims = assign(*notes, table);
+    claim *claims = assign(*notes, table);
+    const json_t *replaced = claims[row].note;
+    g_free(claims);
     json_t *kept = json_array();
     for (size_t index = 0; index < json_array_size(*notes); index++)
-        if (json_array_get(*notes, index) != claims[row].note)
+        if (json_array_get(*notes, index) != replaced)
             json_array_append(kept, json_array_get(*notes, index));
     /* Even an empty one stays, lest another from near by take its place. */
     json_t *entry = note_json(note);

@@ -51,7 +51,8 @@ static bool find_corner(const vlp_table *table, size_t row, int corner, double p
         vlp_json_reals_at(cells, "oriented-size", sides, 3, NULL) &&
         vlp_json_reals_at(cells, "oriented-axes", axes, 9, NULL)) {
         for (int index = 0; index < 9; index++)
-            point[index % 3] += (corner >> index / 3 & 1 ? 0.5 : -0.5) * sides[index / 3] * axes[index];
+            point[index % 3] +=
+                (corner >> index / 3 & 1 ? 0.5 : -0.5) * sides[index / 3] * axes[index];
         return true;
     }
     if (!vlp_table_box(table, row, &box))
@@ -98,9 +99,9 @@ bool vlp_row_patch(const vlp_table *table, size_t row, const vlp_view *view, vlp
 
 vlp_patch vlp_patch_surroundings(vlp_patch patch, const vlp_camera *camera, double aspect) {
     const double size[2] = {camera->width, camera->height};
-    const double height = fmax(MARGIN * fmax((patch.most[0] - patch.least[0]) / aspect,
-                                             patch.most[1] - patch.least[1]),
-                               LEAST_SHARE * fmax(size[0], size[1]) / sqrt(aspect));
+    const double height = fmax(
+        MARGIN * fmax((patch.most[0] - patch.least[0]) / aspect, patch.most[1] - patch.least[1]),
+        LEAST_SHARE * fmax(size[0], size[1]) / sqrt(aspect));
     for (int axis = 0; axis < 2; axis++) {
         const double side = fmin(axis ? height : aspect * height, size[axis]),
                      start = (patch.least[axis] + patch.most[axis] - side) / 2;

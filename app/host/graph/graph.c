@@ -201,7 +201,8 @@ void vlp_graph_halt(vlp_graph *graph, const vlp_node *node) {
 
 char *vlp_graph_do_without(const vlp_graph *graph, const vlp_node *step, const GError *error) {
     char *warning = g_strconcat("the later visit has no scene, and is compared by its photographs "
-                                "alone: ", error->message, NULL);
+                                "alone: ",
+                                error->message, NULL);
     for (guint index = 0; index < graph->nodes->len; index++) {
         vlp_node *reader = vlp_graph_at(graph, index);
         for (int port = 0; port < VLP_MAX_PORTS; port++)

@@ -43,12 +43,12 @@ typedef struct vlp_node {
     char *exports[VLP_MAX_PORTS]; /* where each output is saved, perhaps with {name} */
     bool exported[VLP_MAX_PORTS]; /* whether that file holds the present value */
     /* Of a step that compares two visits; each may be NULL. */
-    char *report; /* where its report is saved */
+    char *report;    /* where its report is saved */
     char *shortfall; /* why it goes without the later scene that was meant for it */
-    json_t *notes; /* as findings/notes.h has them; they are laid on each table that it makes */
-    GArray *metrics;              /* of vlp_metric, from the run that made its values; or NULL */
-    GPtrArray *warnings;          /* of text, likewise */
-    double compute_ms;            /* of that run */
+    json_t *notes;   /* as findings/notes.h has them; they are laid on each table that it makes */
+    GArray *metrics; /* of vlp_metric, from the run that made its values; or NULL */
+    GPtrArray *warnings; /* of text, likewise */
+    double compute_ms;   /* of that run */
 } vlp_node;
 
 typedef struct vlp_graph {

@@ -260,7 +260,8 @@ static bool stage_report(vlp_outputs *outputs, const vlp_job *job, GError **erro
 }
 
 bool vlp_outputs_commit(vlp_outputs *outputs, const vlp_job *job, GError **error) {
-    return stage(outputs, job, false, 0, error) && stage_report(outputs, job, error) && vlp_staging_commit(outputs->staging, error);
+    return stage(outputs, job, false, 0, error) && stage_report(outputs, job, error) &&
+           vlp_staging_commit(outputs->staging, error);
 }
 
 bool vlp_export_plan(const vlp_graph *graph, vlp_link output, const char *pattern, vlp_export *plan,

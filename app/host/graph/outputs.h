@@ -17,11 +17,11 @@ typedef struct vlp_outputs {
     /* For a per-view output whose views an earlier step makes; else NULL. Its `paths` are then
      * those of all the photographs that it might have, until vlp_outputs_settle. */
     char *patterns[VLP_MAX_PORTS];
-    char *folder;         /* that those count from, or NULL */
+    char *folder;           /* that those count from, or NULL */
     char *report;           /* its path, or NULL */
     vlp_findings *findings; /* for that, once the step has begun */
-    vlp_staging *staging; /* NULL until the first file is written */
-    bool is_swept;        /* vlp_outputs_sweep has been called */
+    vlp_staging *staging;   /* NULL until the first file is written */
+    bool is_swept;          /* vlp_outputs_sweep has been called */
 } vlp_outputs;
 
 /* A vlp_outputs for each step, in the order to run them. They go to the steps' `exports`, or with

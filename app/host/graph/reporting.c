@@ -12,7 +12,8 @@ void vlp_recipe_want_findings(vlp_recipe *recipe, const vlp_declaration *operati
 
 /* A report goes to other people, so it names no folders above the visit's own. */
 static char *name_of(const vlp_node *file) {
-    g_autofree char *path = vlp_path_absolute(file->path), *name = g_filename_display_basename(path);
+    g_autofree char *path = vlp_path_absolute(file->path),
+                    *name = g_filename_display_basename(path);
     return g_strjoin(" ", name, file->filter.only, NULL);
 }
 
@@ -36,7 +37,8 @@ vlp_findings *vlp_findings_of_step(const vlp_graph *graph, const vlp_node *step)
         inputs[port] = vlp_graph_value(graph, step->recipe.inputs[port]);
     vlp_findings *findings = vlp_findings_new(step->operation, &step->recipe.settings, inputs);
     for (int port = 0; port < step->operation->input_count; port++)
-        trace(findings, &findings->visits[MIN(port, 1)], graph, vlp_graph_source(graph, step, port));
+        trace(findings, &findings->visits[MIN(port, 1)], graph,
+              vlp_graph_source(graph, step, port));
     for (int index = 0; index < 2; index++)
         if (!findings->visits[index].name)
             findings->visits[index].name = g_strdup(index ? "after" : "before");

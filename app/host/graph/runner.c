@@ -170,8 +170,8 @@ static GHashTable *find_last_readers(const vlp_graph *graph, const GPtrArray *pl
 }
 
 /* Views that a later step reads stay in memory, and are saved only when all have been made. */
-static bool compute_and_save(vlp_step_run *run, const vlp_node *step, vlp_outputs *outputs, bool keeps_views,
-                             GError **error) {
+static bool compute_and_save(vlp_step_run *run, const vlp_node *step, vlp_outputs *outputs,
+                             bool keeps_views, GError **error) {
     const vlp_job *job = run->job;
     run->outputs = keeps_views ? NULL : outputs;
     if (!vlp_step_run_compute(run, error))

@@ -36,9 +36,9 @@ typedef struct vlp_runner {
 
 struct vlp_step_run {
     vlp_runner runner;
-    int step;     /* the id of its node */
+    int step;          /* the id of its node */
     const char *visit; /* likewise */
-    vlp_job *job; /* holds the inputs, and afterwards the results and warnings */
+    vlp_job *job;      /* holds the inputs, and afterwards the results and warnings */
     /* For each input, whether it is a file that was opened before its port was known, and the
      * filter to read it with if the port would read it otherwise. */
     struct {

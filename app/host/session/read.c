@@ -168,7 +168,7 @@ static bool read_step(const reading *in, const json_t *entry, vlp_node *step, GE
     return read_parameters(member(entry, "parameters"), step, error) &&
            read_wanted(member(entry, "wanted"), step, error) &&
            read_exports(in, member(entry, "exports"), step, error) &&
- read_review(in, entry, step, error);
+           read_review(in, entry, step, error);
 }
 
 static bool read_node(const reading *in, const json_t *entry, vlp_node *node, GError **error) {

@@ -62,9 +62,11 @@ static json_t *step_json(const vlp_graph *graph, const vlp_node *step, const cha
         if (step->exports[port])
             json_object_set_new(exports, key, path_json(folder, step->exports[port]));
     }
-    return json_pack("{si ss so so so so so* sO* ss*}", "id", step->id, "operation", step->operation->name,
-                     "inputs", inputs_json(graph, step), "parameters", parameters_json(step),
-                     "wanted", wanted, "exports", exports, "report", step->report ? path_json(folder, step->report) : NULL, "notes", step->notes, "visit", step->visit);
+    return json_pack("{si ss so so so so so* sO* ss*}", "id", step->id, "operation",
+                     step->operation->name, "inputs", inputs_json(graph, step), "parameters",
+                     parameters_json(step), "wanted", wanted, "exports", exports, "report",
+                     step->report ? path_json(folder, step->report) : NULL, "notes", step->notes,
+                     "visit", step->visit);
 }
 
 static json_t *session_json(const vlp_session *session, const char *path) {

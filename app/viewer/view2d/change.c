@@ -65,7 +65,8 @@ static void annotate(const vlp_canvas *canvas, const vlp_pane panes[2], const vl
 
 void vlp_change_draw(vlp_canvas *canvas, const vlp_pointer *pointer) {
     vlp_document *document = canvas->document;
-    const vlp_review_layers layers = vlp_review_layers_of(document, vlp_document_selected(document));
+    const vlp_review_layers layers =
+        vlp_review_layers_of(document, vlp_document_selected(document));
     const vlp_view *view = vlp_views_at(layers.views->value->views, (size_t)document->review.view);
     const vlp_patch *patch = &document->review.patch;
     vlp_layer_turn_to(layers.views, document->review.view);

@@ -100,11 +100,11 @@ static void describe_material(json_t *root, glb_layout *layout, const glb_conten
     json_object_set_new(surface, "baseColorTexture", json_pack("{si}", "index", 0));
     json_object_set_new(material, "extensions", json_pack("{s{}}", UNLIT));
     json_object_update_new(
-        root,
-        json_pack("{s[s] s[{si si}] s[{si si si si}] s[{sI ss}]}", "extensionsUsed", UNLIT,
-                  "textures", "source", 0, "sampler", 0, "samplers", "magFilter", LINEAR,
-                  "minFilter", LINEAR, "wrapS", CLAMP_TO_EDGE, "wrapT", CLAMP_TO_EDGE, "images",
-                  "bufferView", add_view(layout, g_bytes_get_size(glb->picture), 0), "mimeType", "image/jpeg"));
+        root, json_pack("{s[s] s[{si si}] s[{si si si si}] s[{sI ss}]}", "extensionsUsed", UNLIT,
+                        "textures", "source", 0, "sampler", 0, "samplers", "magFilter", LINEAR,
+                        "minFilter", LINEAR, "wrapS", CLAMP_TO_EDGE, "wrapT", CLAMP_TO_EDGE,
+                        "images", "bufferView", add_view(layout, g_bytes_get_size(glb->picture), 0),
+                        "mimeType", "image/jpeg"));
 }
 
 /* glTF allows no empty list, so a mesh with no vertices is a scene with no nodes. */

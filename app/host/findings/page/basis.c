@@ -13,7 +13,9 @@ static char *days_of(const vlp_views *views) {
     }
     const int order = strcmp(ends[0].capture.day, ends[1].capture.day);
     const char *first = ends[order > 0].capture.day, *last = ends[order <= 0].capture.day;
-    return !*last ? NULL : order && *first ? g_strconcat(first, " to ", last, NULL) : g_strdup(last);
+    return !*last            ? NULL
+           : order && *first ? g_strconcat(first, " to ", last, NULL)
+                             : g_strdup(last);
 }
 
 void vlp_page_visits(const vlp_page_draft *page) {
@@ -35,11 +37,13 @@ void vlp_page_visits(const vlp_page_draft *page) {
 
 void vlp_page_unseen(const vlp_page_draft *page) {
     const double unknown = vlp_metric_value(page->findings->metrics, "unknown");
-    vlp_markup(page, "<section><h2 id=\"unseen\">What was not seen</h2>\n<p>This report says nothing of "
-                     "places that either visit missed, or of what lies behind or inside things.");
+    vlp_markup(page,
+               "<section><h2 id=\"unseen\">What was not seen</h2>\n<p>This report says nothing of "
+               "places that either visit missed, or of what lies behind or inside things.");
     if (!isnan(unknown))
-        vlp_markup(page, " <b>%.1f%%</b> of the later %s could not be compared, as the earlier visit "
-                         "has nothing there to compare with.",
+        vlp_markup(page,
+                   " <b>%.1f%%</b> of the later %s could not be compared, as the earlier visit "
+                   "has nothing there to compare with.",
                    100 * unknown, page->album.views->len ? "photographs' area" : "surface");
     vlp_markup(page, "%s</p>\n<div class=\"coverage\">",
                page->album.views->len ? " Such parts are hatched below." : "");
@@ -63,26 +67,28 @@ typedef struct measure {
     measure_unit unit;
 } measure;
 
-static const measure OF_POSING[] = {
-    {"photographs", "Photographs given", COUNT},
-    {"posed", "Photographs placed", COUNT},
-    {"points", "Tie points", COUNT},
-    {"error_px", "Mean reprojection error", PIXELS},
-    {"worst_view_error_px", "In the worst photograph", PIXELS},
-    {"positions_used", "Camera positions used", COUNT},
-    {"position_error_m", "Their error across", METRES},
-    {"height_error_m", "Their error in height", METRES},
-    {"control_points_used", "Control points used", COUNT},
-    {"control_error_m", "Their error", METRES}};
+static const measure OF_POSING[] = {{"photographs", "Photographs given", COUNT},
+                                    {"posed", "Photographs placed", COUNT},
+                                    {"points", "Tie points", COUNT},
+                                    {"error_px", "Mean reprojection error", PIXELS},
+                                    {"worst_view_error_px", "In the worst photograph", PIXELS},
+                                    {"positions_used", "Camera positions used", COUNT},
+                                    {"position_error_m", "Their error across", METRES},
+                                    {"height_error_m", "Their error in height", METRES},
+                                    {"control_points_used", "Control points used", COUNT},
+                                    {"control_error_m", "Their error", METRES}};
 static const measure OF_BUILDING[] = {{"quality", "Reconstruction", PLAIN},
                                       {"cell_size", "Its finest cell", LENGTH}};
 static const measure OF_COMPARING[] = {
-    {"agreement", "Agreement of the later photographs with the earlier scene: about 0 if the visits "
-                  "do not line up, and from 0.4 if they do", PLAIN},
+    {"agreement",
+     "Agreement of the later photographs with the earlier scene: about 0 if the visits "
+     "do not line up, and from 0.4 if they do",
+     PLAIN},
     {"shape_compared", "Share of the surface whose shape could be compared", SHARE},
     {"registration", "Registration error between the two surfaces", LENGTH},
     {"bias", "Their median offset", LENGTH},
-    {"detection", "Level of detection: a surface that moved less than this is not told from noise", LENGTH}};
+    {"detection", "Level of detection: a surface that moved less than this is not told from noise",
+     LENGTH}};
 
 static char *measure_text(const vlp_page_draft *page, const GArray *metrics, measure which) {
     const vlp_metric *metric = vlp_metric_find(metrics, which.key);
@@ -121,7 +127,8 @@ void vlp_page_registration(const vlp_page_draft *page) {
     vlp_markup(page, "<section><h2>How well the visits registered</h2>\n<table>");
     write_measures(page, OF_COMPARING, G_N_ELEMENTS(OF_COMPARING), findings->metrics, NULL);
     if (visits[0].posing || visits[1].posing || visits[0].building || visits[1].building)
-        vlp_markup(page, "<tr><th><th class=\"figure\">Earlier visit<th class=\"figure\">Later visit\n");
+        vlp_markup(page,
+                   "<tr><th><th class=\"figure\">Earlier visit<th class=\"figure\">Later visit\n");
     write_measures(page, OF_POSING, G_N_ELEMENTS(OF_POSING), visits[0].posing,
                    (const GArray *[]){visits[1].posing});
     write_measures(page, OF_BUILDING, G_N_ELEMENTS(OF_BUILDING), visits[0].building,
@@ -130,5 +137,6 @@ void vlp_page_registration(const vlp_page_draft *page) {
     if (findings->warnings->len)
         vlp_markup(page, "<h2 id=\"warnings\">Warnings</h2>\n");
     for (guint index = 0; index < findings->warnings->len; index++)
-        vlp_markup(page, "<p class=\"note\">%s</p>\n", (const char *)findings->warnings->pdata[index]);
+        vlp_markup(page, "<p class=\"note\">%s</p>\n",
+                   (const char *)findings->warnings->pdata[index]);
 }

@@ -65,7 +65,8 @@ static void write_verdict(const vlp_page_draft *page, int count, int halves) {
                    : dismissed == 1 ? " more was"
                                     : " more were");
     if (unknown >= 0.005)
-        vlp_markup(page, " %.0f%% of the later visit <a href=\"#unseen\">could not be compared</a>.",
+        vlp_markup(page,
+                   " %.0f%% of the later visit <a href=\"#unseen\">could not be compared</a>.",
                    100 * unknown);
     if (page->findings->warnings->len)
         vlp_markup(page, " See the <a href=\"#warnings\">warnings</a>.");
@@ -97,15 +98,19 @@ void vlp_page_summary(const vlp_page_draft *page) {
 }
 
 static void write_outline(const vlp_page_draft *page, size_t row, vlp_patch place, bool numbered) {
-    vlp_markup(page, "<div class=\"outline %s\" style=\"left:%.2f%%;top:%.2f%%;width:%.2f%%;height:%.2f%%\">",
-               KINDS[kind_of(page->table, row)], 100 * place.least[0], 100 * place.least[1],
-               100 * (place.most[0] - place.least[0]), 100 * (place.most[1] - place.least[1]));
+    vlp_markup(
+        page,
+        "<div class=\"outline %s\" style=\"left:%.2f%%;top:%.2f%%;width:%.2f%%;height:%.2f%%\">",
+        KINDS[kind_of(page->table, row)], 100 * place.least[0], 100 * place.least[1],
+        100 * (place.most[0] - place.least[0]), 100 * (place.most[1] - place.least[1]));
     vlp_markup(page, "</div>");
     if (!numbered)
         return;
     /* It stands above the corner, unless that would put it off the picture. */
-    vlp_markup(page, "<div class=\"tag\" style=\"left:min(%.2f%%,100%% - 2em);top:max(%.2f%% - 1.75em,0%%)\">",
-               100 * place.least[0], 100 * place.least[1]);
+    vlp_markup(
+        page,
+        "<div class=\"tag\" style=\"left:min(%.2f%%,100%% - 2em);top:max(%.2f%% - 1.75em,0%%)\">",
+        100 * place.least[0], 100 * place.least[1]);
     write_number(page, row);
     vlp_markup(page, "</div>");
 }
@@ -175,11 +180,12 @@ static void write_list(const vlp_page_draft *page, const char *heading, bool sta
         if (stands(table, row) != standing)
             continue;
         if (!any)
-            vlp_markup(page,
-                       "<h2>%s</h2>\n<table class=\"list\"><thead><tr><th>No.<th>Change"
-                       "<th class=\"figure\">Size<th class=\"figure\">Area<th class=\"figure\">Volume"
-                       "<th class=\"figure\">Confidence</thead>\n",
-                       heading);
+            vlp_markup(
+                page,
+                "<h2>%s</h2>\n<table class=\"list\"><thead><tr><th>No.<th>Change"
+                "<th class=\"figure\">Size<th class=\"figure\">Area<th class=\"figure\">Volume"
+                "<th class=\"figure\">Confidence</thead>\n",
+                heading);
         any = true;
         const vlp_note note = vlp_table_note(table, row);
         const double confidence = vlp_table_number(table, row, "confidence");
@@ -252,7 +258,8 @@ static void write_change(const vlp_page_draft *page, size_t row) {
     write_fact(page, "Volume", vlp_row_volume_text(table, row, is_metric));
     write_fact(page, "At x, y, z", position_text(page, row));
     write_fact(page, "Seen in",
-               seen ? g_strdup_printf("%zu of %u photographs", seen, page->album.views->len) : NULL);
+               seen ? g_strdup_printf("%zu of %u photographs", seen, page->album.views->len)
+                    : NULL);
     vlp_markup(page, "</dl>");
     if (*note.text)
         vlp_markup(page, "<p class=\"note\">%s</p>", note.text);

@@ -7,7 +7,8 @@
 /* The layers about a table of changes. Each is NULL if it was not made or has been closed. */
 typedef struct vlp_review_layers {
     vlp_layer *views, *expected, *mask;
-    vlp_layer *later; /* the scene that has what was added: the later visit's, or the changed cells */
+    vlp_layer
+        *later; /* the scene that has what was added: the later visit's, or the changed cells */
 } vlp_review_layers;
 
 /* The step that made the layer, if that is its list of changes; else NULL. */

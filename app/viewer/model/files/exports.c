@@ -116,7 +116,8 @@ bool vlp_document_save_report(vlp_document *document, int step, const char *path
     const vlp_node *node = vlp_graph_find(document->graph, step);
     if (!node || node->state != VLP_CURRENT ||
         !node->values[vlp_changes_output_find(node->operation)])
-        return VLP_REFUSE(error, "the list of changes is not up to date; let the comparison finish");
+        return VLP_REFUSE(error,
+                          "the list of changes is not up to date; let the comparison finish");
     if (!vlp_findings_path_check(path, error) ||
         !vlp_document_check_output(document, path, false, error))
         return false;

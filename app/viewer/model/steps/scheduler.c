@@ -60,7 +60,8 @@ static void finish_job(vlp_task *task, void *owner) {
                              is_given_up ? NULL : task->error);
     if (task->error) {
         vlp_graph_halt(document->graph, step);
-        await_build(document, step);
+        if (!is_given_up)
+            await_build(document, step);
     } else {
         vlp_step_run_end(run, step);
         vlp_messages_note_job(&document->messages, job);

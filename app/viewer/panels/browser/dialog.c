@@ -119,7 +119,8 @@ void vlp_browser_draw(vlp_browser *browser) {
     static const char *const titles[] = {[VLP_TO_OPEN] = "Open",
                                          [VLP_TO_EXPORT] = "Export the layer",
                                          [VLP_TO_SAVE_SESSION] = "Save the session",
-                                         [VLP_TO_SAVE_PICTURE] = "Save a picture of the view", [VLP_TO_SAVE_REPORT] = "Save the report"};
+                                         [VLP_TO_SAVE_PICTURE] = "Save a picture of the view",
+                                         [VLP_TO_SAVE_REPORT] = "Save the report"};
     vlp_ui_dialog_begin(titles[browser->action], 46, 33);
     g_autofree char *elsewhere = draw_crumbs(browser->folder);
     vlp_ui_column_begin("listing", 1, 3);

@@ -47,14 +47,15 @@ static void offer_posing(vlp_document *document, bool is_main) {
 /* A scene and posed views need no offer, as their form is ready to run. */
 static bool can_compare(const vlp_document *document, vlp_layer *visits[2]) {
     const vlp_layer *focus = vlp_document_focus(document);
-    return vlp_visits_form(document) && vlp_visits_find(document, visits) &&
+    return focus && vlp_visits_form(document) && vlp_visits_find(document, visits) &&
            (focus == visits[0] || focus == visits[1]) &&
            (visits[0]->value->views || !vlp_layer_is_posed(visits[1]));
 }
 
 static bool offer_comparison(vlp_layer *const visits[2]) {
-    g_autofree char *text = g_strdup_printf("Are these two visits to one place, first %s and then %s?",
-                                            visits[0]->name, visits[1]->name);
+    g_autofree char *text =
+        g_strdup_printf("Are these two visits to one place, first %s and then %s?", visits[0]->name,
+                        visits[1]->name);
     vlp_ui_paragraph(VLP_PLAIN, text);
     return offer("Find what changed", true);
 }

@@ -23,7 +23,7 @@ static const shortcut GENERAL[] = {{NULL, "Work"},
                                    {"Home, End", "The first or the last"},
                                    {"X, Y, Z", "Slice across that axis"},
                                    {"Enter", "From a row to its photograph"},
-{"Delete", "Dismiss a change, or take it back"},
+                                   {"Delete", "Dismiss a change, or take it back"},
                                    {0}};
 
 static const shortcut CANVAS[] = {{NULL, "Pictures"},
