@@ -1,4 +1,4 @@
-#include "change.h"
+#include "operations.h"
 
 #include "boxm2/boxm2.h"
 #include "evidence/evidence.h"
@@ -11,10 +11,6 @@
 enum { MODEL_DEFAULT, MODEL_BOXM2 };
 enum { USUAL_WINDOW = 5 };
 static const double MOST_USUAL_SHARE = 0.2;
-
-static bool wants_objects(vlp_run *run) {
-    return run->host->wanted(run, "objects") || run->host->wanted(run, "volume");
-}
 
 /* BOXM2's model does not place a change in 3D, so for objects it goes through the same vote. */
 static void compare_visits(change_state *work, vlp_stage stage, const packed_scene *scene,
@@ -37,17 +33,6 @@ static void compare_visits(change_state *work, vlp_stage stage, const packed_sce
     vote_revise(work, vlp_stage_named(stage, "Asking the other views", 0.8, 1));
     if (!boxm2)
         comparison_keep(work);
-}
-
-static void write_objects(const change_state *work, vlp_stage stage) {
-    vlp_machine *machine = work->machine;
-    vlp_run *run = machine->run;
-    const thing_list found = objects_find(work, stage, (float)run->host->number(run, "threshold"));
-    if (run->host->wanted(run, "volume"))
-        things_write_volume(machine, found);
-    if (run->host->wanted(run, "objects"))
-        things_write_table(machine, found, work->later.photos.count);
-    run->host->metric(run, "objects", found.count);
 }
 
 static void write_views(const change_state *work, vlp_stage stage, mask_totals *all) {
@@ -78,7 +63,10 @@ vlp_status change_run(vlp_run *run) {
     }
     notes_report(&work.notes, run);
     if (wants_objects(run) && vlp_machine_works(&machine))
-        write_objects(&work, (vlp_stage){"Finding objects", compared, compared + 0.05});
+        things_write(&machine,
+                     objects_find(&work, (vlp_stage){"Finding objects", compared, compared + 0.05},
+                                  (float)run->host->number(run, "threshold")),
+                     work.later.photos.count);
     mask_totals all = mask_begin(&machine);
     if (boxm2)
         boxm2_write_views(&machine, (vlp_stage){"Casting rays", compared + 0.05, 1}, &scene, &all);

@@ -1,8 +1,21 @@
-/* Declares the operation `change`. */
-#include "change.h"
+/* Declares the operations `change` and `difference`. */
+#include "operations.h"
 #include "things/thing.h"
 
 #include <voxloupe/kernel/photograph.h>
+
+#define VOLUME_PORT                                                                                \
+    {                                                                                              \
+        .key = "volume",                                                                           \
+        .help = "The changed cells: green if added, red if removed, amber if recoloured",          \
+        .kinds = VLP_SCENE, .flags = VLP_OPTIONAL                                                  \
+    }
+
+#define OBJECTS_PORT(COLUMNS)                                                                      \
+    {                                                                                              \
+        .key = "objects", .help = "The changes, the most confident first", .kinds = VLP_TABLE,     \
+        .flags = VLP_OPTIONAL, .columns = (COLUMNS)                                                \
+    }
 
 static const vlp_port INPUTS[] = {
     {.key = "scene",
@@ -33,15 +46,8 @@ static const vlp_port OUTPUTS[] = {
      .help = "What the photograph would show if nothing had changed",
      .kinds = VLP_IMAGE,
      .flags = VLP_PER_VIEW | VLP_OPTIONAL},
-    {.key = "volume",
-     .help = "The changed cells: green if added, red if removed, amber if recoloured",
-     .kinds = VLP_SCENE,
-     .flags = VLP_OPTIONAL},
-    {.key = "objects",
-     .help = "The changes, the most confident first",
-     .kinds = VLP_TABLE,
-     .flags = VLP_OPTIONAL,
-     .columns = PHOTOGRAPHED_COLUMNS},
+    VOLUME_PORT,
+    OBJECTS_PORT(PHOTOGRAPHED_COLUMNS),
     {0}};
 
 static const vlp_parameter PARAMETERS[] = {
@@ -97,6 +103,37 @@ static const vlp_parameter PARAMETERS[] = {
      .flags = VLP_ADVANCED},
     {0}};
 
+static const vlp_port DIFFERENCE_INPUTS[] = {
+    {.key = "before", .help = "The earlier scene", .kinds = VLP_SCENE},
+    {.key = "after", .help = "The later scene, in the same frame", .kinds = VLP_SCENE},
+    {0}};
+
+static const vlp_port DIFFERENCE_OUTPUTS[] = {
+    {.key = "points",
+     .help = "The later surface: red where it has risen, blue where it has sunk, dark if unknown",
+     .kinds = VLP_POINTS},
+    {.key = "distances",
+     .help = "A row for each point: its place, normal, signed distance and level of detection",
+     .unit = "world units",
+     .kinds = VLP_FIELD,
+     .flags = VLP_OPTIONAL | VLP_OWN_GRID},
+    VOLUME_PORT,
+    OBJECTS_PORT(SOLID_COLUMNS),
+    {0}};
+
+#define LENGTH_PARAMETER(KEY, HELP)                                                                \
+    {                                                                                              \
+        .key = (KEY), .help = (HELP), .unit = "world units", .type = VLP_REAL, .initial = "auto",  \
+        .maximum = 1e9                                                                             \
+    }
+
+static const vlp_parameter DIFFERENCE_PARAMETERS[] = {
+    LENGTH_PARAMETER("spacing", "Between the points, and at least a cell"),
+    LENGTH_PARAMETER("reach", "The greatest distance to look for; auto is 100 spacings"),
+    LENGTH_PARAMETER("registration",
+                     "The standard error with which the scenes fit; auto measures it"),
+    {0}};
+
 static const vlp_operation OPERATIONS[] = {
     {.name = "change",
      .summary = "Find what has changed between a scene and later photographs",
@@ -104,6 +141,12 @@ static const vlp_operation OPERATIONS[] = {
      .outputs = OUTPUTS,
      .parameters = PARAMETERS,
      VLP_EVERY_BACKEND(change_run)},
+    {.name = "difference",
+     .summary = "Measure how far one scene's surface lies from another's, and list what differs",
+     .inputs = DIFFERENCE_INPUTS,
+     .outputs = DIFFERENCE_OUTPUTS,
+     .parameters = DIFFERENCE_PARAMETERS,
+     .run_cpu = difference_run},
     {0}};
 
 VLP_PLUGIN("change", VLP_VERSION, OPERATIONS);

@@ -5,6 +5,8 @@
 
 /* The variance of lightness that noise alone would give. */
 #define PLAIN_VARIANCE 4e-4F
+/* The same before the logarithm, which magnifies it in the dark. */
+#define SENSOR_VARIANCE 6e-5F
 #define SHIFT_PENALTY 0.06F
 
 VLP_FUNCTION vlp_vec earlier_tone(const evidence_constants *frame, const evidence_memory *memory,
@@ -80,7 +82,8 @@ VLP_FUNCTION correlation correlate(const evidence_constants *frame, const eviden
             bb += other * other;
             ab += own * other;
         }
-    const float noise = PLAIN_VARIANCE * count;
+    const float noise =
+        vlp_maxf(PLAIN_VARIANCE, SENSOR_VARIANCE * vlp_exp(-2 * vlp_maxf(a, b) / count)) * count;
     const float own = vlp_maxf(aa - a * a / count, 0) + noise,
                 other = vlp_maxf(bb - b * b / count, 0) + noise, both = ab - a * b / count;
     const float cover = vlp_minf(count / (0.6F * TILE_SIDE * TILE_SIDE), 1);

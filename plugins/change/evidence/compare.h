@@ -10,6 +10,8 @@
 #define EVEN_DEVIATION 4.0F
 /* The same in grey, where no difference of hue adds to the deviation. */
 #define EVEN_GREY_DEVIATION 1.1F
+/* The weight of the second most similar reference. */
+#define SECOND_OPINION 0.2F
 /* The contrast among earlier photographs above which a guessed range is taken to be wrong. */
 #define MOST_DISAGREEMENT 0.3F
 
@@ -83,21 +85,29 @@ VLP_FUNCTION float least_deviation(const evidence_constants *frame, const eviden
 VLP_FUNCTION void evidence_compare(const evidence_constants *frame, const evidence_memory *memory,
                                    int x, int y, int z) {
     (void)z;
-    float least = 1e30F, count = 0, disagreement = 0;
+    float least = 1e30F, second = 1e30F, count = 0, disagreement = 0;
     vlp_vec expected = no_tone();
     for (int plane = PLANE_SCENE; plane < PLANE_EARLIER + frame->earlier.count; plane++) {
         const vlp_vec reference = memory->relit[plane_index(frame, plane, x, y)];
         if (vlp_is_unknown(reference.x))
             continue;
         expected = count > 0 ? expected : reference;
-        least = vlp_minf(least, least_deviation(frame, memory, plane, x, y));
+        const float own = least_deviation(frame, memory, plane, x, y);
+        second = vlp_minf(second, vlp_maxf(least, own));
+        least = vlp_minf(least, own);
         disagreement += vlp_minf(tone_contrast(expected, reference), 0.5F);
         count += 1;
     }
     const uint32_t pixel = view_index(&frame->view, 0, x, y);
     const prediction ahead = memory->predictions[pixel];
-    const bool known = ahead.colour == GUESSED ? disagreement < MOST_DISAGREEMENT * (count - 1)
-                                               : ahead.range > 0 && count > 0;
+    /* On the later scene's surface, they disagree because nothing stood there. */
+    const bool is_borrowed = memory->later_surface && memory->later_surface[pixel].range > 0;
+    const bool known = ahead.colour != GUESSED ? ahead.range > 0 && count > 0
+                       : is_borrowed           ? count > 1
+                                               : disagreement < MOST_DISAGREEMENT * (count - 1);
+    /* Among many references, one may match by chance where the scene's range is wrong. */
+    if (count > 3)
+        least += SECOND_OPINION * (second - least);
     /* The least of a few deviations is larger by chance than the least of many. */
     memory->evidence[pixel] =
         known ? least / (least + (frame->in_colour ? EVEN_DEVIATION : EVEN_GREY_DEVIATION) *

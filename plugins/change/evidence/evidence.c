@@ -106,6 +106,7 @@ void evidence_gather(change_state *work, vlp_stage stage, int reach) {
     const evidence_memory memory = {
         .colours = photos->colours,
         .predictions = work->later.predictions,
+        .later_surface = work->later_surface,
         .earlier_views = work->earlier.photos.device_views,
         .earlier_colours = work->earlier.photos.colours,
         .earlier_predictions = work->earlier.predictions,

@@ -12,6 +12,7 @@ enum { PLANE_SEEN, PLANE_SCENE, PLANE_EARLIER };
 #define EVIDENCE_BUFFERS(X)                                                                        \
     X(const uint32_t, colours)                                                                     \
     X(const prediction, predictions)                                                               \
+    X(const prediction, later_surface) /* or NULL */                                               \
     X(const device_view, earlier_views)                                                            \
     X(const uint32_t, earlier_colours)                                                             \
     X(const prediction, earlier_predictions)                                                       \

@@ -11,9 +11,14 @@ enum { SAMPLES = 64, COARSE_STEP = 8 };
  * touch then joins only the larger. */
 static const float MUTUAL_SHARE = 0.3F;
 
+/* Where both have a shape that came or went, it is enough that so much of one falls on the other.
+ */
+static const float PART_SHARE = 0.6F;
+
 typedef struct grouping {
     const change_state *work;
     const view_regions *views;
+    const later_shape *shapes; /* if set, regions lie on the later surface, whatever their kind */
     region **all;
     int32_t *parents; /* of the regions, by their places in `all` */
 } grouping;
@@ -27,8 +32,16 @@ region *region_at(const device_view *view, const view_regions *regions, vlp_vec 
 }
 
 static region *sample_in(const grouping *state, const region *patch, int sample, int view) {
-    return region_at(&state->work->later.photos.views[view], &state->views[view],
-                     patch->points[(int64_t)patch->count * (2 * sample + 1) / (2 * SAMPLES)]);
+    const device_view *views = state->work->later.photos.views, *own = &views[patch->view];
+    const int64_t index = (int64_t)patch->count * (2 * sample + 1) / (2 * SAMPLES);
+    vlp_vec point = patch->points[index];
+    if (state->shapes) {
+        const float range = state->shapes[own->first_pixel + (size_t)patch->pixels[index]].range;
+        if (range <= 0)
+            return NULL;
+        point = vlp_vec_advance(view_centre(own), vlp_vec_unit(view_offset(own, point)), range);
+    }
+    return region_at(&views[view], &state->views[view], point);
 }
 
 static float share_on(const grouping *state, const region *patch, const region *other) {
@@ -70,7 +83,12 @@ static void link_region(const grouping *state, const region *patch) {
             continue;
         float share;
         const region *other = counterpart(state, patch, view, &share);
-        if (other && share >= MUTUAL_SHARE && share_on(state, other, patch) >= MUTUAL_SHARE)
+        if (!other || share < MUTUAL_SHARE)
+            continue;
+        const bool is_part = share >= PART_SHARE && shows_whole_shape(&patch->sums) &&
+                             shows_whole_shape(&other->sums) &&
+                             classify_change(&patch->sums) == classify_change(&other->sums);
+        if (is_part || share_on(state, other, patch) >= MUTUAL_SHARE)
             union_find_join(state->parents, patch->group, other->group);
     }
 }
@@ -83,13 +101,13 @@ static int compare_groups(const void *left, const void *right) {
 }
 
 region **groups_form(const change_state *work, vlp_stage stage, const view_regions *views,
-                     int *count) {
+                     const later_shape *shapes, int *count) {
     const int view_count = work->later.photos.count;
     *count = 0;
     for (int view = 0; view < view_count; view++)
         *count += views[view].count;
     const grouping state = {
-        work, views,
+        work, views, NULL,
         (region **)vlp_machine_take(work->machine, (size_t)*count * sizeof(region *), VLP_CPU),
         vlp_machine_take(work->machine, (size_t)*count * sizeof(int32_t), VLP_CPU)};
     if (!state.all || !state.parents)
@@ -101,8 +119,13 @@ region **groups_form(const change_state *work, vlp_stage stage, const view_regio
         }
     for (int index = 0; index < *count &&
                         vlp_machine_progress(work->machine, vlp_stage_step(stage, index, *count));
-         index++)
+         index++) {
         link_region(&state, state.all[index]);
+        /* A region whose kind is in doubt may be placed wrongly. */
+        if (shapes && !has_changed_shape(&state.all[index]->sums))
+            link_region(&(grouping){work, views, shapes, state.all, state.parents},
+                        state.all[index]);
+    }
     for (int index = 0; index < *count; index++)
         state.all[index]->group = union_find_root(state.parents, index);
     qsort((void *)state.all, (size_t)*count, sizeof(region *), compare_groups);

@@ -4,7 +4,7 @@
 
 static const double CLEAR_LEAN = 0.25, LEAST_ALIKE = 0.6;
 /* Of the pixels, those whose shapes must be known; and of those, the excess that came or went. */
-static const double LEAST_SHAPED = 0.4, CLEAR_SHIFT = 0.25;
+static const double LEAST_SHAPED = 0.4, CLEAR_SHIFT = 0.25, WHOLE_SHIFT = 0.6;
 /* The correlation at which a pattern has stayed. */
 static const double SAME_PATTERN = 0.5;
 
@@ -41,6 +41,10 @@ bool has_changed_shape(const region_features *sums) {
     return knows_shape(sums) && fabs(sums->risen - sums->sunk) > CLEAR_SHIFT * sums->shaped;
 }
 
+bool shows_whole_shape(const region_features *sums) {
+    return fabs(sums->risen - sums->sunk) > WHOLE_SHIFT * sums->pixels;
+}
+
 change_kind classify_change(const region_features *sums) {
     if (has_changed_shape(sums))
         return sums->risen > sums->sunk ? ADDED : REMOVED;
@@ -60,8 +64,9 @@ change_kind classify_change(const region_features *sums) {
 change_place place_of_change(const region_features *sums) {
     if (classify_change(sums) != ADDED)
         return ON_EARLIER_SURFACE;
-    if (has_changed_shape(sums))
+    if (shows_whole_shape(sums))
         return ON_LATER_SURFACE;
-    return sums->in_front > sums->on_surface || !is_alike(sums) ? WHERE_VIEWS_AGREE
-                                                                : ON_EARLIER_SURFACE;
+    return has_changed_shape(sums) || sums->in_front > sums->on_surface || !is_alike(sums)
+               ? WHERE_VIEWS_AGREE
+               : ON_EARLIER_SURFACE;
 }

@@ -30,3 +30,5 @@ typedef enum change_place { ON_EARLIER_SURFACE, ON_LATER_SURFACE, WHERE_VIEWS_AG
 change_place place_of_change(const region_features *sums);
 /* Whether the two scenes show that it has come or gone. */
 bool has_changed_shape(const region_features *sums);
+/* Whether they show enough of it to be measured by. */
+bool shows_whole_shape(const region_features *sums);

@@ -1,6 +1,6 @@
 #include "objects.h"
 
-static const double SMALL_PATCH = 100;
+static const double SMALL_PATCH = 100, LARGE_PATCH = 1000, SHAPE_CREDIT = 0.06;
 static const float LEAST_CONFIDENCE = 0.2F;
 /* How well the outlines alone place a surface. */
 static const float UNSHAPED_PIXELS = 5;
@@ -30,14 +30,17 @@ static int count_views(const object *group) {
     return views;
 }
 
-/* Each view takes away a part of the doubt, and a small patch takes less. */
-static float confidence_in(const object *group) {
+/* Each view takes away a part of the doubt, and a small patch takes less. Each takes more if
+ * the scenes differ all over the patch. */
+static float confidence_in(const object *group, const region_features *sums) {
+    const double shape = shows_whole_shape(sums) ? SHAPE_CREDIT : 0;
     double doubt = 1, pixels = 0, excess = 0;
     for (int index = 0; index < group->count; index++) {
         pixels += group->regions[index]->sums.pixels;
         excess += group->regions[index]->sums.excess;
         if (index + 1 == group->count || starts_view(group, index + 1)) {
-            doubt *= 1 - excess / (pixels + SMALL_PATCH);
+            doubt *= (1 - excess / (pixels + SMALL_PATCH)) *
+                     (1 - shape * pixels / (pixels + SMALL_PATCH));
             pixels = excess = 0;
         }
     }
@@ -45,11 +48,13 @@ static float confidence_in(const object *group) {
 }
 
 /* One view is enough only where no other could see the place. Among overlapping views that is at
- * the scene's edge, where it is worst. */
+ * the scene's edge, whose flaws are mostly small. */
 static float least_confidence(const object *group, const region_features *sums) {
     if (count_views(group) > 1 || !group->work->later_neighbours[group->regions[0]->view].count)
         return LEAST_CONFIDENCE;
-    return sums->voters > 0.5 * sums->pixels ? INFINITY : 2 * LEAST_CONFIDENCE;
+    return sums->voters > 0.75 * sums->pixels ? INFINITY
+           : sums->pixels > LARGE_PATCH       ? 1.25F * LEAST_CONFIDENCE
+                                              : 2 * LEAST_CONFIDENCE;
 }
 
 static void choose_carvers(object *group) {
@@ -161,12 +166,12 @@ static bool describe(object *group, thing *made, vlp_vec *ground) {
         features_add(&sums, &group->regions[index]->sums);
         footprints += group->regions[index]->footprint * group->regions[index]->sums.pixels;
     }
-    made->confidence = confidence_in(group);
+    made->confidence = confidence_in(group, &sums);
     if (made->confidence < least_confidence(group, &sums))
         return false;
     made->kind = group->kind = classify_change(&sums);
-    group->has_shape = has_changed_shape(&sums);
-    for (int index = 0; group->has_shape && index < group->count; index++)
+    group->has_shape = shows_whole_shape(&sums);
+    for (int index = 0; has_changed_shape(&sums) && index < group->count; index++)
         region_place(group->regions[index],
                      &group->work->later.photos.views[group->regions[index]->view], group->all,
                      &sums);
@@ -199,9 +204,10 @@ thing_list objects_find(const change_state *work, vlp_stage stage, float thresho
                      : NULL};
     const view_regions *views = regions_find(work, vlp_stage_part(stage, 0, 0.6), &all, threshold);
     int count = 0;
-    region **regions = vlp_machine_works(machine)
-                           ? groups_form(work, vlp_stage_part(stage, 0.6, 0.8), views, &count)
-                           : NULL;
+    region **regions =
+        vlp_machine_works(machine)
+            ? groups_form(work, vlp_stage_part(stage, 0.6, 0.8), views, all.shapes, &count)
+            : NULL;
     size_t total = 0;
     for (int index = 0; regions && index < count; index++)
         total += (size_t)regions[index]->count;

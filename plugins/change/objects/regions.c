@@ -66,9 +66,12 @@ static void add_outline(const view_arrays *arrays, int32_t pixel, region_feature
 }
 
 static void add_shape(const view_arrays *arrays, int32_t pixel, region_features *sums) {
-    const float rise = shape_rise(arrays->predictions[pixel], arrays->shapes[pixel]);
-    if (isnan(rise))
-        return;
+    float rise = shape_rise(arrays->predictions[pixel], arrays->shapes[pixel]);
+    if (isnan(rise)) {
+        if (!(arrays->tones[pixel].seen & NEW_SHAPE))
+            return;
+        rise = INFINITY; /* it stands before the sky */
+    }
     sums->shaped++;
     sums->risen += rise > SIGNIFICANT_RISE;
     sums->sunk += rise < -SIGNIFICANT_RISE;

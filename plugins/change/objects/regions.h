@@ -43,4 +43,4 @@ region *region_at(const device_view *view, const view_regions *regions, vlp_vec 
 
 /* Lists all regions with the members of a group together, in order of their views. */
 region **groups_form(const change_state *work, vlp_stage stage, const view_regions *views,
-                     int *count);
+                     const later_shape *shapes, int *count);

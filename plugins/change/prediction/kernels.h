@@ -22,7 +22,7 @@
 typedef struct prediction_constants {
     scene_format scene;
     int32_t level;
-    float shift[3]; /* from the origin of the scene to that of the views */
+    vlp_vec shift; /* from the origin of the scene to that of the views */
 } prediction_constants;
 
 typedef struct prediction_memory {
@@ -39,8 +39,9 @@ VLP_FUNCTION void prediction_cast(const prediction_constants *frame,
     const bool exists =
         vlp_optics_aim(&view.optics, ((float)x + 0.5F) * scale, ((float)y + 0.5F) * scale, &ray) &&
         (frame->level || pixel_is_opaque(memory->colours[view_index(&view, 0, x, y)]));
-    for (int axis = 0; axis < 3; axis++)
-        ray.origin[axis] += frame->shift[axis];
+    ray.origin[0] += frame->shift.x;
+    ray.origin[1] += frame->shift.y;
+    ray.origin[2] += frame->shift.z;
     prediction seen = {0, 0, 0};
     float visibility = 1, mean[3] = {0, 0, 0};
     vlp_walk walk;

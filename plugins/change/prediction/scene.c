@@ -12,19 +12,19 @@ static void convert_densities(const scene_block *block, size_t first, size_t cou
     }
 }
 
-packed_scene change_load_scene(vlp_machine *machine, vlp_stage stage, const char *port) {
+packed_scene change_load_shape(vlp_machine *machine, vlp_stage stage, const char *port) {
     scene_packer packer = scene_packer_open(machine, port);
     const scene_reader *source = &packer.source;
-    if (!source->appearance || !source->count) {
+    if (!source->count) {
         machine->status =
-            vlp_fail(machine->run,
-                     "%s has no %s to compare photographs with; make the scene with reconstruct",
-                     source->name, source->count ? "colours" : "blocks");
+            vlp_fail(machine->run, "%s has no blocks to compare; make the scene with reconstruct",
+                     source->name);
         return (packed_scene){0};
     }
     packer.arrays[0] = (scene_array){"densities", sizeof(float), convert_densities,
                                      .parts = SCENE_ALPHA | SCENE_WEIGHTS};
-    packer.arrays[1] = (scene_array){source->colour_part, .cell_bytes = source->record_bytes};
+    if (source->appearance)
+        packer.arrays[1] = (scene_array){source->colour_part, .cell_bytes = source->record_bytes};
     scene_buffers packed = {0};
     if (!scene_find_kept(&packer, machine->run->backend, &packed)) {
         scene_plan_slabs(&packer, stage, SIZE_MAX);
@@ -41,4 +41,15 @@ packed_scene change_load_scene(vlp_machine *machine, vlp_stage stage, const char
         packed.trees,
         packed.cells[0],
         packed.cells[1]};
+}
+
+packed_scene change_load_scene(vlp_machine *machine, vlp_stage stage, const char *port) {
+    const scene_reader source = scene_reader_open(machine, port);
+    if (source.appearance || !source.count)
+        return change_load_shape(machine, stage, port);
+    machine->status =
+        vlp_fail(machine->run,
+                 "%s has no colours to compare photographs with; make the scene with reconstruct",
+                 source.name);
+    return (packed_scene){0};
 }

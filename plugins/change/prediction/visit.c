@@ -8,11 +8,8 @@ void visit_cast(vlp_machine *machine, vlp_stage stage, const packed_scene *scene
     const view_set *photos = &seen->photos;
     seen->predictions = vlp_machine_take(
         machine, view_set_level_size(photos, level) * sizeof(prediction), machine->run->backend);
-    const prediction_constants frame = {scene->format,
-                                        level,
-                                        {(float)(photos->origin[0] - scene->origin[0]),
-                                         (float)(photos->origin[1] - scene->origin[1]),
-                                         (float)(photos->origin[2] - scene->origin[2])}};
+    const prediction_constants frame = {scene->format, level,
+                                        origin_shift(scene->origin, photos->origin)};
     const prediction_memory memory = {SCENE_MEMORY(scene), .views = photos->device_views,
                                       .colours = photos->colours, .predictions = seen->predictions};
     vlp_machine_launch(machine, stage, &prediction_cast_kernel, &frame, &memory,

@@ -228,9 +228,11 @@ VLP_FUNCTION float seen_through(const shape_memory *memory, int view, const vlp_
     return asked > 1 ? vlp_maxf(worst, through) : through;
 }
 
+/* A later surface before the sky, or before a hole in the earlier scene, is a proposal too. */
 VLP_FUNCTION float rise_at(const shape_memory *memory, const device_view *view, int x, int y) {
     const uint32_t pixel = view_index(view, 0, x, y);
-    return shape_rise(memory->predictions[pixel], memory->shapes[pixel]);
+    const float rise = shape_rise(memory->predictions[pixel], memory->shapes[pixel]);
+    return vlp_is_unknown(rise) && memory->shapes[pixel].range > 0 ? 2 * SIGNIFICANT_RISE : rise;
 }
 
 /* Asks the photographs about every second pixel at which the scenes differ. */
@@ -258,7 +260,10 @@ VLP_FUNCTION void shape_judge(const shape_constants *frame, const shape_memory *
     if (absent >= -1)
         *verdict =
             vlp_clampf(0.2F + 2 * (present - vlp_maxf(vlp_maxf(absent, same), CHANCE_MATCH)), 0, 1);
-    *verdict -= vlp_clampf((same - 0.5F) / 0.35F, 0, 1);
+    /* Colours were compared on a borrowed range, which is of no use unless it is right. */
+    const bool is_borrowed =
+        memory->predictions[view_index(&view, 0, 2 * x, 2 * y)].colour == GUESSED;
+    *verdict -= vlp_clampf(vlp_maxf(same - 0.5F, is_borrowed ? 0.6F - present : 0) / 0.35F, 0, 1);
 }
 
 /* A patch at an outline proves little, so each pixel takes the verdicts of the surface about it. */
@@ -288,12 +293,16 @@ VLP_FUNCTION void shape_revise(const shape_constants *frame, const shape_memory 
             }
         }
     const float verdict = vlp_clampf(1.5F * sum / count, -1, 1);
-    if (verdict > 0.4F)
+    const bool is_proposed_by_both = memory->predictions[pixel].colour != GUESSED;
+    if (verdict > (evidence > 0.7F ? 0.1F : 0.4F))
         memory->tones[pixel].seen |= NEW_SHAPE;
-    memory->evidence[pixel] =
-        evidence + (verdict < 0 ? verdict * evidence
-                                : verdict * (1 - evidence) *
-                                      vlp_minf(vlp_abs(rise) / SIGNIFICANT_RISE - 0.5F, 1));
+    /* Even where the photographs say nothing, it makes a difference of colour more likely a change.
+     */
+    const float clearness = vlp_minf(vlp_abs(rise) / SIGNIFICANT_RISE - 0.5F, 1);
+    const float gain = 1 + (is_proposed_by_both ? 0.5F : 0) * clearness *
+                               vlp_clampf(1 + 3 * verdict, 0, 1),
+                raised = gain * evidence / (1 + (gain - 1) * evidence);
+    memory->evidence[pixel] = raised + verdict * (verdict < 0 ? raised : clearness * (1 - raised));
 }
 
 SHAPE_KERNELS(VLP_KERNEL_DECLARE)

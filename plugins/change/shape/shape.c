@@ -6,8 +6,6 @@
 enum { SAMPLED_ROWS = 24, SAMPLED_COLUMNS = 48, LEAST_SAMPLES = 30 };
 /* In pixels. Cells have a size, so two scenes agree no better than this. */
 static const float LEAST_NOISE = 0.1F;
-/* The median distance from the mean, in standard deviations, of a normal distribution. */
-static const float MEDIAN_DEVIATION = 0.6745F;
 
 /* Of pixels at which both scenes have a surface. */
 typedef struct shape_samples {
@@ -48,11 +46,6 @@ static shape_samples sample_shapes(const change_state *work) {
     return found;
 }
 
-static float median_of(float *numbers, size_t count) {
-    sort_floats(numbers, count);
-    return quantile_of_sorted(numbers, count, 0.5);
-}
-
 void shape_gather(change_state *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;
     const view_set *photos = &work->later.photos;
@@ -83,10 +76,12 @@ void shape_gather(change_state *work, vlp_stage stage) {
     note_metric(&work->notes, "shape_compared",
                 (double)found.count / photos->count / (SAMPLED_ROWS * SAMPLED_COLUMNS));
     if (found.count >= LEAST_SAMPLES) {
-        frame.noise = fmaxf(median_of(found.rises, found.count) / MEDIAN_DEVIATION, LEAST_NOISE);
-        note_metric(&work->notes, "bias", median_of(found.offsets, found.count));
+        frame.noise =
+            fmaxf(median_of_floats(found.rises, found.count) / MEDIAN_DEVIATION, LEAST_NOISE);
+        note_metric(&work->notes, "bias", median_of_floats(found.offsets, found.count));
         note_metric(&work->notes, "detection",
-                    SIGNIFICANT_RISE * frame.noise * median_of(found.deviations, found.count));
+                    SIGNIFICANT_RISE * frame.noise *
+                        median_of_floats(found.deviations, found.count));
     }
     vlp_machine_launch(machine, vlp_stage_part(stage, 0.2, 0.3), &shape_scale_kernel, &frame,
                        &memory, view_set_extent(photos, 0));

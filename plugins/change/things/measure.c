@@ -67,8 +67,7 @@ static plane fit_plane(point_set set) {
 
 /* The box about the points that has this last axis and the least base. */
 static oriented_box fit_box(point_set set, vlp_vec normal, float margin) {
-    const vlp_vec first = vlp_vec_unit(
-        vlp_vec_cross(normal, fabsf(normal.x) < 0.7F ? vlp_vec_of(1, 0, 0) : vlp_vec_of(0, 1, 0)));
+    const vlp_vec first = any_perpendicular(normal);
     const vlp_vec second = vlp_vec_cross(normal, first);
     oriented_box best = {.axes = {first, second, normal}};
     float smallest = INFINITY;
@@ -117,6 +116,26 @@ static vlp_vec cell_middle(const oriented_box *box, const int cell[3]) {
     return point;
 }
 
+/* What remains of a box's cells, its columns that have any, and their lowest layer. */
+typedef struct carving {
+    int cells, columns, lowest;
+} carving;
+
+static carving carve(const oriented_box *box, const surroundings *about) {
+    carving left = {0, 0, CELLS};
+    for (int column = 0; column < CELLS * CELLS; column++) {
+        const int before = left.cells;
+        for (int layer = 0; layer < CELLS; layer++)
+            if (about->holds(about->context,
+                             cell_middle(box, (int[]){column % CELLS, column / CELLS, layer}))) {
+                left.cells++;
+                left.lowest = vlp_min(left.lowest, layer);
+            }
+        left.columns += left.cells > before;
+    }
+    return left;
+}
+
 void thing_measure(thing *item, const surroundings *about) {
     const point_set own = {item->points, item->count};
     vlp_bounds *bounds = &item->box;
@@ -125,23 +144,20 @@ void thing_measure(thing *item, const surroundings *about) {
     span_along(own, vlp_vec_of(0, 0, 1), item->spacing, &bounds->least.z, &bounds->most.z);
     item->oriented = stand_on_ground(item, (point_set){about->ground, about->ground_count});
 
-    const oriented_box *box = &item->oriented;
-    int cells = 0, columns = 0;
-    for (int column = 0; column < CELLS * CELLS; column++) {
-        const int before = cells;
-        for (int layer = 0; layer < CELLS; layer++)
-            cells += about->holds(about->context,
-                                  cell_middle(box, (int[]){column % CELLS, column / CELLS, layer}));
-        columns += cells > before;
-    }
-    item->area = side_of(box, 0) * side_of(box, 1) * (float)columns / (CELLS * CELLS);
+    const oriented_box whole = item->oriented, *box = &item->oriented;
+    const carving left = carve(&whole, about);
+    const float base = side_of(&whole, 0) * side_of(&whole, 1) / (CELLS * CELLS),
+                layer = side_of(&whole, 2) / CELLS;
+    item->area = base * (float)left.columns;
     if (item->kind == RECOLOURED)
         return;
-    const float whole = side_of(box, 0) * side_of(box, 1) * side_of(box, 2);
-    item->volume = whole * (float)cells / (CELLS * CELLS * CELLS);
+    item->volume = base * layer * (float)left.cells;
+    /* What was seen to hang above the ground does not reach it. */
+    if (left.cells)
+        item->oriented.least[2] += layer * (float)left.lowest;
     /* The top and the four sides may each be out of place, and a round back may be taken for a
      * square one. */
     const float walls = 4 * sqrtf(item->area) * side_of(box, 2);
-    item->volume_error =
-        hypotf(hypotf(item->area * about->deviation, walls * item->spacing), 0.1F * item->volume);
+    item->volume_error = hypotf(hypotf(item->area * about->deviation, walls * item->spacing / 2),
+                                0.1F * item->volume);
 }

@@ -17,6 +17,8 @@
     {.key = "volume-error", .help = "The standard uncertainty of the volume"}
 /* clang-format on */
 
+const vlp_column SOLID_COLUMNS[] = {THING_COLUMNS, {0}};
+
 const vlp_column PHOTOGRAPHED_COLUMNS[] = {
     THING_COLUMNS,
     {"views", "Those that show the change", NULL, VLP_COLUMN_VIEWS},
@@ -100,7 +102,13 @@ static void write_views(table to, thing_list found, int view_count) {
     }
 }
 
-void things_write_table(vlp_machine *machine, thing_list found, int view_count) {
+void things_write(vlp_machine *machine, thing_list found, int view_count) {
+    vlp_run *run = machine->run;
+    run->host->metric(run, "objects", found.count);
+    if (run->host->wanted(run, "volume"))
+        things_write_volume(machine, found);
+    if (!run->host->wanted(run, "objects"))
+        return;
     const table to = {machine, found.count};
     write_numbers(to, found);
     write_boxes(to, found);

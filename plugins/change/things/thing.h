@@ -55,9 +55,19 @@ void thing_measure(thing *item, const surroundings *about);
 /* Puts the most confident first, and links each removal with an addition of its size and colour. */
 void things_arrange(thing_list found);
 
-/* The columns of the output "objects", with and without those about views. */
-extern const vlp_column PHOTOGRAPHED_COLUMNS[];
+/* The columns of the output "objects", without and with those about views. */
+extern const vlp_column SOLID_COLUMNS[], PHOTOGRAPHED_COLUMNS[];
 
-/* The outputs "objects" and "volume". `view_count` is 0 if there are no photographs. */
-void things_write_table(vlp_machine *machine, thing_list found, int view_count);
+static inline bool wants_objects(vlp_run *run) {
+    return run->host->wanted(run, "objects") || run->host->wanted(run, "volume");
+}
+
+/* The outputs "objects" and "volume", where wanted. `view_count` is 0 with no photographs. */
+void things_write(vlp_machine *machine, thing_list found, int view_count);
 void things_write_volume(vlp_machine *machine, thing_list found);
+
+/* A unit vector at a right angle to another. */
+static inline vlp_vec any_perpendicular(vlp_vec unit) {
+    return vlp_vec_unit(
+        vlp_vec_cross(unit, fabsf(unit.x) < 0.7F ? vlp_vec_of(1, 0, 0) : vlp_vec_of(0, 1, 0)));
+}

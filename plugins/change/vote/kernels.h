@@ -12,8 +12,8 @@ VLP_FUNCTION void vote_smooth(const vote_constants *frame, const vote_memory *me
     if (!view_holds(&view, 0, x, y))
         return;
     const uint32_t pixel = view_index(&view, 0, x, y);
-    const vlp_vec seen = tone_unpack(memory->tones[pixel].seen),
-                  expected = tone_unpack(memory->tones[pixel].expected);
+    const tone_pair own = memory->tones[pixel];
+    const vlp_vec seen = tone_unpack(own.seen), expected = tone_unpack(own.expected);
     float sum = memory->source[pixel], total = 1;
     for (int tap = -2; tap <= 2; tap++) {
         const int column = x + tap * frame->step[0], row = y + tap * frame->step[1];
@@ -23,10 +23,13 @@ VLP_FUNCTION void vote_smooth(const vote_constants *frame, const vote_memory *me
         const tone_pair pair = memory->tones[other];
         const float edge = 1 + 8 * tone_contrast(seen, tone_unpack(pair.seen)) +
                            8 * tone_contrast(expected, tone_unpack(pair.expected)) +
-                           ((pair.seen ^ memory->tones[pixel].seen) & NEW_SHAPE ? 2.0F : 0);
+                           ((pair.seen ^ own.seen) & NEW_SHAPE ? 2.0F : 0);
         const float value = memory->source[other];
-        /* A scene is at its worst where it ends, so the unknown counts against a change. */
-        const float weight = vlp_is_unknown(value) ? 0.5F : 1 / (edge * edge);
+        /* A scene is at its worst where it ends, so the unknown counts against a change, unless the
+         * shape confirms that. */
+        const float weight = !vlp_is_unknown(value) ? 1 / (edge * edge)
+                             : own.seen & NEW_SHAPE ? 0
+                                                    : 0.5F;
         sum += vlp_is_unknown(value) ? 0 : weight * value;
         total += weight;
     }

@@ -22,7 +22,15 @@ static inline float quantile_of_sorted(const float *sorted, size_t count, double
     return sorted[(size_t)(share * (double)count)];
 }
 
-/* Of at least one number, which it sorts. Of two middle ones it gives the upper. */
+/* The median distance from the mean, in standard deviations, of a normal distribution. */
+#define MEDIAN_DEVIATION 0.6745F
+
+/* Of at least one number, which they sort. Of two middle ones they give the upper. */
+static inline float median_of_floats(float *numbers, size_t count) {
+    sort_floats(numbers, count);
+    return numbers[count / 2];
+}
+
 static inline double median_of_doubles(double *numbers, size_t count) {
     qsort(numbers, count, sizeof *numbers, rising_doubles);
     return numbers[count / 2];
