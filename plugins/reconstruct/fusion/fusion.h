@@ -2,28 +2,13 @@
  * vote on each cell, and then fits the cells to the photographs. */
 #pragma once
 
-#include "../setting/background.h"
-#include "../setting/exposures.h"
-#include "layout.h"
-#include "stages/shared.h"
+#include "fused_scene.h"
 
 typedef struct fusion_settings {
     double cell_size; /* or NaN to suit the size of the pixels */
     double passes;    /* or NaN to suit the number of pixels */
     bool is_boxed;    /* so that nothing lies beyond the region */
 } fusion_settings;
-
-typedef struct fused_scene {
-    layout plan;
-    vlp_bounds region;
-    double cell_size;
-    int background_side;
-    /* Scratch on the CPU, for all blocks one after another: */
-    vlp_tree *trees;
-    cell_record *records;
-    view_exposure *exposures;
-    background_texel *background; /* or NULL, if nothing was guessed */
-} fused_scene;
 
 /* To make room for the result, it releases the maps' surfels and their photographs' colours. */
 void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,

@@ -1,7 +1,7 @@
 /* What the steps of fusion share on the CPU. */
 #pragma once
 
-#include "fusion.h"
+#include "fused_scene.h"
 
 typedef struct depth_source {
     float cell_pixels, noise_pixels, fill_rate, most_fill; /* as in fusion_constants */
