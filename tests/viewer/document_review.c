@@ -1,4 +1,5 @@
 /* Comparing two visits and reviewing their changes, in the viewer's document. */
+#include "app/viewer/model/document/forms.h"
 #include "app/viewer/model/document/review.h"
 #include "app/viewer/model/files/files.h"
 #include "app/viewer/model/steps/steps.h"
@@ -24,6 +25,7 @@ TEST(two_folders_are_posed_reconstructed_and_compared_at_one_click) {
     open_path("b");
     assert_true(vlp_visits_find(document, visits));
     vlp_visits_compare(document, visits);
+    assert_non_null(vlp_form_bind(document, shown_form()));
     document_settle();
     assert_false(vlp_visits_find(document, visits));
     assert_string_equal(selected_name(), "objects");

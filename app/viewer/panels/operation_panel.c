@@ -19,7 +19,7 @@ static void draw_input(const vlp_document *document, vlp_form *form, int index, 
     g_autoptr(GPtrArray) names = g_ptr_array_new(), layers = g_ptr_array_new();
     int chosen = 0;
     if (link.node && !current) {
-        g_ptr_array_add(names, "a closed layer");
+        g_ptr_array_add(names, vlp_pending_find(document, link) ? "to be made" : "a closed layer");
         g_ptr_array_add(layers, NULL);
     }
     if (!link.node || optional) {

@@ -11,15 +11,15 @@ static void fit(vlp_canvas *canvas, const vlp_camera *camera, vlp_rect area, boo
     vlp_image_view *view = &canvas->document->image_view;
     if (!anew && view->moved && view->width == camera->width && view->height == camera->height)
         return;
-    const vlp_patch shown =
-        vlp_patch_surroundings(canvas->document->review.patch, camera, area.width / area.height);
+    const vlp_patch patch = canvas->document->review.patch;
+    const vlp_patch shown = vlp_patch_surroundings(patch, camera, area.width / area.height);
     *view = (vlp_image_view){camera->width,
                              camera->height,
                              true,
                              (float)fmin(area.width / (shown.most[0] - shown.least[0]),
                                          area.height / (shown.most[1] - shown.least[1])),
-                             (float)(shown.least[0] + shown.most[0]) / 2,
-                             (float)(shown.least[1] + shown.most[1]) / 2};
+                             (float)(patch.least[0] + patch.most[0]) / 2,
+                             (float)(patch.least[1] + patch.most[1]) / 2};
 }
 
 static void paint(vlp_canvas *canvas, const vlp_pane *pane, vlp_layer *layer, vlp_paint style) {

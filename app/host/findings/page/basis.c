@@ -84,9 +84,9 @@ static const measure OF_COMPARING[] = {
      "Agreement of the later photographs with the earlier scene: about 0 if the visits "
      "do not line up, and from 0.4 if they do",
      PLAIN},
-    {"shape_compared", "Share of the surface whose shape could be compared", SHARE},
+    {"shape_compared", "Share of the later visit whose shape could be compared too", SHARE},
     {"registration", "Registration error between the two surfaces", LENGTH},
-    {"bias", "Their median offset", LENGTH},
+    {"bias", "Median offset between the two surfaces", LENGTH},
     {"detection", "Level of detection: a surface that moved less than this is not told from noise",
      LENGTH}};
 

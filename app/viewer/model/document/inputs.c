@@ -136,9 +136,18 @@ static bool has_rival(const vlp_declaration *operation, const vlp_port *port) {
     return false;
 }
 
-/* The step behind the selection, if it is the operation's. */
+/* The step behind the selection, if it is the operation's. A comparison of visits that is about to
+ * be selected counts too, since its inputs have no layers yet by which it could be found. */
 static const vlp_node *selected_step(const vlp_document *document,
                                      const vlp_declaration *operation) {
+    for (guint index = 0; index < document->pending_layers->len; index++) {
+        const vlp_pending_layer *pending =
+            &g_array_index(document->pending_layers, vlp_pending_layer, index);
+        const vlp_node *step = vlp_graph_find(document->graph, pending->link.node);
+        if (pending->selects && step->operation == operation && step->state != VLP_HALTED &&
+            vlp_changes_output_find(operation) >= 0)
+            return step;
+    }
     const vlp_layer *selected = vlp_document_selected(document);
     return selected && vlp_layer_is_made_by(selected, operation) ? vlp_node_of(document, selected)
                                                                  : NULL;

@@ -59,6 +59,17 @@ static void find_view(vlp_document *document, const vlp_layer *table) {
     document->image_view.moved = false;
 }
 
+/* Of the current row or, with none, of all. */
+static bool is_mostly_added(const vlp_layer *table) {
+    int lead = 0;
+    for (size_t row = 0; row < vlp_table_row_count(table->value->table); row++) {
+        const char *kind = vlp_table_choice(table->value->table, row);
+        if (table->row == VLP_NO_ROW || (size_t)table->row == row)
+            lead += !g_strcmp0(kind, "added") - !g_strcmp0(kind, "removed");
+    }
+    return lead > 0;
+}
+
 void vlp_review_choose(vlp_document *document, vlp_layer *table) {
     vlp_review *review = &document->review;
     const vlp_table *rows = table->value->table;
@@ -68,7 +79,7 @@ void vlp_review_choose(vlp_document *document, vlp_layer *table) {
     review->table = is_chosen ? table->id : 0;
     review->revision = table->revision;
     vlp_review_show_visit(document, table,
-                          g_strcmp0(vlp_table_choice(rows, (size_t)table->row), "added") == 0);
+                          is_mostly_added(table));
     if (is_chosen)
         find_view(document, table);
 }

@@ -1,4 +1,5 @@
 /* Carries a form's recipe to the step that it edits. */
+#include "app/host/graph/preparation.h"
 #include "app/viewer/model/document/document.h"
 #include "app/viewer/model/document/forms.h"
 #include "app/viewer/model/steps/steps.h"
@@ -43,6 +44,26 @@ static void adopt_edits(const vlp_document *document, const vlp_form *form, cons
         }
 }
 
+/* Puts the missing steps before a new one that compares visits, as the command does. */
+static void prepare_visits(const vlp_document *document, vlp_form *form, vlp_node *step) {
+    const vlp_declaration *operation = step->operation;
+    vlp_preparations preparations;
+    vlp_preparations_find(&preparations, document->registry, operation);
+    g_ptr_array_unref(vlp_preparations_add(&preparations, document->graph, step));
+    for (int id = step->id + 1; id <= document->graph->last_id; id++)
+        vlp_pending_add(document, (vlp_pending_layer){.link = {id, 0}});
+    /* The layers that were picked may now be the inputs of those steps instead. */
+    for (int port = 0; port < operation->input_count; port++)
+        if (step->recipe.inputs[port].node > step->id)
+            form->inputs[port] = VLP_AUTOMATIC_INPUT;
+    /* A review outlines the mask, and with no later scene has only the cells of what was added. */
+    const int later = vlp_later_scene_input_find(operation);
+    const bool needs_cells = later >= 0 && !step->recipe.inputs[later].node;
+    for (int port = 0; port < operation->output_count; port++)
+        step->recipe.wanted[port] |= operation->outputs[port].kinds == VLP_MASK ||
+                                     (needs_cells && operation->outputs[port].kinds == VLP_SCENE);
+}
+
 void vlp_form_run(vlp_document *document, vlp_form *form, int shown) {
     vlp_node *step = form->operation ? vlp_form_bind(document, form) : NULL;
     vlp_recipe recipe;
@@ -53,7 +74,7 @@ void vlp_form_run(vlp_document *document, vlp_form *form, int shown) {
     if (!step) {
         step = vlp_graph_add_step(document->graph, form->operation, &recipe);
         if (vlp_changes_output_find(form->operation) >= 0)
-            vlp_visits_prepare(document, form, step);
+            prepare_visits(document, form, step);
         recipe = step->recipe;
         adopt_edits(document, form, step);
     }

@@ -1,5 +1,6 @@
 /* Makes layers of the values that steps and files give. */
 #include "app/viewer/model/document/document.h"
+#include "app/viewer/model/document/review.h"
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/model/steps/steps.h"
 
@@ -79,6 +80,8 @@ void vlp_pending_complete(vlp_document *document, vlp_pending_layer *pending, vl
     }
     if (pending->selects)
         vlp_document_select(document, layer);
+    if (pending->selects && !pending->state && layer->id != document->review.table)
+        vlp_review_choose(document, layer);
     GArray *pending_layers = document->pending_layers;
     g_array_remove_index(pending_layers,
                          (guint)(pending - &g_array_index(pending_layers, vlp_pending_layer, 0)));

@@ -42,8 +42,6 @@ vlp_form *vlp_visits_form(const vlp_document *document);
 void vlp_form_take_visits(vlp_document *document, vlp_form *form, vlp_layer *const visits[2]);
 /* Runs `change` on them, and selects its list once that is there. */
 void vlp_visits_compare(vlp_document *document, vlp_layer *const visits[2]);
-/* Puts the missing steps before a new one that compares visits, as the command does. */
-void vlp_visits_prepare(const vlp_document *document, vlp_form *form, vlp_node *step);
 
 /* known_length.c: puts a set in metres, by a length that was measured in it or in what is made of
  * it. */

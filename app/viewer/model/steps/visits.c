@@ -1,5 +1,4 @@
 /* Two visits that are open, and the steps from them to their changes. */
-#include "app/host/graph/preparation.h"
 #include "app/viewer/model/document/forms.h"
 #include "app/viewer/model/steps/steps.h"
 
@@ -49,23 +48,4 @@ void vlp_visits_compare(vlp_document *document, vlp_layer *const visits[2]) {
     vlp_form *form = vlp_visits_form(document);
     vlp_form_take_visits(document, form, visits);
     vlp_form_run(document, form, vlp_changes_output_find(form->operation));
-}
-
-void vlp_visits_prepare(const vlp_document *document, vlp_form *form, vlp_node *step) {
-    const vlp_declaration *operation = step->operation;
-    vlp_preparations preparations;
-    vlp_preparations_find(&preparations, document->registry, operation);
-    g_ptr_array_unref(vlp_preparations_add(&preparations, document->graph, step));
-    for (int id = step->id + 1; id <= document->graph->last_id; id++)
-        vlp_pending_add(document, (vlp_pending_layer){.link = {id, 0}});
-    /* The layers that were picked may now be the inputs of those steps instead. */
-    for (int port = 0; port < operation->input_count; port++)
-        if (step->recipe.inputs[port].node > step->id)
-            form->inputs[port] = VLP_AUTOMATIC_INPUT;
-    /* A review outlines the mask, and with no later scene has only the cells of what was added. */
-    const int later = vlp_later_scene_input_find(operation);
-    const bool needs_cells = later >= 0 && !step->recipe.inputs[later].node;
-    for (int port = 0; port < operation->output_count; port++)
-        step->recipe.wanted[port] |= operation->outputs[port].kinds == VLP_MASK ||
-                                     (needs_cells && operation->outputs[port].kinds == VLP_SCENE);
 }
