@@ -190,9 +190,19 @@ static const vlp_declaration STEP = {
     .output_count = 2,
     .parameter_count = 5};
 
+/* And one that lists changes has a report and notes. */
+static const vlp_declaration LIST = {
+    .name = "list",
+    .inputs = {{.key = "scene", .kinds = VLP_SCENE}},
+    .outputs = {{.key = "objects", .kinds = VLP_TABLE}},
+    .columns = {{.of = {{.key = "box", .type = VLP_COLUMN_BOX}}, .count = 1}},
+    .input_count = 1,
+    .output_count = 1};
+
 /* A session's account is the file that it is saved as, which must open again. */
 char *account_of_session(const char *path, GError **error) {
     g_autoptr(GPtrArray) operations = g_ptr_array_new();
+    g_ptr_array_add(operations, (void *)&LIST);
     g_ptr_array_add(operations, (void *)&STEP);
     const vlp_registry registry = {.operations = operations};
     const bool likely = vlp_session_is_likely(path);

@@ -52,7 +52,7 @@ static void add_png_and_jpeg_seeds(GPtrArray *seeds) {
     g_ptr_array_add(seeds, seed_written("seed.jpg", vlp_image_shape(9, 5, 1, VLP_U8)));
     add_seed(seeds, jpeg_after(jpeg_start_with_orientation(6)));
     add_seed(seeds, jpeg_after(exif_case_start(&(exif_case){"A", "a:RtkStdLon='1/8'", 3, 28, 4, 100,
-                                                            9, -1.5, 2, 3, false})));
+                                                            9, -1.5, 2, 3, false, "2024:05:31"})));
 }
 
 const fuzz_target PICTURE_TARGETS[] = {

@@ -8,7 +8,7 @@
 
 static const char *backend;
 
-#define CHANGE(flags) "change scene.vlp later -o 'p/{name}.npy' --backend %s " flags
+#define CHANGE(flags) "change scene.vlp later --no-later -o 'p/{name}.npy' --backend %s " flags
 
 static const studio TOY_AT_DUSK = {.toy = true, .dusk = true};
 

@@ -78,8 +78,7 @@ void vlp_review_choose(vlp_document *document, vlp_layer *table) {
     const bool is_chosen = vlp_table_box(rows, (size_t)table->row, &review->place);
     review->table = is_chosen ? table->id : 0;
     review->revision = table->revision;
-    vlp_review_show_visit(document, table,
-                          is_mostly_added(table));
+    vlp_review_show_visit(document, table, is_mostly_added(table));
     if (is_chosen)
         find_view(document, table);
 }
