@@ -1,7 +1,7 @@
 """Poses a folder with pycolmap 4.2, and prints the cameras' centres and the times as JSON.
 
-It keeps COLMAP's defaults, but for one camera shared by all photographs. It is a program of its
-own, since pycolmap comes from pip and needs another NumPy than Debian's OpenCV.
+It keeps COLMAP's defaults, but for one camera shared by photographs that all have one size.
+It is a program of its own, since pycolmap needs another NumPy than Debian's OpenCV.
 """
 
 import json
@@ -32,9 +32,12 @@ def centres(models: dict[int, Any]) -> dict[str, list[float]]:
 
 def main(photographs: Path, in_sequence: bool, folder: Path) -> None:
     database = folder / "features.db"
+    pictures = (pycolmap.Bitmap.read(path, False) for path in photographs.iterdir())
+    has_one_size = len({(picture.width, picture.height) for picture in pictures}) == 1
+    mode = pycolmap.CameraMode.SINGLE if has_one_size else pycolmap.CameraMode.AUTO
 
     def match() -> None:
-        pycolmap.extract_features(database, photographs, camera_mode=pycolmap.CameraMode.SINGLE)
+        pycolmap.extract_features(database, photographs, camera_mode=mode)
         (pycolmap.match_sequential if in_sequence else pycolmap.match_exhaustive)(database)
 
     matching = timed(match)[1]
