@@ -119,9 +119,17 @@ bool vlp_window_capture(const vlp_window *window, vlp_rect area, vlp_array *pict
                             error))
         return false;
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    for (int y = 0; y < part.height; y++)
-        glReadPixels(part.left, part.bottom + part.height - 1 - y, part.width, 1, GL_RGB,
-                     GL_UNSIGNED_BYTE,
-                     (uint8_t *)picture->data + 3 * (size_t)part.width * (size_t)y);
+    /* One read, as each waits for the GPU. Its rows run from the bottom up. */
+    glReadPixels(part.left, part.bottom, part.width, part.height, GL_RGB, GL_UNSIGNED_BYTE,
+                 picture->data);
+    const size_t row = 3 * (size_t)part.width;
+    g_autofree uint8_t *held = g_malloc(row);
+    for (int y = 0; y < part.height / 2; y++) {
+        uint8_t *upper = (uint8_t *)picture->data + row * (size_t)y;
+        uint8_t *lower = (uint8_t *)picture->data + row * (size_t)(part.height - 1 - y);
+        memcpy(held, upper, row);
+        memcpy(upper, lower, row);
+        memcpy(lower, held, row);
+    }
     return true;
 }
