@@ -1,7 +1,8 @@
 #include "objects.h"
 
-static const double SMALL_PATCH = 100, LARGE_PATCH = 1000, SHAPE_CREDIT = 0.06;
-static const float LEAST_CONFIDENCE = 0.2F;
+static const double SMALL_PATCH = 100, LARGE_PATCH = 1000;
+/* Less is needed where shapes were compared, as that rules out most of the scene's flaws. */
+static const float LEAST_CONFIDENCE = 0.2F, LEAST_WITH_SHAPES = 0.15F;
 /* How well the outlines alone place a surface. */
 static const float UNSHAPED_PIXELS = 5;
 /* So many of the views that show an object carve its volume. */
@@ -30,17 +31,14 @@ static int count_views(const object *group) {
     return views;
 }
 
-/* Each view takes away a part of the doubt, and a small patch takes less. Each takes more if
- * the scenes differ all over the patch. */
-static float confidence_in(const object *group, const region_features *sums) {
-    const double shape = shows_whole_shape(sums) ? SHAPE_CREDIT : 0;
+/* Each view takes away a part of the doubt, and a small patch takes less. */
+static float confidence_in(const object *group) {
     double doubt = 1, pixels = 0, excess = 0;
     for (int index = 0; index < group->count; index++) {
         pixels += group->regions[index]->sums.pixels;
         excess += group->regions[index]->sums.excess;
         if (index + 1 == group->count || starts_view(group, index + 1)) {
-            doubt *= (1 - excess / (pixels + SMALL_PATCH)) *
-                     (1 - shape * pixels / (pixels + SMALL_PATCH));
+            doubt *= 1 - excess / (pixels + SMALL_PATCH);
             pixels = excess = 0;
         }
     }
@@ -50,10 +48,11 @@ static float confidence_in(const object *group, const region_features *sums) {
 /* One view is enough only where no other could see the place. Among overlapping views that is at
  * the scene's edge, whose flaws are mostly small. */
 static float least_confidence(const object *group, const region_features *sums) {
+    const float least = group->all->shapes ? LEAST_WITH_SHAPES : LEAST_CONFIDENCE;
     if (count_views(group) > 1 || !group->work->later_neighbours[group->regions[0]->view].count)
-        return LEAST_CONFIDENCE;
+        return least;
     return sums->voters > 0.75 * sums->pixels ? INFINITY
-           : sums->pixels > LARGE_PATCH       ? 1.25F * LEAST_CONFIDENCE
+           : sums->pixels > LARGE_PATCH       ? 1.25F * least
                                               : 2 * LEAST_CONFIDENCE;
 }
 
@@ -166,7 +165,7 @@ static bool describe(object *group, thing *made, vlp_vec *ground) {
         features_add(&sums, &group->regions[index]->sums);
         footprints += group->regions[index]->footprint * group->regions[index]->sums.pixels;
     }
-    made->confidence = confidence_in(group, &sums);
+    made->confidence = confidence_in(group);
     if (made->confidence < least_confidence(group, &sums))
         return false;
     made->kind = group->kind = classify_change(&sums);

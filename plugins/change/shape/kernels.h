@@ -21,7 +21,9 @@
     X(tone_pair, tones)                                                                            \
     X(float, evidence)
 
-#define SHAPE_KERNELS(X) X(shape_constrain) X(shape_scale) X(shape_judge) X(shape_revise)
+#define SHAPE_KERNELS(X)                                                                           \
+    X(shape_constrain)                                                                             \
+    X(shape_scale) X(shape_doubt) X(shape_discount) X(shape_judge) X(shape_revise)
 
 typedef struct shape_constants {
     float noise; /* in pixels: what the scenes' differences amount to where nothing has changed */
@@ -36,6 +38,13 @@ enum { PATCH_SIDE = 7, PATCH_PIXELS = PATCH_SIDE * PATCH_SIDE, WITNESSES = 4 };
 #define PATCH_NOISE 1e-4F
 /* The correlation that the best of a few unrelated patches reaches. */
 #define CHANCE_MATCH 0.3F
+/* Less evidence than this is left as it is. */
+#define WORTH_DOUBT 0.3F
+/* What photographs of a surface that is rightly placed differ by. */
+#define USUAL_DISCORD 0.2F
+/* Where they agree, the evidence is worth so much more than where they were not asked. */
+#define TRUSTED_ODDS 1.3F
+enum { DOUBT_REACH = 4 };
 /* Verdicts are pooled over so many elements each way, with so many more that say nothing. */
 enum { VERDICT_REACH = 6, FEW_VERDICTS = 3 };
 
@@ -143,6 +152,14 @@ VLP_FUNCTION float patch_match(const float a[PATCH_PIXELS], const float b[PATCH_
     return sum;
 }
 
+VLP_FUNCTION float patch_discord(const float a[PATCH_PIXELS], const float b[PATCH_PIXELS]) {
+    return (patch_match(a, a) + patch_match(b, b)) / 2 - patch_match(a, b);
+}
+
+VLP_FUNCTION float scale_odds(float chance, float factor) {
+    return factor * chance / (1 + (factor - 1) * chance);
+}
+
 VLP_FUNCTION float nearer_range(const shape_memory *memory, uint32_t pixel, bool is_later) {
     return is_later ? memory->later_predictions[pixel].range : memory->predictions[pixel].range;
 }
@@ -204,6 +221,61 @@ VLP_FUNCTION testimony hear_photographs(const shape_memory *memory, int view,
             heard.earlier = vlp_maxf(heard.earlier, patch_match(first, patch));
     }
     return heard;
+}
+
+/* Sets the verdict to how far the two most similar earlier photographs differ on the earlier
+ * surface: 0 if they agree or are plain, and 1 if they are unrelated. */
+VLP_FUNCTION void shape_doubt(const shape_constants *frame, const shape_memory *memory, int x,
+                              int y, int z) {
+    (void)frame;
+    const device_view view = memory->views[z];
+    if (!view_holds(&view, 1, x, y))
+        return;
+    const uint32_t pixel = view_index(&view, 0, 2 * x, 2 * y);
+    VLP_GLOBAL float *verdict = &memory->verdicts[view_index(&view, 1, x, y)];
+    *verdict = VLP_UNKNOWN;
+    if (!(memory->evidence[pixel] > WORTH_DOUBT) || memory->predictions[pixel].colour == GUESSED)
+        return;
+    vlp_vec corners[3];
+    surface_frame(memory, &view, 2 * x, 2 * y, false, corners);
+    float patches[WITNESSES][PATCH_PIXELS], at[2], least = 1;
+    const VLP_GLOBAL neighbour_list *chosen = &memory->earlier_neighbours[z];
+    int asked = 0;
+    for (int index = 0; index < chosen->count && asked < WITNESSES; index++) {
+        const device_view other = memory->earlier_views[chosen->views[index]];
+        if (!view_shows(&other, memory->earlier_predictions, EARLIER_LEVEL, corners[0], at) ||
+            !sample_patch(&other, memory->earlier_colours, corners, patches[asked]))
+            continue;
+        for (int former = 0; former < asked; former++)
+            least = vlp_minf(least, patch_discord(patches[former], patches[asked]));
+        asked++;
+    }
+    *verdict = chosen->count > 1 ? least : VLP_UNKNOWN;
+}
+
+/* Where the earlier photographs do not agree with one another, the scene is wrong or the surface
+ * shines, and it means little that a later one differs too. */
+VLP_FUNCTION void shape_discount(const shape_constants *frame, const shape_memory *memory, int x,
+                                 int y, int z) {
+    (void)frame;
+    const device_view view = memory->views[z];
+    if (!view_holds(&view, 0, x, y))
+        return;
+    VLP_GLOBAL float *evidence = &memory->evidence[view_index(&view, 0, x, y)];
+    if (!(*evidence > WORTH_DOUBT))
+        return;
+    float sum = 0, count = 1;
+    for (int row = y / 2 - DOUBT_REACH; row <= y / 2 + DOUBT_REACH; row += 2)
+        for (int column = x / 2 - DOUBT_REACH; column <= x / 2 + DOUBT_REACH; column += 2) {
+            const float discord = view_holds(&view, 1, column, row)
+                                      ? memory->verdicts[view_index(&view, 1, column, row)]
+                                      : VLP_UNKNOWN;
+            sum += vlp_is_unknown(discord) ? 0 : discord;
+            count += vlp_is_unknown(discord) ? 0 : 1;
+        }
+    if (count > 1)
+        *evidence = scale_odds(*evidence,
+                               TRUSTED_ODDS / (1 + 12 * vlp_maxf(sum / count - USUAL_DISCORD, 0)));
 }
 
 /* How well earlier photographs show the later surface behind the earlier one: all of them, or one
@@ -301,7 +373,7 @@ VLP_FUNCTION void shape_revise(const shape_constants *frame, const shape_memory 
     const float clearness = vlp_minf(vlp_abs(rise) / SIGNIFICANT_RISE - 0.5F, 1);
     const float gain = 1 + (is_proposed_by_both ? 0.5F : 0) * clearness *
                                vlp_clampf(1 + 3 * verdict, 0, 1),
-                raised = gain * evidence / (1 + (gain - 1) * evidence);
+                raised = scale_odds(evidence, gain);
     memory->evidence[pixel] = raised + verdict * (verdict < 0 ? raised : clearness * (1 - raised));
 }
 

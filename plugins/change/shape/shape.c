@@ -85,7 +85,11 @@ void shape_gather(change_state *work, vlp_stage stage) {
     }
     vlp_machine_launch(machine, vlp_stage_part(stage, 0.2, 0.3), &shape_scale_kernel, &frame,
                        &memory, view_set_extent(photos, 0));
-    vlp_machine_launch(machine, vlp_stage_part(stage, 0.3, 0.8), &shape_judge_kernel, &frame,
+    vlp_machine_launch(machine, vlp_stage_part(stage, 0.3, 0.4), &shape_doubt_kernel, &frame,
+                       &memory, view_set_extent(photos, 1));
+    vlp_machine_launch(machine, vlp_stage_part(stage, 0.4, 0.5), &shape_discount_kernel, &frame,
+                       &memory, view_set_extent(photos, 0));
+    vlp_machine_launch(machine, vlp_stage_part(stage, 0.5, 0.8), &shape_judge_kernel, &frame,
                        &memory, view_set_extent(photos, 1));
     vlp_machine_launch(machine, vlp_stage_part(stage, 0.8, 1), &shape_revise_kernel, &frame,
                        &memory, view_set_extent(photos, 0));
