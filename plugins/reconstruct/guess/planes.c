@@ -12,6 +12,9 @@ static const float TOLERANCE = 0.008F, LEAST_COSINE = 0.85F;
 /* A support has these shares of all points before it and behind it, by over a share of their range.
  */
 static const double LEAST_BEFORE = 0.15, MOST_BEHIND = 0.02;
+/* Mismatches lie behind a true support too, so each point on it excuses this share of one, which at
+ * most doubles the limit. */
+static const double EXCUSED_BEHIND = 0.25;
 static const float CLEARANCE = 0.03F;
 /* One with a smaller share of the points on it is less sure. */
 static const float SUPPORT_SHARE = 0.02F;
@@ -91,14 +94,15 @@ static int find_plane(const oriented_point *points, int count, scene_plane *best
     return most;
 }
 
-static bool is_support(scene_plane plane, const oriented_point *points, int count) {
+static bool is_support(scene_plane plane, const oriented_point *points, int count, int own) {
     int before = 0, behind = 0;
     for (const oriented_point *point = points; point < points + count; point++) {
         const float height = height_over(plane, point->place) / (CLEARANCE * point->range);
         before += height < -1;
         behind += height > 1;
     }
-    return before > LEAST_BEFORE * count && behind < MOST_BEHIND * count;
+    return before > LEAST_BEFORE * count &&
+           behind < MOST_BEHIND * count + fmin(EXCUSED_BEHIND * own, MOST_BEHIND * count);
 }
 
 int planes_find(vlp_machine *machine, const tile_maps *anchors, scene_plane planes[MOST_PLANES]) {
@@ -117,7 +121,8 @@ int planes_find(vlp_machine *machine, const tile_maps *anchors, scene_plane plan
                 points[index] = displaced;
             }
         const float size = fminf((float)(count - kept) / (SUPPORT_SHARE * (float)all), 1);
-        planes[found].support = is_support(planes[found], points, all) ? size * size : 0;
+        planes[found].support =
+            is_support(planes[found], points, all, count - kept) ? size * size : 0;
         count = kept;
     }
     vlp_machine_release(machine, points);
