@@ -33,7 +33,7 @@ static void set_rates(radiance_constants *constants, int32_t step, int32_t steps
         constants->background_rate = 0.03F;
     }
     constants->depth_weight = caution * depth_weight;
-    constants->plain_depth_weight = 2 * depth_weight;
+    constants->plain_depth_weight = depth_weight;
     constants->distortion_weight = 0.01F * (float)fmin(2 * progress, 1);
     constants->gain_rate = 0.004F * rate;
     constants->structure_weight = 0.004F * (float)fmin(progress / 0.3, 1);

@@ -15,6 +15,9 @@ static const effort GOOD = {30, 9e8, 4000, 0.15, 3.2e6}, BEST = {160, 5e9, 12000
 /* With fewer steps than this, a field would not settle. */
 enum { LEAST_STEPS = 260, MOST_STEP_RAYS = 1 << 18, CPU_BATCH_RAYS = 4096, OUTLINE_POINTS = 4000 };
 
+/* With more views, learning finds their gains well, and evening them out first would take real
+ * shading away. */
+enum { MOST_BALANCED_VIEWS = 30 };
 static const float BALANCE_NOISE_PIXELS = 3;
 
 static learning_plan plan_learning(vlp_machine *machine, const view_set *photos,
@@ -69,8 +72,11 @@ void radiance_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
     view_exposure *exposures =
         vlp_machine_take(machine, (size_t)maps->photos->count * sizeof *exposures, VLP_CPU);
     const vlp_stage guessing = vlp_stage_named(stage, "Guessing", 0, 0.01);
-    balance_exposure(machine, vlp_stage_step(guessing, 0, 2), maps, BALANCE_NOISE_PIXELS,
-                     exposures);
+    if (exposures)
+        memset(exposures, 0, (size_t)maps->photos->count * sizeof *exposures);
+    if (maps->photos->count <= MOST_BALANCED_VIEWS)
+        balance_exposure(machine, vlp_stage_step(guessing, 0, 2), maps, BALANCE_NOISE_PIXELS,
+                         exposures);
     const guesses guessed = guess_run(machine, vlp_stage_step(guessing, 1, 2), maps);
     vlp_machine_release(machine, guessed.tiles.surfels);
     const learning_plan plan = plan_learning(machine, maps->photos, settings);

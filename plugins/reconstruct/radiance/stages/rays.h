@@ -61,8 +61,8 @@ VLP_FUNCTION float plainness(const radiance_memory *memory, const device_view *v
 VLP_FUNCTION void set_depth(const radiance_constants *constants, surfel piece, float plain,
                             training_ray *ray) {
     const float inverse = surfel_inverse(piece, ray->direction);
-    const float matched = vlp_minf(piece.weight, 2) *
-                          (constants->depth_weight + plain * constants->plain_depth_weight);
+    const float matched =
+        vlp_minf(piece.weight, 2) * constants->depth_weight + plain * constants->plain_depth_weight;
     ray->log_range = inverse > 0 ? vlp_log(constants->units / inverse) : 0;
     ray->depth_weight = !(inverse > 0) ? 0 : piece.weight > 0 ? matched : constants->depth_weight;
     ray->depth_tolerance = piece.weight > 0 ? MATCH_TOLERANCE : GUESS_TOLERANCE;

@@ -139,7 +139,7 @@ typedef struct radiance_constants {
     int32_t lane_bits; /* 1 << this many elements share a ray's gradients */
     float density_rate, colour_rate, slope_rate, background_rate, gain_rate;
     float depth_noise; /* by how many pixels' widths matched depth may be off */
-    float depth_weight, plain_depth_weight; /* the latter where a picture has no pattern */
+    float depth_weight, plain_depth_weight; /* the latter is added where a picture is plain */
     float distortion_weight, structure_weight;
 } radiance_constants;
 
