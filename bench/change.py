@@ -18,7 +18,8 @@ from render import HEIGHT, WIDTH, write_expected_view
 
 VARIANTS = {
     "default": (),
-    "default, from the scene alone": ("--no-photographs",),
+    "default, with no later scene": ("--no-later",),
+    "default, from the scene alone": ("--no-photographs", "--no-later"),
     "boxm2": ("--model", "boxm2"),
     "boxm2, window 3": ("--model", "boxm2", "--window", "3"),
 }
@@ -128,6 +129,22 @@ def report_left_out(program: Program, chosen: Inputs) -> None:
     print()
 
 
+def report_relit(program: Program, chosen: Inputs) -> None:
+    print("change: the first visit under its two lights, in which nothing has changed\n")
+    print("| Set | Marked | Objects |\n|---|---|---|")
+    for name in (POTS, CANTINA, "change/lounge", "change/printing"):
+        if not (folder := chosen.real(name)):
+            continue
+        visits = [program.folder / f"{folder.name}-{light}" for light in "ab"]
+        for visit, light in zip(visits, "ab"):
+            visit.mkdir()
+            for path in folder.glob(f"*/before_{light}_*.jpg"):
+                (visit / path.name).symlink_to(path)
+        found = program.report("change", *visits, "--objects", "o.json")["metrics"]
+        print(f"| {folder.name} | {found['marked']:.3%} | {found['objects']:.0f} |")
+    print()
+
+
 def report_speed(program: Program, chosen: Inputs) -> None:
     write_expected_view(program, chosen)
     words = ("change", chosen.sight.scene, "view", "-o", "p.npy", "--model", "boxm2")
@@ -155,4 +172,6 @@ def report(program: Program, chosen: Inputs) -> None:
         report_unlabelled(program, folder)
     if chosen.real(TEMPLE) or chosen.real(BRIGHTON):
         report_left_out(program, chosen)
+    if chosen.real(POTS):
+        report_relit(program, chosen)
     report_speed(program, chosen)

@@ -84,7 +84,7 @@ static bool describe(const scene_side *side, const member *members, thing *made,
         if (isnan(at->outside))
             continue;
         ground[about.ground_count++] = vlp_vec_advance(at->point, at->normal, -at->outside);
-        clear += at->outside > 2 * at->detection;
+        clear += at->outside > 2 * at->detection ? 1.0F : 0;
     }
     /* What stands far from any surface has no distances at all. */
     clear += about.ground_count ? 0 : (float)made->count;
