@@ -91,8 +91,10 @@ void vlp_page_summary(const vlp_page_draft *page) {
     vlp_markup(page, "<h2>Summary</h2>\n");
     write_verdict(page, count, halves);
     vlp_markup(page, "<div class=\"tallies\">");
+    /* A count of none would claim that colours were compared, which takes photographs. */
+    const int last_sought = page->album.views->len ? RECOLOURED : REMOVED;
     for (int kind = 0; count && kind < KIND_COUNT; kind++)
-        if (kind != OTHER || sums[kind].count)
+        if (kind <= last_sought || sums[kind].count)
             write_tally(page, kind, sums[kind]);
     vlp_markup(page, "</div>\n");
 }
