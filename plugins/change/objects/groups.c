@@ -11,10 +11,6 @@ enum { SAMPLES = 64, COARSE_STEP = 8 };
  * touch then joins only the larger. */
 static const float MUTUAL_SHARE = 0.3F;
 
-/* Where both have a shape that came or went, it is enough that so much of one falls on the other.
- */
-static const float PART_SHARE = 0.6F;
-
 typedef struct grouping {
     const change_state *work;
     const view_regions *views;
@@ -83,12 +79,7 @@ static void link_region(const grouping *state, const region *patch) {
             continue;
         float share;
         const region *other = counterpart(state, patch, view, &share);
-        if (!other || share < MUTUAL_SHARE)
-            continue;
-        const bool is_part = share >= PART_SHARE && shows_whole_shape(&patch->sums) &&
-                             shows_whole_shape(&other->sums) &&
-                             classify_change(&patch->sums) == classify_change(&other->sums);
-        if (is_part || share_on(state, other, patch) >= MUTUAL_SHARE)
+        if (other && share >= MUTUAL_SHARE && share_on(state, other, patch) >= MUTUAL_SHARE)
             union_find_join(state->parents, patch->group, other->group);
     }
 }

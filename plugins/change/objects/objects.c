@@ -1,8 +1,7 @@
 #include "objects.h"
 
 static const double SMALL_PATCH = 100, LARGE_PATCH = 1000;
-/* Less is needed where shapes were compared, as that rules out most of the scene's flaws. */
-static const float LEAST_CONFIDENCE = 0.2F, LEAST_WITH_SHAPES = 0.15F;
+static const float LEAST_CONFIDENCE = 0.2F;
 /* How well the outlines alone place a surface. */
 static const float UNSHAPED_PIXELS = 5;
 /* So many of the views that show an object carve its volume. */
@@ -48,11 +47,10 @@ static float confidence_in(const object *group) {
 /* One view is enough only where no other could see the place. Among overlapping views that is at
  * the scene's edge, whose flaws are mostly small. */
 static float least_confidence(const object *group, const region_features *sums) {
-    const float least = group->all->shapes ? LEAST_WITH_SHAPES : LEAST_CONFIDENCE;
     if (count_views(group) > 1 || !group->work->later_neighbours[group->regions[0]->view].count)
-        return least;
+        return LEAST_CONFIDENCE;
     return sums->voters > 0.75 * sums->pixels ? INFINITY
-           : sums->pixels > LARGE_PATCH       ? 1.25F * least
+           : sums->pixels > LARGE_PATCH       ? 1.25F * LEAST_CONFIDENCE
                                               : 2 * LEAST_CONFIDENCE;
 }
 

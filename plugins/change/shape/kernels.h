@@ -365,16 +365,11 @@ VLP_FUNCTION void shape_revise(const shape_constants *frame, const shape_memory 
             }
         }
     const float verdict = vlp_clampf(1.5F * sum / count, -1, 1);
-    const bool is_proposed_by_both = memory->predictions[pixel].colour != GUESSED;
     if (verdict > (evidence > 0.7F ? 0.1F : 0.4F))
         memory->tones[pixel].seen |= NEW_SHAPE;
-    /* Even where the photographs say nothing, it makes a difference of colour more likely a change.
-     */
     const float clearness = vlp_minf(vlp_abs(rise) / SIGNIFICANT_RISE - 0.5F, 1);
-    const float gain = 1 + (is_proposed_by_both ? 0.5F : 0) * clearness *
-                               vlp_clampf(1 + 3 * verdict, 0, 1),
-                raised = scale_odds(evidence, gain);
-    memory->evidence[pixel] = raised + verdict * (verdict < 0 ? raised : clearness * (1 - raised));
+    memory->evidence[pixel] =
+        evidence + verdict * (verdict < 0 ? evidence : clearness * (1 - evidence));
 }
 
 SHAPE_KERNELS(VLP_KERNEL_DECLARE)

@@ -28,7 +28,8 @@ static float unlikeness(const thing *a, const thing *b) {
     list_sides(b, second);
     for (int axis = 0; axis < 3; axis++)
         worst = fmaxf(worst, fabsf(logf(first[axis] / second[axis])) / MOST_STRETCH);
-    return worst;
+    return fmaxf(worst,
+                 fabsf(a->volume - b->volume) / (2 * hypotf(a->volume_error, b->volume_error)));
 }
 
 static int most_alike(thing_list found, int own, change_kind kind) {
