@@ -14,6 +14,8 @@ from program import Program
 TEMPLE_BOX = "--box=-0.032,-0.048,-0.102,0.088,0.132,-0.007"
 BGR_SHARES = (0.114, 0.587, 0.299)
 UNKNOWN_DEPTH = (0, 65535)
+DRAFT = ("--quality", "draft")
+METHODS = {"draft": DRAFT, "good": ("--quality", "good"), "bayes": ("--method", "bayes")}
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,12 @@ def grey_psnr(program: Program, views: Split) -> float:
 def compare_methods(program: Program, views: Split, *flags: str) -> None:
     print("| Method | Backend | Runs on | PSNR | Where covered | In grey | s | MiB |")
     print("|---" * 8 + "|")
-    for method in ("fusion", "bayes"):
+    for method, choice in METHODS.items():
         for backend in program.backends("reconstruct"):
-            words = ("reconstruct", views.train, "-o", "scene.vlp", "--method", method, *flags)
+            # Learning takes hours without a GPU.
+            if method == "good" and backend != "cuda":
+                continue
+            words = ("reconstruct", views.train, "-o", "scene.vlp", *choice, *flags)
             made = program.report(*words, "--backend", backend)
             seen = render(program, views.test)
             print(
@@ -89,7 +94,7 @@ def report_survey(program: Program, source: Path) -> None:
     seen = np.array([ground.seen_twice(survey, name, others) for name in views.photographs])
     print("| Poses | PSNR where covered | At each view's own exposure | Covers |\n|" + "---|" * 4)
     for model in ("sparse_txt", "sparse_ecef_txt"):
-        program.run("reconstruct", views.train / model, "-o", "scene.vlp")
+        program.run("reconstruct", views.train / model, "-o", "scene.vlp", *DRAFT)
         psnr = render(program, views.test / model)["psnr_covered"]
         out = program.folder / "out"
         covered = np.array([read(out / f"{name}.pfm") < 0.5 for name in views.photographs])
