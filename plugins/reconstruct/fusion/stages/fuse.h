@@ -10,12 +10,17 @@
 #define BAND_CELLS 3.0F
 /* The weight of a vote for free space, against one for a surface. */
 #define VETO 0.7F
+/* Completed depth misses what stands before its plane, so its veto has only this share. */
+#define COMPLETED_VETO 0.2F
 
 typedef struct votes {
     float near, free; /* the weights of views that see a surface near the cell, and past it */
     float open;       /* views that see a backdrop past it */
     float cut_out;    /* views whose outline leaves it out, though they do not show it to be free */
     float hidden;     /* views that a surface hides it from */
+    float behind;     /* those of them in which that surface was matched */
+    float cleared;    /* the weights of the matched surfels that lie past it */
+    float passed;     /* and of the completed ones */
     float views;      /* `near`, without favouring close views */
     float distance;   /* times `near`; positive in front of the surface */
     vlp_vec colour;   /* times `near` */
@@ -109,8 +114,11 @@ VLP_FUNCTION void add_vote(votes *tally, guess_votes *guessed, const fusion_cons
     const float along = distance / (band * vlp_minf(2.5F * vlp_maxf(facing, 0.01F), 1));
     const float detail = constants->cell_size / wanted;
     const float weight = vlp_minf(piece.weight, 4) * detail * detail;
+    const bool is_matched = piece.weight > INFERRED_WEIGHT;
     if (along > 1 || (along > 0 && distance > place.edge / 2 && place.edge > 2.2F * wanted)) {
-        tally->free += weight;
+        tally->free += is_matched ? weight : COMPLETED_VETO * weight;
+        tally->cleared += is_matched ? piece.weight : 0;
+        tally->passed += is_matched ? 0 : piece.weight;
         add_veto(guessed, veto);
     } else if (along > -1 && place.edge <= 2.2F * wanted) {
         if (!is_opaque_at(memory, view, pixel[0], pixel[1]))
@@ -123,6 +131,7 @@ VLP_FUNCTION void add_vote(votes *tally, guess_votes *guessed, const fusion_cons
             tally->colour, photographed_at(memory, view, pixel[0], pixel[1]), weight * share);
     } else {
         tally->hidden++;
+        tally->behind += is_matched ? 1.0F : 0;
     }
 }
 
@@ -142,14 +151,16 @@ VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_me
                               int y, int z) {
     (void)y, (void)z;
     const cell_place place = memory->places[x];
-    votes tally = {0, 0, 0, 0, 0, 0, 0, {0, 0, 0}};
+    votes tally = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, {0, 0, 0}};
     guess_votes guessed = {0, 0, 0, 0, {0, 0, 0}};
     const bool is_inside = vlp_bounds_hold(constants->region, place.centre);
     const bool is_reached = place.edge > 0 && vlp_bounds_hold(constants->reach, place.centre);
     for (int number = 0; is_reached && number < constants->view_count; number++)
         add_vote(&tally, &guessed, constants, memory, number, place, is_inside);
     cell_value cell = {{0, 0, 0}, INACTIVE};
-    const bool is_free = is_inside && (tally.free > 0 || tally.open > 1 + tally.hidden / 8);
+    /* Completed depth alone must not hollow out what other views matched. */
+    const bool is_free = is_inside && (tally.cleared > 0 || tally.passed > tally.behind ||
+                                       tally.open > 1 + tally.hidden / 8);
     cell_history history = {0, is_free ? 1.0F : 0, 0, 0};
     const float agreement = tally.near / (tally.near + VETO * tally.free + 1e-20F) * tally.views /
                             (tally.views + tally.open + tally.cut_out + 1e-20F);
