@@ -5,7 +5,7 @@ static const double USUAL_FISHEYE_VIEW = 2.8;
 
 /* A lens that the photographs came with is kept, unless the parameters say otherwise. */
 static void amend_camera(vlp_run *run, vlp_camera *camera) {
-    const int kind = (int)run->host->number(run, "lens");
+    const int kind = (int)vlp_number_or(run, "lens", LENS_AUTO);
     const double focal = run->host->number(run, "focal");
     camera->unknown |= VLP_UNKNOWN_POSE;
     if (kind != LENS_AUTO) {

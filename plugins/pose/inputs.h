@@ -4,7 +4,7 @@
 #include "frame/control.h"
 
 /* The choices of --lens. */
-enum { LENS_AUTO, LENS_PINHOLE, LENS_RADIAL, LENS_FISHEYE };
+enum { LENS_PINHOLE, LENS_RADIAL, LENS_FISHEYE, LENS_AUTO };
 
 /* The earlier views of --from, if any, and then the photographs. It gives the number of the former
  * in `fixed_count`. The cameras are copies. */

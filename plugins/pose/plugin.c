@@ -33,7 +33,7 @@ static const vlp_parameter PARAMETERS[] = {
      .help = "auto finds the principal point and the distortion, as far as the photographs show "
              "them; pinhole finds only the focal length, and radial one coefficient too",
      .type = VLP_CHOICE,
-     .choices = "auto|pinhole|radial|fisheye",
+     .choices = "pinhole|radial|fisheye",
      .initial = "auto"},
     {.key = "focal",
      .help = "The focal length to start from; auto takes EXIF's, or finds it from the matches",

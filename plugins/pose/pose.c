@@ -15,7 +15,7 @@ typedef struct posing {
 } posing;
 
 static lens_freedom most_freedom(vlp_run *run) {
-    const int kind = (int)run->host->number(run, "lens");
+    const int kind = (int)vlp_number_or(run, "lens", LENS_AUTO);
     return kind == LENS_PINHOLE ? FREES_FOCAL : kind == LENS_RADIAL ? FREES_K1 : FREES_ALL;
 }
 
