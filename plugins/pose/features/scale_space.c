@@ -41,7 +41,8 @@ static const char BLUR_NAME[] = "sift_blur";
 static void blur_at_once(vlp_machine *machine, vlp_stage stage, void *context) {
     static const vlp_kernel fused = {.name = BLUR_NAME, .avx2 = sift_avx2_blur, .rows = 64};
     const blur_work *work = context;
-    vlp_machine_launch(machine, stage, &fused, &work->constants, work->memory, work->extent);
+    machine->status =
+        vlp_launch_cpu(machine->run, stage, &fused, &work->constants, work->memory, work->extent);
 }
 #endif
 
