@@ -123,13 +123,14 @@ bool vlp_window_capture(const vlp_window *window, vlp_rect area, vlp_array *pict
     glReadPixels(part.left, part.bottom, part.width, part.height, GL_RGB, GL_UNSIGNED_BYTE,
                  picture->data);
     const size_t row = 3 * (size_t)part.width;
-    g_autofree uint8_t *held = g_malloc(row);
     for (int y = 0; y < part.height / 2; y++) {
         uint8_t *upper = (uint8_t *)picture->data + row * (size_t)y;
         uint8_t *lower = (uint8_t *)picture->data + row * (size_t)(part.height - 1 - y);
-        memcpy(held, upper, row);
-        memcpy(upper, lower, row);
-        memcpy(lower, held, row);
+        for (size_t byte = 0; byte < row; byte++) {
+            const uint8_t held = upper[byte];
+            upper[byte] = lower[byte];
+            lower[byte] = held;
+        }
     }
     return true;
 }
