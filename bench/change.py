@@ -136,7 +136,7 @@ def report_relit(program: Program, chosen: Inputs) -> None:
         if not (folder := chosen.real(name)):
             continue
         visits = [program.folder / f"{folder.name}-{light}" for light in "ab"]
-        for visit, light in zip(visits, "ab"):
+        for visit, light in zip(visits, "ab", strict=True):
             visit.mkdir()
             for path in folder.glob(f"*/before_{light}_*.jpg"):
                 (visit / path.name).symlink_to(path)
