@@ -82,6 +82,12 @@ VLP_FUNCTION void add_guess(guess_votes *tally, const fusion_constants *constant
     }
 }
 
+VLP_FUNCTION void add_free_vote(votes *tally, bool is_matched, float views, float weight) {
+    tally->free += is_matched ? weight : COMPLETED_VETO * weight;
+    tally->cleared += is_matched ? views : 0;
+    tally->passed += is_matched ? 0 : views;
+}
+
 VLP_FUNCTION void add_vote(votes *tally, guess_votes *guessed, const fusion_constants *constants,
                            const fusion_memory *memory, int number, cell_place place,
                            bool is_inside) {
@@ -116,9 +122,7 @@ VLP_FUNCTION void add_vote(votes *tally, guess_votes *guessed, const fusion_cons
     const float weight = vlp_minf(piece.weight, 4) * detail * detail;
     const bool is_matched = piece.weight > INFERRED_WEIGHT;
     if (along > 1 || (along > 0 && distance > place.edge / 2 && place.edge > 2.2F * wanted)) {
-        tally->free += is_matched ? weight : COMPLETED_VETO * weight;
-        tally->cleared += is_matched ? piece.weight : 0;
-        tally->passed += is_matched ? 0 : piece.weight;
+        add_free_vote(tally, is_matched, piece.weight, weight);
         add_veto(guessed, veto);
     } else if (along > -1 && place.edge <= 2.2F * wanted) {
         if (!is_opaque_at(memory, view, pixel[0], pixel[1]))
