@@ -211,6 +211,8 @@ static void try_samples(examiner *in) {
         g_autofree char *label = g_strdup_printf("%d×%d×%d %s", sample->width, sample->height,
                                                  sample->channels, vlp_type_name(sample->type));
         g_autoptr(GError) error = NULL;
+        if (in->of->settings)
+            job->settings = *in->of->settings;
         in->fraction = (double)index / (double)G_N_ELEMENTS(SAMPLES);
         if (vlp_sample_fill(job, sample, &error))
             try_job(in, job, label);

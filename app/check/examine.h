@@ -25,9 +25,10 @@ typedef struct vlp_examination {
     /* Set these first. */
     const vlp_declaration *operation;
     vlp_runtime *runtime;
-    int backend;      /* the only one to compare with the CPU, or VLP_AUTO_BACKEND for all */
-    vlp_job *given;   /* with the user's own inputs; NULL for made-up ones */
-    double tolerance; /* as in vlp_criterion */
+    int backend;    /* the only one to compare with the CPU, or VLP_AUTO_BACKEND for all */
+    vlp_job *given; /* with the user's own inputs; NULL for made-up ones */
+    const vlp_settings *settings; /* for those; NULL for the defaults */
+    double tolerance;             /* as in vlp_criterion */
     bool (*keeps_going)(void *listener, double fraction, const char *stage);
     void *listener;
 

@@ -31,6 +31,8 @@ static const char *parameter_flaw(const vlp_parameter *parameter) {
         return "has a minimum above its maximum";
     if (parameter->choices && parameter->type != VLP_CHOICE)
         return "has choices, but its type is not VLP_CHOICE";
+    if (parameter->flags & VLP_REQUIRED && !vlp_parameter_takes_text(parameter))
+        return "is VLP_REQUIRED, which only a text or a file can be";
     g_auto(GStrv) words = vlp_parameter_words(parameter);
     for (char **word = words; word && *word; word++)
         if (!is_text(*word) || g_strv_contains((const char *const *)word + 1, *word))

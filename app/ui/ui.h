@@ -112,6 +112,8 @@ bool vlp_ui_choice(const char *id, const char *const *options, int count, int *c
 /* A choice among a few short options, side by side. */
 bool vlp_ui_segments(const char *id, const char *const *options, int count, int *chosen);
 bool vlp_ui_field(const char *id, char *text, size_t capacity);
+/* A field that is true once an edit is finished, by Enter or by leaving it. */
+bool vlp_ui_line(const char *id, const char *hint, char *text, size_t capacity);
 /* Whether the last widget is being edited. */
 bool vlp_ui_is_active(void);
 /* A field that acts on Enter. */

@@ -124,6 +124,21 @@ bool vlp_ui_field(const char *id, char *text, size_t capacity) {
     return edited;
 }
 
+/* A field whose focus another widget has taken no longer gives its text, so the last is kept. */
+bool vlp_ui_line(const char *id, const char *hint, char *text, size_t capacity) {
+    static std::string draft;
+    ImGui::InputTextWithHint(hidden(id).c_str(), hint, text, capacity,
+                             ImGuiInputTextFlags_AutoSelectAll);
+    name_last(id);
+    if (ImGui::IsItemEdited() || (ImGui::IsItemActive() && !ImGui::IsItemActivated()))
+        draft = text;
+    if (!ImGui::IsItemDeactivatedAfterEdit())
+        return false;
+    if (!ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+        text[draft.copy(text, capacity - 1)] = '\0';
+    return true;
+}
+
 bool vlp_ui_is_active(void) {
     return ImGui::IsItemActive();
 }

@@ -76,7 +76,7 @@ void vlp_frame_draw(vlp_viewer *viewer) {
     /* The panels come first, so that a quick step can show their edit in this same frame. */
     vlp_layer_panel_draw(&viewer->sidebar, (vlp_rect){0, 0, side, height});
     viewer->shows_shortcuts |= viewer->sidebar.wants_shortcuts;
-    vlp_operation_panel_draw(&viewer->document, (vlp_rect){side + middle, 0, side, height});
+    vlp_operation_panel_draw(&viewer->browser, (vlp_rect){side + middle, 0, side, height});
     viewer->toolbar_height = vlp_toolbar_draw(&viewer->view3d, (vlp_rect){side, 0, middle, top});
     vlp_document_open_due_files(&viewer->document);
     vlp_steps_advance(&viewer->document);

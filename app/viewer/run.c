@@ -99,6 +99,7 @@ static void stop(vlp_viewer *viewer) {
     vlp_browser_close(&viewer->browser);
     g_free(viewer->browser.folder);
     g_free(viewer->browser.picture_path);
+    g_free(viewer->browser.chosen_path);
     vlp_canvas_clear(&viewer->canvas);
     vlp_document_clear(&viewer->document);
     vlp_runtime_free(viewer->document.runtime);

@@ -101,11 +101,18 @@ static bool serve_request(vlp_channel *channel, vlp_runtime *runtime, const vlp_
         message.number != sizeof request || !vlp_channel_read(channel, &request, sizeof request))
         return false;
     const vlp_declaration *operation = vlp_library_find(library, message.port);
-    g_autoptr(GBytes) sums = vlp_channel_read_rest(channel);
-    if (!operation || !sums)
+    g_autoptr(GBytes) rest = vlp_channel_read_rest(channel);
+    if (!operation || !rest)
         return false;
-    const vlp_run_result result = run_operation(
-        channel, runtime, operation, &request, request.pools ? g_bytes_get_data(sums, NULL) : NULL);
+    const double *sums = g_bytes_get_data(rest, NULL);
+    const char *text = (const char *)(sums + request.sum_count);
+    for (int index = 0; index < operation->parameter_count; index++)
+        if (request.settings.of[index].text) {
+            request.settings.of[index].text = text;
+            text = strchr(text, '\0') + 1;
+        }
+    const vlp_run_result result =
+        run_operation(channel, runtime, operation, &request, request.pools ? sums : NULL);
     return vlp_channel_send(
         channel, &(vlp_message){VLP_MESSAGE_DONE, .body = &result, .size = sizeof result});
 }

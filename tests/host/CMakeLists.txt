@@ -8,4 +8,6 @@ set_target_properties(copy_scene PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CU
 add_dependencies(test_worker copy_scene)
 voxloupe_add_plugin(line_up plugins/line_up.c)
 set_target_properties(line_up PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/posing")
+voxloupe_add_plugin(spell plugins/spell.c)
+set_target_properties(spell PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/spelling")
 add_other_suites()

@@ -50,7 +50,7 @@ TEST(a_later_scene_that_fails_is_done_without) {
     g_array_set_size(document->messages.notices, 0);
     vlp_node *last = vlp_graph_find(document->graph, document->graph->last_id);
     last->recipe.settings.of[vlp_parameter_find(last->operation, "fail-at")] =
-        (vlp_setting){1, {3}};
+        (vlp_setting){1, .numbers = {3}};
     document_settle();
     assert_string_equal(selected_name(), "objects");
     CONTAINS(first_notice(), "by its photographs alone");

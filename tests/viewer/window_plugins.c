@@ -43,8 +43,27 @@ TEST(a_crash_or_a_hang_ends_only_its_run) {
     viewer_discard(&viewer);
 }
 
+TEST(a_text_is_typed_and_a_file_is_chosen) {
+    write_text("table.bin", "d");
+    process viewer =
+        start_with(BUILD_FOLDER "/tests/host/spelling/spell.so", "a.pgm --run spell --words @");
+    await_colour(MIDDLE, 0x404040, true);
+    click("words");
+    enter_text("P");
+    await_colour(MIDDLE, 0x505050, true);
+    click("Choose…");
+    enter_text("table.bin");
+    await_rest();
+    assert_true(has_widget("table.bin"));
+    click("Clear");
+    await_rest();
+    assert_int_equal(traced_number("layers/bytes/revision"), 4);
+    viewer_discard(&viewer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {ON_DESKTOP(a_rebuilt_plugin_runs_again_with_its_parameters),
-                                       ON_DESKTOP(a_crash_or_a_hang_ends_only_its_run)};
+                                       ON_DESKTOP(a_crash_or_a_hang_ends_only_its_run),
+                                       ON_DESKTOP(a_text_is_typed_and_a_file_is_chosen)};
     return desktop_is_possible() ? cmocka_run_group_tests(tests, NULL, NULL) : STATUS_SKIPPED;
 }

@@ -42,6 +42,9 @@ static bool check_paths(const batch *all, const GPtrArray *inputs, GError **erro
     const vlp_request *request = all->request;
     g_auto(vlp_conflicts) conflicts = vlp_conflicts_new();
     vlp_conflicts_add_inputs(&conflicts, inputs);
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    vlp_settings_list_files(request->operation, &request->settings, files);
+    vlp_conflicts_add_inputs(&conflicts, files);
     for (int port = 0; port < VLP_MAX_PORTS; port++) {
         const char *pattern = request->outputs[port];
         if (pattern && all->count > 1 && !strstr(pattern, "{name}"))

@@ -12,9 +12,9 @@ static const vlp_parameter TOLERANCE = {"tolerance", .type = VLP_REAL, .initial 
                                         .maximum = 1};
 
 void vlp_check_plugin_help(void) {
-    printf("Usage: voxloupe check-plugin FILE [FLAGS] [OPERATION [INPUT... [--PARAMETER "
-           "VALUE]...]]\n\n"
-           "Tries a plugin's operations on made-up inputs, or one of them on your inputs and with\n"
+    printf("Usage: voxloupe check-plugin FILE [FLAGS] [OPERATION [INPUT...] [--PARAMETER "
+           "VALUE]...]\n\n"
+           "Tries a plugin's operations on made-up inputs, or one of them on your inputs or with\n"
            "your parameters. The status is 1 if a check fails.\n\nChecks:\n");
     static const char *const meanings[VLP_CHECK_COUNT] = {
         "It loads, and its tables make sense",
@@ -38,6 +38,8 @@ typedef struct check_command {
     vlp_runtime *runtime;
     vlp_common common;
     vlp_setting tolerance;
+    const vlp_declaration *named; /* the one operation to try, or NULL */
+    vlp_settings settings;        /* of that one */
     json_t *operations;
     int faults;
 } check_command;
@@ -71,9 +73,12 @@ static bool examine(check_command *command, const vlp_declaration *operation, vl
                                            .runtime = command->runtime,
                                            .backend = command->common.backend,
                                            .given = given,
+                                           .settings = command->named ? &command->settings : NULL,
                                            .tolerance = command->tolerance.numbers[0],
                                            .keeps_going = vlp_meter_update,
                                            .listener = &meter};
+    if (command->named && !vlp_settings_check(operation, &command->settings, error))
+        return false;
     if (command->common.backend != VLP_AUTO_BACKEND &&
         !vlp_runtime_device(command->runtime, command->common.backend, error))
         return false;
@@ -111,7 +116,8 @@ static bool read_flags(check_command *command, vlp_arguments *arguments, GError 
     while (vlp_arguments_next(arguments) && arguments->flag[0])
         if (!(vlp_arguments_names(arguments, &TOLERANCE)
                   ? vlp_arguments_setting(arguments, &TOLERANCE, &command->tolerance, error)
-                  : vlp_common_read(&command->common, arguments, error)))
+                  : vlp_parameter_or_common_read(arguments, command->named, &command->settings,
+                                                 &command->common, error)))
             return false;
     return true;
 }
@@ -125,10 +131,13 @@ static bool examine_library(check_command *command, const vlp_library *library,
         return VLP_MISUSE(error, "%s has no operation '%s'", library->path, arguments->word);
     if (named && has_inputs(arguments->rest))
         return examine_given(command, named, arguments->rest, error);
-    if (named)
+    if (named) {
+        command->named = named;
+        vlp_settings_reset(&command->settings, named);
         return read_flags(command, arguments, error) &&
                (!arguments->word || vlp_arguments_reject(arguments, error)) &&
                examine(command, named, NULL, error);
+    }
     for (guint index = 0; index < library->operations->len; index++)
         if (!examine(command, &g_array_index(library->operations, vlp_declaration, index), NULL,
                      error))

@@ -121,7 +121,7 @@ static bool show(const vlp_registry *registry, const char *folder, const vlp_com
 
 bool vlp_demo_command(const vlp_registry *registry, char **words, GError **error) {
     vlp_common common = vlp_common_defaults(FLAGS);
-    vlp_setting scale = {1, {1}}, view = {1, {1}};
+    vlp_setting scale = {1, .numbers = {1}}, view = {1, .numbers = {1}};
     const char *folder = NULL;
     if (!vlp_words_read(words, &folder, 1, (vlp_option[]){{&SCALE, &scale}, {&VIEW, &view}, {0}},
                         &common, error))

@@ -121,7 +121,7 @@ static void print_next_steps(const char *name, const char *algorithm) {
 
 bool vlp_new_plugin_command(const vlp_registry *registry, char **words, GError **error) {
     vlp_common common = vlp_common_defaults(0);
-    vlp_setting cuda = {1, {0}}, opencl = {1, {0}};
+    vlp_setting cuda = {1, .numbers = {0}}, opencl = {1, .numbers = {0}};
     const char *name = NULL;
     if (!vlp_words_read(words, &name, 1, (vlp_option[]){{&CUDA, &cuda}, {&OPENCL, &opencl}, {0}},
                         &common, error))

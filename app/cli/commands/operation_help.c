@@ -18,8 +18,11 @@ static char *input_label(const vlp_port *port) {
 }
 
 static void print_parameter(const vlp_parameter *parameter) {
-    static const char *const placeholders[] = {
-        [VLP_INTEGER] = "N", [VLP_REAL] = "X", [VLP_REALS] = "X,Y,..."};
+    static const char *const placeholders[] = {[VLP_INTEGER] = "N",
+                                               [VLP_REAL] = "X",
+                                               [VLP_REALS] = "X,Y,...",
+                                               [VLP_TEXT] = "TEXT",
+                                               [VLP_FILE] = "FILE"};
     const char *value =
         parameter->type == VLP_CHOICE ? parameter->choices : placeholders[parameter->type];
     g_autofree char *label = value ? g_strdup_printf("--%s %s", parameter->key, value)
@@ -30,7 +33,10 @@ static void print_parameter(const vlp_parameter *parameter) {
         g_string_append_printf(text, "%s; ", parameter->unit);
     if (vlp_parameter_is_bounded(parameter))
         g_string_append_printf(text, "%.10g to %.10g; ", parameter->minimum, parameter->maximum);
-    g_string_append_printf(text, "default: %s]", parameter->initial);
+    if (*parameter->initial)
+        g_string_append_printf(text, "default: %s]", parameter->initial);
+    else
+        g_string_append(text, parameter->flags & VLP_REQUIRED ? "required]" : "default: none]");
     vlp_print_row(label, text->str);
 }
 

@@ -25,7 +25,8 @@ static json_t *ports_json(const vlp_port *ports, int count) {
 }
 
 static json_t *parameter_json(const vlp_parameter *parameter) {
-    static const char *const types[] = {"switch", "integer", "real", "choice", "reals"};
+    static const char *const types[] = {"switch", "integer", "real", "choice",
+                                        "reals",  "text",    "file"};
     json_t *entry =
         json_pack("{ss so so ss so}", "key", parameter->key, "help", vlp_json_text(parameter->help),
                   "unit", vlp_json_text(parameter->unit), "type", types[parameter->type], "default",
@@ -34,6 +35,8 @@ static json_t *parameter_json(const vlp_parameter *parameter) {
         json_object_set_new(entry, "range",
                             json_pack("[oo]", vlp_json_number(parameter->minimum),
                                       vlp_json_number(parameter->maximum)));
+    if (parameter->flags & VLP_REQUIRED)
+        json_object_set_new(entry, "required", json_true());
     if (parameter->type == VLP_CHOICE) {
         g_auto(GStrv) words = vlp_parameter_words(parameter);
         json_t *choices = json_array();

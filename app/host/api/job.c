@@ -6,7 +6,8 @@
 struct voxloupe_job {
     voxloupe_context *context;
     vlp_job *job;
-    GPtrArray *file_warnings; /* from the inputs that it opened */
+    GPtrArray *file_warnings;        /* from the inputs that it opened */
+    char *texts[VLP_MAX_PARAMETERS]; /* of its settings; interned ones would pile up */
     bool (*report)(void *user, double fraction, const char *stage);
     void *user;
     bool has_run;
@@ -37,6 +38,8 @@ void voxloupe_job_free(voxloupe_job *job) {
         return;
     vlp_job_free(job->job);
     g_ptr_array_unref(job->file_warnings);
+    for (int index = 0; index < VLP_MAX_PARAMETERS; index++)
+        g_free(job->texts[index]);
     voxloupe_context_unref(job->context);
     g_free(job);
 }
@@ -80,14 +83,25 @@ bool voxloupe_job_open_input(voxloupe_job *job, const char *key, const char *pat
     return is_set;
 }
 
+static bool set_parameter(voxloupe_job *job, int index, const char *text, GError **error) {
+    const vlp_parameter *parameter = &job->job->operation->parameters[index];
+    vlp_setting *setting = &job->job->settings.of[index];
+    if (!vlp_parameter_takes_text(parameter))
+        return vlp_setting_parse(parameter, text, setting, error);
+    char *parsed = vlp_setting_text_parse(parameter, text, error);
+    if (!parsed)
+        return false;
+    g_free(job->texts[index]);
+    setting->text = job->texts[index] = parsed;
+    return true;
+}
+
 bool voxloupe_job_set_parameter(voxloupe_job *job, const char *key, const char *text,
                                 voxloupe_error **error) {
-    vlp_settings *settings = &job->job->settings;
     const int index = index_of(job, vlp_parameter_find, "parameter", key, error);
-    if (index < 0 || !vlp_setting_parse(&job->job->operation->parameters[index], text,
-                                        &settings->of[index], vlp_api_error(error)))
+    if (index < 0 || !set_parameter(job, index, text, vlp_api_error(error)))
         return false;
-    settings->is_typed[index] = true;
+    job->job->settings.is_typed[index] = true;
     return true;
 }
 

@@ -60,6 +60,8 @@ GPtrArray *vlp_graph_files(const vlp_graph *graph) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     for (guint index = 0; index < graph->nodes->len; index++) {
         const vlp_node *node = vlp_graph_at(graph, index);
+        if (node->operation)
+            vlp_settings_list_files(node->operation, &node->recipe.settings, paths);
         if (!node->path)
             continue;
         g_ptr_array_add(paths, g_strdup(node->path));

@@ -4,8 +4,8 @@
 
 #include "app/host/graph/graph.h"
 
-/* The paths of all that a graph reads: its files, the second file of a calibration that comes as
- * two, and whatever the opened views and scenes refer to. */
+/* The paths of all that a graph reads: its files and those of its parameters, the second file of a
+ * calibration that comes as two, and whatever the opened views and scenes refer to. */
 GPtrArray *vlp_graph_files(const vlp_graph *graph);
 
 typedef struct vlp_conflicts {

@@ -42,7 +42,7 @@ static void ask_for_texture(const vlp_node *step, vlp_settings *settings) {
     if (port >= 0 && index >= 0 && operation->parameters[index].type == VLP_SWITCH &&
         !settings->of[index].count && step->exports[port] &&
         vlp_value_path_wants_texture(step->exports[port]))
-        settings->of[index] = (vlp_setting){1, {1}};
+        settings->of[index] = (vlp_setting){1, .numbers = {1}};
 }
 
 vlp_job *vlp_runner_job(const vlp_runner *runner, const vlp_node *step) {

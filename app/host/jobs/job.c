@@ -116,6 +116,7 @@ static void create_outputs(vlp_job *job) {
 bool vlp_job_run(vlp_job *job, GError **error) {
     vlp_job_clear_results(job);
     if (!check_inputs(job, error) || !vlp_kept_settings_apply(job, error) ||
+        !vlp_settings_check(job->operation, &job->settings, error) ||
         !vlp_job_choose_backend(job, error))
         return false;
     warn_of_fallback(job);

@@ -104,7 +104,7 @@ static bool check_parameters(const vlp_declaration *operation, GHashTable *seen,
         const vlp_parameter *parameter = &operation->parameters[index];
         if (!check_key(seen, parameter->key, parameter->help, error))
             return false;
-        if (!parameter->initial || parameter->type > VLP_REALS ||
+        if (!parameter->initial || parameter->type > VLP_FILE ||
             (parameter->type == VLP_CHOICE && !parameter->choices))
             return VLP_REFUSE(error, "'%s' lacks a default, a known type or its choices",
                               parameter->key);

@@ -4,13 +4,15 @@
 #include "app/host/jobs/state/job_state.h"
 #include "app/host/process/channel.h"
 
-/* The sums to pool follow it, if any. The message's `number` is the size of this struct, by which a
- * worker of another build knows that it cannot read it. */
+/* The sums to pool follow it, if any, and then the text of each setting that has one. The message's
+ * `number` is the size of this struct, by which a worker of another build knows that it cannot read
+ * it. */
 typedef struct vlp_run_request {
     vlp_settings settings;
     vlp_backend backend;
     int threads;
     bool pools;
+    size_t sum_count;
     size_t memory_left[VLP_BACKEND_COUNT]; /* in the host, on the CPU and on `backend` */
     vlp_trial trial;
 } vlp_run_request;

@@ -30,13 +30,16 @@ static bool on_wait(void *listener) {
 static bool send_request(const service *serving, const double *sums) {
     const vlp_job *job = serving->state->job;
     vlp_run *run = &serving->state->run;
-    vlp_run_request request = {job->settings, run->backend, run->threads, sums != NULL,
-                               .trial = job->trial};
+    vlp_run_request request = {job->settings, run->backend,   run->threads,
+                               sums != NULL,  job->sum_count, .trial = job->trial};
     request.memory_left[VLP_CPU] = run->host->memory_left(run, VLP_CPU);
     request.memory_left[run->backend] = run->host->memory_left(run, run->backend);
     g_autoptr(GString) body = g_string_new_len((const char *)&request, sizeof request);
     if (sums)
         g_string_append_len(body, (const char *)sums, (gssize)(job->sum_count * sizeof *sums));
+    for (int index = 0; index < job->operation->parameter_count; index++)
+        if (request.settings.of[index].text)
+            g_string_append_c(g_string_append(body, request.settings.of[index].text), '\0');
     return vlp_channel_send(&serving->worker->channel,
                             &(vlp_message){VLP_MESSAGE_RUN, job->operation->name,
                                            .number = sizeof request, .body = body->str,

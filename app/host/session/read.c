@@ -96,7 +96,13 @@ static bool lacks(const vlp_declaration *operation, const char *what, const char
                       key, operation->name);
 }
 
-static bool read_parameters(json_t *parameters, vlp_node *step, GError **error) {
+/* The value of a file parameter, whose path starts at the session's folder. */
+static char *path_of(const reading *in, const json_t *value) {
+    g_autofree char *way = vlp_session_text_read(value);
+    return way && *way ? vlp_session_path_absolute(in->folder, way) : g_steal_pointer(&way);
+}
+
+static bool read_parameters(const reading *in, json_t *parameters, vlp_node *step, GError **error) {
     vlp_settings_reset(&step->recipe.settings, step->operation);
     const char *key;
     json_t *value;
@@ -104,9 +110,11 @@ static bool read_parameters(json_t *parameters, vlp_node *step, GError **error) 
         const int index = vlp_parameter_find(step->operation, key);
         if (index < 0)
             return lacks(step->operation, "parameter", key, error);
-        g_autofree char *text = spelling_of(value);
+        const bool is_file = step->operation->parameters[index].type == VLP_FILE;
+        g_autofree char *text = is_file ? path_of(in, value) : spelling_of(value);
         if (!text && !json_is_null(value))
-            return VLP_REFUSE(error, "the parameter \"%s\" must be text, a number or numbers", key);
+            return VLP_REFUSE(error, "the parameter \"%s\" must be %s", key,
+                              is_file ? "a path" : "text, a number or numbers");
         if (text && !vlp_setting_parse(&step->operation->parameters[index], text,
                                        &step->recipe.settings.of[index], error))
             return false;
@@ -165,7 +173,7 @@ static bool read_step(const reading *in, const json_t *entry, vlp_node *step, GE
                           "there is no operation \"%s\"; see 'voxloupe plugins', and add its "
                           "plugin's folder to VOXLOUPE_PLUGIN_PATH",
                           name);
-    return read_parameters(member(entry, "parameters"), step, error) &&
+    return read_parameters(in, member(entry, "parameters"), step, error) &&
            read_wanted(member(entry, "wanted"), step, error) &&
            read_exports(in, member(entry, "exports"), step, error) &&
            read_review(in, entry, step, error);

@@ -43,12 +43,14 @@ static json_t *inputs_json(const vlp_graph *graph, const vlp_node *step) {
 }
 
 /* Numbers are stored as text, since jansson would write 0.1 as 0.10000000000000001. */
-static json_t *parameters_json(const vlp_node *step) {
+static json_t *parameters_json(const vlp_node *step, const char *folder) {
     json_t *parameters = json_object();
     for (int index = 0; index < step->operation->parameter_count; index++) {
         const vlp_parameter *parameter = &step->operation->parameters[index];
         g_autofree char *text = vlp_setting_format(parameter, &step->recipe.settings.of[index]);
-        json_object_set_new(parameters, parameter->key, vlp_json_text(text));
+        json_object_set_new(parameters, parameter->key,
+                            parameter->type == VLP_FILE && *text ? path_json(folder, text)
+                                                                 : vlp_json_text(text));
     }
     return parameters;
 }
@@ -64,7 +66,7 @@ static json_t *step_json(const vlp_graph *graph, const vlp_node *step, const cha
     }
     return json_pack("{si ss so so so so so* sO* ss*}", "id", step->id, "operation",
                      step->operation->name, "inputs", inputs_json(graph, step), "parameters",
-                     parameters_json(step), "wanted", wanted, "exports", exports, "report",
+                     parameters_json(step, folder), "wanted", wanted, "exports", exports, "report",
                      step->report ? path_json(folder, step->report) : NULL, "notes", step->notes,
                      "visit", step->visit);
 }

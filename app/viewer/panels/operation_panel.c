@@ -170,7 +170,8 @@ static int draw_history(vlp_document *document, vlp_form *form) {
     return step;
 }
 
-static void draw_form(vlp_document *document, vlp_form *form) {
+static void draw_form(vlp_browser *browser, vlp_form *form) {
+    vlp_document *document = browser->document;
     vlp_form_bind(document, form);
     vlp_recipe resolved;
     const bool ready = vlp_form_resolve(document, form, &resolved);
@@ -186,7 +187,7 @@ static void draw_form(vlp_document *document, vlp_form *form) {
     draw_alternatives(document);
     vlp_ui_heading("Parameters");
     const int history_step = draw_history(document, form);
-    vlp_parameter_panel_draw(document, form);
+    vlp_parameter_panel_draw(browser, form);
     draw_optional_outputs(form);
     draw_metrics(document->graph, form->step);
     vlp_form_edited(document, form, &before);
@@ -196,7 +197,8 @@ static void draw_form(vlp_document *document, vlp_form *form) {
         vlp_history_step(document, history_step < 0);
 }
 
-void vlp_operation_panel_draw(vlp_document *document, vlp_rect area) {
+void vlp_operation_panel_draw(vlp_browser *browser, vlp_rect area) {
+    vlp_document *document = browser->document;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const vlp_form *form = document->forms; form->operation; form++)
         g_ptr_array_add(names, (char *)form->operation->name);
@@ -209,7 +211,7 @@ void vlp_operation_panel_draw(vlp_document *document, vlp_rect area) {
         document->form_is_chosen |= vlp_ui_choice("operation", (const char *const *)names->pdata,
                                                   (int)names->len, &document->form);
         vlp_ui_scope_begin(document->form);
-        draw_form(document, &document->forms[document->form]);
+        draw_form(browser, &document->forms[document->form]);
         vlp_ui_scope_end();
     } else {
         vlp_ui_paragraph(VLP_CAUTION, "No plugins were found; see: voxloupe plugins");

@@ -6,9 +6,9 @@
 /* The left sidebar: the file menu and the list of layers, above the selected one's properties. */
 void vlp_layer_panel_draw(vlp_sidebar *sidebar, vlp_rect area);
 /* The right sidebar: a form made from the chosen operation's declaration. */
-void vlp_operation_panel_draw(vlp_document *document, vlp_rect area);
+void vlp_operation_panel_draw(vlp_browser *browser, vlp_rect area);
 /* Within that form, the widgets for the operation's parameters, made from their table. */
-void vlp_parameter_panel_draw(const vlp_document *document, vlp_form *form);
+void vlp_parameter_panel_draw(vlp_browser *browser, vlp_form *form);
 /* Labels the next widget with a key in words: "min-disparity" reads "Min disparity". */
 void vlp_key_label_draw(const char *key, const char *help);
 /* The bar below the canvas and the window's title, which say what is going on. */

@@ -73,7 +73,8 @@ static void expect_refusal(vlp_job *given, const char *words) {
 }
 
 static vlp_job *at_resolution(vlp_job *job, double resolution) {
-    job->settings.of[vlp_parameter_find(operation, "resolution")] = (vlp_setting){1, {resolution}};
+    job->settings.of[vlp_parameter_find(operation, "resolution")] =
+        (vlp_setting){1, .numbers = {resolution}};
     return job;
 }
 

@@ -15,6 +15,15 @@ static double host_number(vlp_run *run, const char *key) {
     return count ? numbers[0] : NAN;
 }
 
+static const char *host_text(vlp_run *run, const char *key) {
+    const vlp_job *job = vlp_state_of(run)->job;
+    const int index = vlp_call_declared(run, vlp_parameter_find, "parameter", key);
+    const char *text = index < 0 ? NULL : job->settings.of[index].text;
+    if (!text)
+        vlp_fail(run, "%s reads '%s' as text, which it is not", job->operation->name, key);
+    return text;
+}
+
 static bool host_inherited(vlp_run *run, const char *key) {
     const vlp_job *job = vlp_state_of(run)->job;
     const int index = key ? vlp_parameter_find(job->operation, key) : -1;
@@ -74,6 +83,7 @@ static void host_tally(vlp_run *run, const double *numbers, int32_t count) {
 void vlp_calls_add_reports(vlp_host *calls) {
     calls->numbers = host_numbers;
     calls->number = host_number;
+    calls->text = host_text;
     calls->inherited = host_inherited;
     calls->progress = host_progress;
     calls->report = host_report;

@@ -203,7 +203,7 @@ static inline const vlp_box *vlp_clip_box(const vlp_document *document) {
 /* The clip box as the value of a parameter. */
 static inline vlp_setting vlp_clip_setting(const vlp_document *document) {
     const double *least = document->clip.box.least, *most = document->clip.box.most;
-    return (vlp_setting){6, {least[0], least[1], least[2], most[0], most[1], most[2]}};
+    return (vlp_setting){6, .numbers = {least[0], least[1], least[2], most[0], most[1], most[2]}};
 }
 
 /* Takes over its state. If the output is pending already, only `selects` is carried over. */

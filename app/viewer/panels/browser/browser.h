@@ -9,6 +9,7 @@ enum { VLP_PATH_BYTES = 4096 };
 typedef enum vlp_file_action {
     VLP_NO_FILE_ACTION,
     VLP_TO_OPEN,
+    VLP_TO_CHOOSE, /* the file of a parameter */
     VLP_TO_EXPORT,
     VLP_TO_SAVE_SESSION,
     VLP_TO_SAVE_PICTURE,
@@ -31,10 +32,12 @@ typedef struct vlp_browser {
     vlp_content content;
     char name[VLP_PATH_BYTES];
     bool wants_keyboard;
-    bool has_just_moved; /* by a click, whose double must not act in the new folder */
-    char *picture_path;  /* where the loop is to save the next frame's canvas, or NULL */
-    char *problem;       /* why the last choice was refused, or NULL */
-    char *replacing;     /* the path that the user has been warned of, or NULL */
+    bool has_just_moved;            /* by a click, whose double must not act in the new folder */
+    char *picture_path;             /* where the loop is to save the next frame's canvas, or NULL */
+    char *problem;                  /* why the last choice was refused, or NULL */
+    char *replacing;                /* the path that the user has been warned of, or NULL */
+    const vlp_parameter *parameter; /* whose file is being chosen, or was */
+    char *chosen_path;              /* until that parameter's widget takes it; or NULL */
 } vlp_browser;
 
 /* dialog.c */
@@ -43,6 +46,8 @@ void vlp_browser_draw(vlp_browser *browser);
 /* file_actions.c */
 /* `layer` is the one to export or to report on, or NULL. */
 void vlp_browser_open(vlp_browser *browser, vlp_file_action action, const vlp_layer *layer);
+/* Starts in the folder of `path`, the parameter's present file, unless that is "". */
+void vlp_browser_choose(vlp_browser *browser, const vlp_parameter *parameter, const char *path);
 void vlp_browser_close(vlp_browser *browser);
 char *vlp_browser_typed_path(const vlp_browser *browser);
 /* Acts on what was typed or picked, and closes the browser unless there is a problem. */

@@ -83,14 +83,17 @@ static void draw_formats(vlp_browser *browser) {
 /* Says whether the user accepted. */
 static bool draw_choice(vlp_browser *browser) {
     const bool opens = browser->action == VLP_TO_OPEN, named = browser->name[0];
+    const bool chooses = browser->action == VLP_TO_CHOOSE;
     const bool picked = named || count_picked(browser);
     g_autofree char *path = vlp_browser_typed_path(browser);
-    const char *verb = opens                                      ? "Open"
+    const char *verb = opens     ? "Open"
+                       : chooses ? (named ? "Choose" : "Choose this folder")
                        : g_strcmp0(path, browser->replacing) == 0 ? "Replace"
                                                                   : "Save";
-    const bool possible = opens ? picked || browser->content : named;
-    const bool entered = vlp_ui_prompt("name", opens ? "Or type a path" : "Name", browser->name,
-                                       sizeof browser->name, browser->wants_keyboard);
+    const bool possible = opens ? picked || browser->content : named || chooses;
+    const bool entered =
+        vlp_ui_prompt("name", opens || chooses ? "Or type a path" : "Name", browser->name,
+                      sizeof browser->name, browser->wants_keyboard);
     browser->wants_keyboard = false;
     const bool pressed =
         vlp_ui_tool(opens && !picked && possible ? "Open this folder" : verb, true, possible);
@@ -106,6 +109,8 @@ static bool draw_choice(vlp_browser *browser) {
 static const char *advice(const vlp_browser *browser) {
     if (browser->action == VLP_TO_OPEN)
         return "Click to pick one or several. Double-click a folder to look inside.";
+    if (browser->action == VLP_TO_CHOOSE)
+        return browser->parameter->help;
     if (browser->action == VLP_TO_SAVE_SESSION)
         return "It names the files and the steps, and how they are shown. Results are computed "
                "again.";
@@ -117,6 +122,7 @@ static const char *advice(const vlp_browser *browser) {
 
 void vlp_browser_draw(vlp_browser *browser) {
     static const char *const titles[] = {[VLP_TO_OPEN] = "Open",
+                                         [VLP_TO_CHOOSE] = "Choose a file",
                                          [VLP_TO_EXPORT] = "Export the layer",
                                          [VLP_TO_SAVE_SESSION] = "Save the session",
                                          [VLP_TO_SAVE_PICTURE] = "Save a picture of the view",

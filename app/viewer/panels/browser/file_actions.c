@@ -5,6 +5,9 @@
 #include "scene/io/array/array_file.h"
 #include "scene/io/destination.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 static char *first_name(const vlp_document *document, vlp_file_action action,
                         const vlp_layer *layer) {
     if (action == VLP_TO_EXPORT)
@@ -25,6 +28,16 @@ void vlp_browser_open(vlp_browser *browser, vlp_file_action action, const vlp_la
     browser->wants_keyboard = true;
     g_strlcpy(browser->name, name, sizeof browser->name);
     vlp_browser_go_to(browser, browser->folder ? browser->folder : ".");
+}
+
+void vlp_browser_choose(vlp_browser *browser, const vlp_parameter *parameter, const char *path) {
+    if (*path) {
+        g_free(browser->folder);
+        browser->folder = g_path_get_dirname(path);
+    }
+    g_clear_pointer(&browser->chosen_path, g_free);
+    browser->parameter = parameter;
+    vlp_browser_open(browser, VLP_TO_CHOOSE, NULL);
 }
 
 void vlp_browser_close(vlp_browser *browser) {
@@ -87,6 +100,13 @@ static bool save(vlp_browser *browser, const char *path, GError **error) {
     return true;
 }
 
+static void choose(vlp_browser *browser, const char *path, GError **error) {
+    if (access(path, R_OK) == 0)
+        browser->chosen_path = g_strdup(path);
+    else
+        VLP_REFUSE(error, "%s: %s", browser->name, g_strerror(errno));
+}
+
 static void open_picked(vlp_browser *browser) {
     bool any = false;
     for (guint index = 0; browser->listing && index < browser->listing->len; index++) {
@@ -123,6 +143,8 @@ void vlp_browser_accept(vlp_browser *browser) {
         vlp_document_open(browser->document, path, true);
     else if (opens)
         open_picked(browser);
+    else if (browser->action == VLP_TO_CHOOSE)
+        choose(browser, path, &error);
     else
         save(browser, path, &error);
     g_free(browser->problem);

@@ -162,6 +162,9 @@ struct vlp_host {
     /* Shows a copy of what a VLP_VIEWS output holds so far. With NULL it only says whether anybody
      * would look at one now, so ask that first. */
     bool (*preview)(vlp_run *run, const char *port, const vlp_preview *preview);
+
+    /* A VLP_TEXT or VLP_FILE parameter. */
+    const char *(*text)(vlp_run *run, const char *key);
 };
 
 /* How many of the camera's pixels lie along one of a photograph from `read_photographs`. Both start

@@ -67,11 +67,16 @@ typedef enum vlp_parameter_type {
     VLP_INTEGER = 1,
     VLP_REAL = 2,
     VLP_CHOICE = 3, /* read as an index into `choices` */
-    VLP_REALS = 4   /* a comma list */
+    VLP_REALS = 4,  /* a comma list */
+    VLP_TEXT = 5,   /* up to 4,095 bytes of UTF-8, read with vlp_host.text */
+    /* A file or folder that the operation reads itself, such as a model's weights. vlp_host.text
+     * gives its absolute path, which exists, or "" for none. */
+    VLP_FILE = 6
 } vlp_parameter_type;
 
 typedef enum vlp_parameter_flag {
-    VLP_ADVANCED = 1 << 0 /* listed apart in help and folded away in the viewer */
+    VLP_ADVANCED = 1 << 0, /* listed apart in help and folded away in the viewer */
+    VLP_REQUIRED = 1 << 1  /* a text or file that no run may leave empty */
 } vlp_parameter_flag;
 
 typedef struct vlp_parameter {
