@@ -3,6 +3,8 @@
 #include "app/viewer/model/files/files.h"
 
 #include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* SDL makes one event of closing the window, Ctrl-C and SIGTERM. Nobody is there to answer a
  * question about the last. */
@@ -14,11 +16,27 @@ static void note_termination(int number) {
     sdl_action.sa_handler(number);
 }
 
+/* Readers map their files, and another program may cut one short while it is being read. The reader
+ * then sees zeros, and the file's watch has it read again. */
+static size_t page_bytes;
+
+static void stand_in_for_page(int number, siginfo_t *fault, G_GNUC_UNUSED void *context) {
+    char *page = (char *)fault->si_addr - (uintptr_t)fault->si_addr % page_bytes;
+    if (fault->si_code == BUS_ADRERR &&
+        mmap(page, page_bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == page)
+        return;
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
 void vlp_events_wake(void) {
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
 }
 
 void vlp_events_start(void) {
+    page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    sigaction(SIGBUS,
+              &(struct sigaction){.sa_sigaction = stand_in_for_page, .sa_flags = SA_SIGINFO}, NULL);
     sigaction(SIGTERM, NULL, &sdl_action);
     if (sdl_action.sa_handler != SIG_DFL && sdl_action.sa_handler != SIG_IGN)
         sigaction(SIGTERM, &(struct sigaction){.sa_handler = note_termination}, NULL);

@@ -19,7 +19,7 @@ static void press_with_control(vlp_viewer *viewer, SDL_Keysym key) {
         vlp_browser_save_session(&viewer->browser);
     else if (key.sym == SDLK_e && selected && vlp_layer_can_export(selected))
         vlp_browser_open(&viewer->browser, VLP_TO_EXPORT, selected);
-    else if (key.sym == SDLK_r)
+    else if (key.sym == SDLK_r && !viewer->document.forms[viewer->document.form].is_gone)
         vlp_form_run(&viewer->document, &viewer->document.forms[viewer->document.form], -1);
     else if ((key.sym == SDLK_z || key.sym == SDLK_y) && !vlp_ui_is_typing())
         vlp_history_step(&viewer->document, key.sym == SDLK_z && !shift);

@@ -49,15 +49,16 @@ void vlp_trace_write(const vlp_viewer *viewer, const char *path, bool settled, b
     const vlp_progress progress = job ? vlp_job_progress(job) : (vlp_progress){0};
     const vlp_node *step = vlp_graph_find(viewer->document.graph, viewer->document.running);
     json_auto_t *trace = json_pack(
-        "{sb sb s[ff] ss? ss? so so so so so so so sb}", "settled", settled, "busy", busy, "mouse",
-        mouse.x, mouse.y, "selected", selected ? selected->name : NULL, "running",
+        "{sb sb s[ff] ss? ss? so so so so so so so sb so}", "settled", settled, "busy", busy,
+        "mouse", mouse.x, mouse.y, "selected", selected ? selected->name : NULL, "running",
         job ? job->operation->name : NULL, "stage",
         vlp_json_text(step && step->state == VLP_RUNNING ? progress.stage : ""), "values",
         vlp_json_text(viewer->canvas.values), "copied",
         vlp_json_text(viewer->document.messages.copied ? viewer->document.messages.copied : ""),
         "notices", describe_notices(viewer->document.messages.notices), "layers",
         describe_layers(&viewer->document.layers), "space", describe_3d(viewer), "widgets",
-        describe_landmarks(), "shows-change", vlp_document_shows_change(&viewer->document));
+        describe_landmarks(), "shows-change", vlp_document_shows_change(&viewer->document), "news",
+        vlp_json_text(viewer->document.messages.news));
     g_autofree char *text = json_dumps(trace, JSON_COMPACT);
     /* Renamed into place, so that it is never read in part, but not flushed to the disk. */
     g_autofree char *draft = g_strconcat(path, ".part", NULL);

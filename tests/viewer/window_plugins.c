@@ -1,4 +1,5 @@
-/* Plugins that are rebuilt, crash or hang while the window is open. */
+/* Plugins that are rebuilt, crash or hang, and files that are rewritten, while the window is open.
+ */
 #include "tests/support/plugin_case.h"
 #include "tests/support/viewer/desktop.h"
 
@@ -61,9 +62,24 @@ TEST(a_text_is_typed_and_a_file_is_chosen) {
     viewer_discard(&viewer);
 }
 
+TEST(a_rewritten_file_is_shown_and_a_removed_plugin_is_no_longer_offered) {
+    process viewer = start_with(FAULTY_FILE("evolving_1"), "a.pgm");
+    write_text("a.pgm", "P2 1 1 255 200");
+    await_colour(MIDDLE, 0xC8C8C8, true);
+    click("operation");
+    assert_true(has_widget("option evolve"));
+    assert_false(has_widget("option stereo"));
+    assert_int_equal(remove("mine/plugin.so"), 0);
+    await_traced("news", "Removed");
+    assert_false(has_widget("option evolve"));
+    viewer_quit(&viewer);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {ON_DESKTOP(a_rebuilt_plugin_runs_again_with_its_parameters),
-                                       ON_DESKTOP(a_crash_or_a_hang_ends_only_its_run),
-                                       ON_DESKTOP(a_text_is_typed_and_a_file_is_chosen)};
+    const struct CMUnitTest tests[] = {
+        ON_DESKTOP(a_rebuilt_plugin_runs_again_with_its_parameters),
+        ON_DESKTOP(a_crash_or_a_hang_ends_only_its_run),
+        ON_DESKTOP(a_text_is_typed_and_a_file_is_chosen),
+        ON_DESKTOP(a_rewritten_file_is_shown_and_a_removed_plugin_is_no_longer_offered)};
     return desktop_is_possible() ? cmocka_run_group_tests(tests, NULL, NULL) : STATUS_SKIPPED;
 }

@@ -12,6 +12,7 @@ static void node_free(void *memory) {
     g_clear_pointer(&node->metrics, g_array_unref);
     g_clear_pointer(&node->warnings, g_ptr_array_unref);
     vlp_view_filter_clear(&node->filter);
+    g_clear_pointer(&node->sources, vlp_sources_unref);
     json_decref(node->notes);
     g_free(node->report);
     g_free(node->shortfall);

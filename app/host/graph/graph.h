@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/host/jobs/job.h"
+#include "app/host/values/sources.h"
 
 /* An output of a node. A file's value is its port 0, and node 0 stands for nothing. */
 typedef struct vlp_link {
@@ -37,6 +38,7 @@ typedef struct vlp_node {
     vlp_view_filter filter; /* the node owns its text */
     GStrv paths;            /* of a typed file: `path`, and any further files of a calibration */
     uint32_t kinds;         /* of a typed file: those that its port takes */
+    vlp_sources *sources;   /* from its last opening in the viewer, or NULL */
 
     const vlp_declaration *operation; /* NULL for a file */
     vlp_recipe recipe;

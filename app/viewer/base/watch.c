@@ -23,7 +23,8 @@ static void *keep_watch(void *memory) {
         g_autoptr(vlp_registry) registry =
             is_due && is_steady ? vlp_registry_reload(watch->latest) : NULL;
         is_due = !is_steady;
-        if (!registry || !registry->owned->len)
+        if (!registry ||
+            (!registry->owned->len && registry->libraries->len == watch->latest->libraries->len))
             continue;
         watch->latest = registry;
         g_ptr_array_add(watch->registries, registry);

@@ -11,6 +11,7 @@ void vlp_document_init(vlp_document *document, const vlp_registry *registry, vlp
         .options = options,
         .registry = registry,
         .watch = options.is_one_shot ? NULL : vlp_watch_start(registry, options.wake),
+        .file_watch = options.is_one_shot ? NULL : vlp_file_watch_start(options.wake),
         .runtime = runtime,
         .tasks = vlp_tasks_new(options.wake),
         .backend = options.backend,
@@ -37,6 +38,7 @@ void vlp_document_stop(vlp_document *document) {
 }
 
 void vlp_document_clear(vlp_document *document) {
+    g_clear_pointer(&document->file_watch, vlp_file_watch_stop);
     vlp_tasks_free(document->tasks);
     vlp_close_request_clear(&document->close_request);
     vlp_layers_clear(&document->layers);
@@ -53,10 +55,10 @@ void vlp_document_clear(vlp_document *document) {
 }
 
 bool vlp_document_collect(vlp_document *document) {
-    const bool reloaded = vlp_reload_take(document),
+    const bool reloaded = vlp_reload_take(document), rewritten = vlp_live_take(document),
                finished = vlp_tasks_collect(document->tasks, 0);
     vlp_document_open_due_files(document);
-    return reloaded || finished;
+    return reloaded || rewritten || finished;
 }
 
 static void run_queued(vlp_document *document) {

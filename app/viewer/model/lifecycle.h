@@ -10,7 +10,7 @@ void vlp_document_init(vlp_document *document, const vlp_registry *registry, vlp
 void vlp_document_stop(vlp_document *document);
 void vlp_document_clear(vlp_document *document);
 
-/* Takes in finished tasks and rebuilt plugins, and says whether there were any. */
+/* Takes in finished tasks, rebuilt plugins and rewritten files, and says if there were any. */
 bool vlp_document_collect(vlp_document *document);
 /* Once the first files are open, it asks for the run that the options name. True only that once. */
 bool vlp_document_finish_starting(vlp_document *document);

@@ -74,10 +74,12 @@ static void draw_backend(vlp_document *document) {
 }
 
 /* Says whether Run was pressed. */
-static bool draw_run(vlp_document *document, bool ready) {
+static bool draw_run(vlp_document *document, const char *obstacle) {
     if (!document->job) {
-        const bool pressed = vlp_ui_main_button("Run", ready);
-        vlp_ui_explain(ready ? "Ctrl+R" : "It lacks an input; open a file that suits it");
+        const bool pressed = vlp_ui_main_button("Run", !obstacle);
+        vlp_ui_explain("Ctrl+R");
+        if (obstacle)
+            vlp_ui_paragraph(VLP_CAUTION, obstacle);
         return pressed;
     }
     const vlp_progress progress = vlp_job_progress(document->job);
@@ -174,13 +176,13 @@ static void draw_form(vlp_browser *browser, vlp_form *form) {
     vlp_document *document = browser->document;
     vlp_form_bind(document, form);
     vlp_recipe resolved;
-    const bool ready = vlp_form_resolve(document, form, &resolved);
+    vlp_form_resolve(document, form, &resolved);
     const vlp_recipe before = form->recipe;
     vlp_ui_paragraph(VLP_DIM, form->operation->summary);
     for (int port = 0; port < form->operation->input_count; port++)
         draw_input(document, form, port, resolved.inputs[port]);
     draw_backend(document);
-    const bool runs = draw_run(document, ready);
+    const bool runs = draw_run(document, vlp_form_obstacle(document, form));
     draw_copy(document, vlp_graph_find(document->graph, form->step));
     vlp_ui_same_line();
     draw_live(document, form);
@@ -197,19 +199,41 @@ static void draw_form(vlp_browser *browser, vlp_form *form) {
         vlp_history_step(document, history_step < 0);
 }
 
+/* Lists those that can run with what is open, and the one that is shown. */
+static void draw_choice(vlp_document *document) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new(), offered = g_ptr_array_new();
+    g_autoptr(GString) others = g_string_new(NULL);
+    int chosen = 0;
+    for (vlp_form *form = document->forms; form->operation; form++) {
+        const bool is_shown = form == &document->forms[document->form];
+        chosen = is_shown ? (int)names->len : chosen;
+        if (is_shown || !vlp_form_obstacle(document, form)) {
+            g_ptr_array_add(names, (char *)form->operation->name);
+            g_ptr_array_add(offered, form);
+        } else if (!form->is_gone) {
+            g_string_append(others,
+                            others->len ? ", " : "With other files or backends there are also ");
+            g_string_append(others, form->operation->name);
+        }
+    }
+    if (vlp_ui_choice("operation", (const char *const *)names->pdata, (int)names->len, &chosen)) {
+        document->form = (int)((vlp_form *)offered->pdata[chosen] - document->forms);
+        document->form_is_chosen = true;
+    }
+    if (others->len)
+        vlp_ui_explain(others->str);
+}
+
 void vlp_operation_panel_draw(vlp_browser *browser, vlp_rect area) {
     vlp_document *document = browser->document;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const vlp_form *form = document->forms; form->operation; form++)
-        g_ptr_array_add(names, (char *)form->operation->name);
+    const bool has_operations = document->forms->operation;
     vlp_ui_panel_begin("operation", VLP_SIDEBAR, area.x, area.y, area.width, area.height);
     vlp_ui_heading("Operation");
-    if (names->len && !document->layers.first && !document->job) {
+    if (has_operations && !document->layers.first && !document->job) {
         vlp_ui_paragraph(VLP_DIM, "Those that suit what you open are offered here.");
-    } else if (names->len) {
+    } else if (has_operations) {
         vlp_ui_same_line();
-        document->form_is_chosen |= vlp_ui_choice("operation", (const char *const *)names->pdata,
-                                                  (int)names->len, &document->form);
+        draw_choice(document);
         vlp_ui_scope_begin(document->form);
         draw_form(browser, &document->forms[document->form]);
         vlp_ui_scope_end();

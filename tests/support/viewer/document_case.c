@@ -106,6 +106,13 @@ void document_await_reload(void) {
     document_settle();
 }
 
+void document_await_rewrite(void) {
+    const gint64 deadline = deadline_from_now();
+    while (!vlp_live_take(&document))
+        pause_before(deadline);
+    document_settle();
+}
+
 static vlp_layer *required_layer(const char *name) {
     vlp_layer *layer = layer_named(name);
     REQUIRE(layer, "there is no layer %s", name);

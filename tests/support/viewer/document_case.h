@@ -21,6 +21,8 @@ int document_leave(void **state);
 void document_settle(void);
 /* Turns it until the document has taken in a plugin that was rebuilt, and has then settled. */
 void document_await_reload(void);
+/* Likewise until it has begun to load a file that was rewritten. */
+void document_await_rewrite(void);
 
 void open_path(const char *path);
 void select_layer(const char *name);

@@ -1,6 +1,7 @@
 #include "app/host/jobs/ports/inputs.h"
 
 #include "app/host/values/value_file.h"
+#include "scene/io/calibration/calibration_file.h"
 
 typedef struct fitted {
     vlp_calibration calibration; /* first, so that freeing it frees its cameras */
@@ -68,12 +69,8 @@ vlp_calibration *vlp_calibration_fit(const vlp_value *calibration, vlp_value *im
     return &made->calibration;
 }
 
-static char *default_path(const char *folder) {
-    return g_build_filename(folder, "calib.txt", NULL);
-}
-
 bool vlp_folder_has_calibration(const char *folder) {
-    g_autofree char *path = default_path(folder);
+    g_autofree char *path = vlp_calibration_default_path(folder);
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
@@ -81,7 +78,7 @@ static vlp_value *open_beside(vlp_value *image, GPtrArray *warnings) {
     g_autofree char *folder = g_path_get_dirname(image->name);
     if (!vlp_folder_has_calibration(folder))
         return NULL;
-    g_autofree char *path = default_path(folder);
+    g_autofree char *path = vlp_calibration_default_path(folder);
     g_autoptr(GError) error = NULL;
     g_autoptr(vlp_value) found =
         vlp_value_open_calibration(image->runtime, (const char *[]){path, NULL}, &error);

@@ -4,6 +4,7 @@
 
 #include "app/host/findings/sighting.h"
 #include "app/host/session/session.h"
+#include "app/viewer/base/file_watch.h"
 #include "app/viewer/base/tasks.h"
 #include "app/viewer/base/watch.h"
 #include "app/viewer/model/document/messages.h"
@@ -17,6 +18,7 @@ typedef struct vlp_form {
     int inputs[VLP_MAX_PORTS]; /* a layer's id, VLP_AUTOMATIC_INPUT or VLP_NO_INPUT */
     vlp_recipe recipe;
     int step; /* the id of the one with its operation and required inputs, which it edits; or 0 */
+    bool is_gone; /* its plugin was removed or no longer loads, and only its steps need it */
 } vlp_form;
 
 /* An output that is to become a layer once it has a value. */
@@ -108,7 +110,8 @@ typedef struct vlp_document_options {
 typedef struct vlp_document {
     vlp_document_options options;
     const vlp_registry *registry;
-    vlp_watch *watch; /* NULL if no plugin can be reloaded */
+    vlp_watch *watch;           /* NULL if no plugin can be reloaded */
+    vlp_file_watch *file_watch; /* NULL if it is one shot */
     vlp_runtime *runtime;
     vlp_tasks *tasks;
     int backend; /* a vlp_backend or VLP_AUTO_BACKEND */

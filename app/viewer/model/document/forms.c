@@ -1,10 +1,15 @@
 #include "app/viewer/model/document/forms.h"
 
+static bool is_loaded(const vlp_registry *registry, const vlp_declaration *operation) {
+    return !operation->isolated || g_ptr_array_find(registry->libraries, operation->isolated, NULL);
+}
+
 vlp_form *vlp_forms_new(const vlp_registry *registry) {
     vlp_form *forms = g_new0(vlp_form, registry->operations->len + 1);
     for (guint index = 0; index < registry->operations->len; index++) {
         vlp_form *form = &forms[index];
         form->operation = vlp_registry_at(registry, index);
+        form->is_gone = !is_loaded(registry, form->operation);
         vlp_settings_reset(&form->recipe.settings, form->operation);
         vlp_form_reset_ports(form);
     }

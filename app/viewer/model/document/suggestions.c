@@ -67,9 +67,29 @@ static bool is_later_visit(const vlp_document *document, const vlp_layer *layer)
     return follows_scene && is_last;
 }
 
+/* A device is opened only for the few operations that cannot do without one. */
+static bool has_backend(const vlp_document *document, const vlp_declaration *operation) {
+    if (document->backend != VLP_AUTO_BACKEND)
+        return operation->run[document->backend];
+    bool found = operation->run[VLP_CPU];
+    for (int backend = 0; !found && backend < VLP_BACKEND_COUNT; backend++)
+        found = operation->run[backend] && vlp_runtime_device(document->runtime, backend, NULL);
+    return found;
+}
+
+const char *vlp_form_obstacle(const vlp_document *document, const vlp_form *form) {
+    if (form->is_gone)
+        return "Its plugin was removed, or no longer loads";
+    if (!has_backend(document, form->operation))
+        return "It does not run on this backend";
+    return vlp_form_resolve(document, form, &(vlp_recipe){0})
+               ? NULL
+               : "It lacks an input; open a file that suits it";
+}
+
 static merit judge(const vlp_document *document, const vlp_form *form, const vlp_layer *layer) {
     const int port = port_for(form->operation, layer->value);
-    if (port < 0)
+    if (port < 0 || form->is_gone || !has_backend(document, form->operation))
         return (merit){{0}};
     const uint32_t kinds = form->operation->inputs[port].kinds;
     return (merit){{[TAKES_IT] = 1,

@@ -11,6 +11,14 @@ void vlp_document_open_part(vlp_document *document, const char *path, vlp_view_f
                             bool select);
 /* The files that the graph names and has yet to read, as after entering a session. */
 void vlp_document_open_due_files(vlp_document *document);
+/* Whether the picture has only black and one other level. Any thread may ask. */
+bool vlp_value_has_two_levels(vlp_value *value);
+
+/* live.c: a file that another program rewrites is loaded again, and its steps follow. */
+/* Gives the node the sources that it was just opened from. */
+void vlp_live_watch(const vlp_document *document, vlp_node *file, vlp_sources *sources);
+/* Starts to load those that have changed, and says whether there were any. */
+bool vlp_live_take(vlp_document *document);
 
 /* demo.c: generates the demo town first. */
 void vlp_document_open_demo(vlp_document *document);

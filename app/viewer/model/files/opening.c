@@ -7,7 +7,8 @@
 
 typedef struct opened {
     char *path;
-    vlp_value *value;
+    vlp_value *value; /* NULL only for a session's file */
+    vlp_sources *sources;
     bool two_levels;
 } opened;
 
@@ -24,9 +25,8 @@ typedef struct opening {
     vlp_session session;
 } opening;
 
-/* Whether the picture has only black and one other level. A photograph ends the search within its
- * first pixels. */
-static bool has_two_levels(vlp_value *value) {
+/* A photograph ends the search within its first pixels. */
+bool vlp_value_has_two_levels(vlp_value *value) {
     vlp_array array;
     g_autoptr(vlp_buffer) buffer =
         value->kind == VLP_IMAGE ? vlp_value_read(value, 0, NULL, &array, NULL) : NULL;
@@ -44,11 +44,13 @@ static bool has_two_levels(vlp_value *value) {
 }
 
 static void open_file(opening *work, const char *path) {
-    vlp_value *value = vlp_value_open(work->runtime, path, VLP_ANY_KIND, work->filter,
-                                      work->task.error ? NULL : &work->task.error);
-    if (value)
-        g_array_append_vals(work->files, &(opened){g_strdup(path), value, has_two_levels(value)},
-                            1);
+    vlp_sources *sources;
+    vlp_value *value = vlp_sources_open(work->runtime, path, work->filter, NULL, &sources,
+                                        work->task.error ? NULL : &work->task.error);
+    const opened file = {g_strdup(path), value, sources, value && vlp_value_has_two_levels(value)};
+    g_array_append_val(work->files, file);
+    if (!value && !work->node)
+        g_array_set_size(work->files, work->files->len - 1);
 }
 
 static void open_path(vlp_task *task) {
@@ -68,7 +70,8 @@ static void open_path(vlp_task *task) {
 static vlp_layer *add_layer(vlp_document *document, vlp_node *node, const opened *file) {
     node->values[0] = vlp_value_ref(file->value);
     node->state = VLP_CURRENT;
-    vlp_messages_warn(&document->messages, vlp_value_warnings(file->value));
+    vlp_live_watch(document, node, file->sources);
+    vlp_messages_report_step(&document->messages, node->id, vlp_value_warnings(file->value), NULL);
     vlp_layer *layer =
         vlp_layers_add_file(&document->layers, (vlp_link){node->id, 0}, file->value, node->path,
                             file->value->views ? node->filter.only : NULL);
@@ -96,11 +99,15 @@ static void add_new_files(vlp_document *document, const opening *work) {
 static void fill_node(vlp_document *document, const opening *work) {
     vlp_node *node =
         work->epoch == document->epoch ? vlp_graph_find(document->graph, work->node) : NULL;
-    if (node && !work->files->len)
+    const opened *file = &g_array_index(work->files, opened, 0);
+    if (node && !file->value) {
+        vlp_messages_report_step(&document->messages, node->id, NULL, work->task.error);
         vlp_graph_halt(document->graph, node);
-    if (!node || !work->files->len)
+        vlp_live_watch(document, node, file->sources);
+    }
+    if (!node || !file->value)
         return;
-    vlp_layer *layer = add_layer(document, node, &g_array_index(work->files, opened, 0));
+    vlp_layer *layer = add_layer(document, node, file);
     vlp_pending_layer *pending = vlp_pending_find(document, layer->link);
     if (!pending) {
         vlp_layers_remove(&document->layers, layer);
@@ -114,7 +121,7 @@ static void fill_node(vlp_document *document, const opening *work) {
 static void finish(vlp_task *task, void *owner) {
     vlp_document *document = owner;
     opening *work = (opening *)task;
-    if (task->error)
+    if (!work->node && task->error)
         vlp_messages_fail(&document->messages, task->error);
     if (!work->node && !task->error)
         vlp_recent_add(document, work->path);
@@ -132,7 +139,8 @@ static void finish(vlp_task *task, void *owner) {
 
 static void opened_clear(void *file) {
     g_free(((opened *)file)->path);
-    vlp_value_unref(((opened *)file)->value);
+    g_clear_pointer(&((opened *)file)->value, vlp_value_unref);
+    vlp_sources_unref(((opened *)file)->sources);
 }
 
 static void start(vlp_document *document, const char *path, vlp_view_filter filter, bool select,

@@ -123,17 +123,21 @@ static void frame_scene(vlp_layer *layer) {
 }
 
 bool vlp_layer_fill(vlp_layer *layer, vlp_value *value) {
-    const bool same_size = layer->value && (value->scene || vlp_layer_fits(layer, value));
-    const vlp_grid old = layer->grid;
-    const bool is_new = !layer->value;
+    const vlp_grid old = layer->grid, grid = measure(value);
+    const bool is_new = !layer->value || layer->value->kind != value->kind;
+    const bool same_size = !is_new && (value->scene || vlp_layer_fits(layer, value) ||
+                                       (value->views && vlp_grid_extents_equal(&old, &grid)));
+    layer->is_framed &= !is_new;
+    layer->in_3d &= !is_new || !layer->value;
     g_clear_pointer(&layer->value, vlp_value_unref);
     layer->value = vlp_value_ref(value);
     layer->revision++;
-    layer->grid = measure(value);
+    layer->grid = grid;
     layer->asked.index = VLP_NO_PAGE;
     layer->row = VLP_NO_ROW;
     layer->statistics.done = false;
-    if (is_new || old.site_planes != layer->grid.site_planes)
+    if (is_new || old.site_planes != grid.site_planes ||
+        (old.channels >= 3) != (grid.channels >= 3))
         layer->paint = first_paint(layer);
     if (!same_size)
         go_to_first_page(layer);

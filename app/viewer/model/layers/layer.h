@@ -78,6 +78,8 @@ void vlp_layers_clear(vlp_layers *layers);
  * `part` joins its name, or is NULL. */
 vlp_layer *vlp_layers_add_file(vlp_layers *layers, vlp_link link, vlp_value *value,
                                const char *path, const char *part);
+/* Gives it the value that its file has now. */
+void vlp_layers_refill_file(vlp_layers *layers, vlp_layer *layer, vlp_value *value);
 /* The result lies on `base` if that is given and has its size. If the link has a layer already,
  * that one takes the value. */
 vlp_layer *vlp_layers_put_result(vlp_layers *layers, vlp_link link, vlp_value *value,

@@ -161,6 +161,23 @@ vlp_layer *vlp_layers_add_file(vlp_layers *layers, vlp_link link, vlp_value *val
     return layer;
 }
 
+void vlp_layers_refill_file(vlp_layers *layers, vlp_layer *layer, vlp_value *value) {
+    const bool is_alike = layer->value->kind == value->kind;
+    if (!is_alike)
+        release_overlays(layers, layer);
+    if (!is_alike || (layer->base && !value->table && !vlp_layer_fits(layer->base, value)))
+        layer->base = find_picture_under(layers, layer, value);
+    fill(layers, layer, value);
+    /* A picture and its overlays may be given a new size one after another. */
+    for (vlp_layer *other = layers->first; other; other = other->next)
+        if (!other->origin && !other->base &&
+            find_picture_under(layers, other, other->value) == layer) {
+            release_overlays(layers, other);
+            other->base = layer;
+        }
+    lay_tables_on_scenes(layers);
+}
+
 vlp_layer *vlp_layers_put_result(vlp_layers *layers, vlp_link link, vlp_value *value,
                                  const vlp_port *origin, int source, vlp_layer *base) {
     vlp_layer *layer = vlp_layers_of_link(layers, link);

@@ -117,6 +117,12 @@ void vlp_reload_steps(vlp_document *document) {
 
 static void announce(vlp_document *document, const vlp_registry *registry) {
     vlp_messages_report_step(&document->messages, VLP_NOTICE_OF_PLUGINS, registry->problems, NULL);
+    const GPtrArray *earlier = document->registry->libraries;
+    for (guint index = 0; index < earlier->len; index++) {
+        const vlp_library *library = earlier->pdata[index];
+        if (!g_file_test(library->path, G_FILE_TEST_EXISTS))
+            vlp_messages_announce(&document->messages, "Removed", library->path);
+    }
     for (guint index = 0; index < registry->owned->len; index++) {
         const vlp_library *library = registry->owned->pdata[index];
         vlp_messages_announce(&document->messages, library->operations ? "Loaded" : "Skipped",
@@ -133,5 +139,8 @@ bool vlp_reload_take(vlp_document *document) {
     document->registry = registry;
     carry_forms(document);
     vlp_reload_steps(document);
+    /* A form with a step stays, as its plugin is likely being built. */
+    if (document->forms[document->form].is_gone && !document->forms[document->form].step)
+        vlp_suggest_operation(document);
     return true;
 }

@@ -9,6 +9,8 @@
 char *vlp_boxm2_scene_find(const char *path);
 /* Reads the XML. Blocks are read and validated on demand. */
 vlp_scene *vlp_boxm2_scene_read(const char *path, GError **error);
+/* The folder of its blocks' files, or NULL if the scene is of another format. */
+const char *vlp_boxm2_block_folder(const vlp_scene *scene);
 /* Whether a scene may be written at `path`. Block files are named by their ids alone, so two scenes
  * cannot share a folder. */
 bool vlp_boxm2_folder_check(const char *path, GError **error);

@@ -101,3 +101,7 @@ vlp_scene *vlp_boxm2_scene_read(const char *path, GError **error) {
                                         path, total - stored, total, folder));
     return g_steal_pointer(&scene);
 }
+
+const char *vlp_boxm2_block_folder(const vlp_scene *scene) {
+    return scene->read_part == vlp_boxm2_part_read ? scene->source : NULL;
+}
