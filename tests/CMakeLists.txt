@@ -58,6 +58,6 @@ target_compile_definitions(test_dependencies PRIVATE SOURCE_FOLDER="${PROJECT_SO
 foreach(folder scene/arrays scene/cameras scene/geometry host cli viewer operations/pairs
                operations/cuts operations/images operations/scenes operations/reconstruct
                operations/correspondences operations/mapping real abuse
-               authoring)
+               authoring python)
   add_subdirectory(${folder})
 endforeach()
