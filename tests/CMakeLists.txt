@@ -11,7 +11,8 @@ target_compile_definitions(test_support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DI
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
 voxloupe_add_plugin(threshold "${PROJECT_SOURCE_DIR}/plugins/sdk/example/threshold.c")
 voxloupe_add_plugin(props plugins/props.c plugins/endless.c plugins/flood.c plugins/grey_labels.c
-                          plugins/two_boxes.c plugins/two_points.c plugins/two_squares.c)
+                          plugins/ripen.c plugins/two_boxes.c plugins/two_points.c
+                          plugins/two_squares.c)
 add_subdirectory(faulty)
 
 if(VOXLOUPE_SANITIZE)

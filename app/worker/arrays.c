@@ -92,12 +92,14 @@ static void *write_part(vlp_run *run, const char *port, int64_t item, const char
     if (!vlp_client_call(client, call).number || !vlp_client_share_limit(client))
         return NULL;
     /* It replaces an earlier one on any backend. */
-    g_autofree char *key = vlp_call_key(&call);
+    vlp_client_buffer wanted = buffer_for(&call, VLP_FOR_OUTPUT, *shape, where);
+    wanted.is_interim = g_strcmp0(port, client->interim) == 0;
+    g_autofree char *asked = vlp_call_key(&call);
+    g_autofree char *key = g_strconcat(wanted.is_interim ? "interim " : "", asked, NULL);
     vlp_client_buffer *earlier = g_hash_table_lookup(client->named, key);
     if (earlier)
         vlp_client_buffer_end(client, earlier);
-    vlp_client_buffer *buffer =
-        vlp_client_buffer_new(client, buffer_for(&call, VLP_FOR_OUTPUT, *shape, where));
+    vlp_client_buffer *buffer = vlp_client_buffer_new(client, wanted);
     if (buffer)
         g_hash_table_insert(client->named, buffer->key = g_steal_pointer(&key), buffer);
     return buffer ? buffer->array.data : NULL;
@@ -107,7 +109,7 @@ void vlp_client_deliver(vlp_client *client, int64_t item) {
     g_autoptr(GList) buffers = g_hash_table_get_values(client->buffers);
     for (const GList *link = buffers; link; link = link->next) {
         vlp_client_buffer *buffer = link->data;
-        if (buffer->use != VLP_FOR_OUTPUT)
+        if (buffer->use != VLP_FOR_OUTPUT || buffer->is_interim != (item == VLP_INTERIM_ITEMS))
             continue;
         const vlp_port *port =
             &client->operation->outputs[vlp_output_find(client->operation, buffer->port)];

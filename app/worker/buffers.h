@@ -13,9 +13,10 @@ typedef struct vlp_client_buffer {
     vlp_use use;
     char *port, *part; /* each may be NULL */
     int64_t item;
-    char *key;      /* in `named`, or NULL */
-    int count;      /* of the reads that have not been released */
-    char *checksum; /* in a trial, of what is for reading */
+    bool is_interim; /* as an output */
+    char *key;       /* in `named`, or NULL */
+    int count;       /* of the reads that have not been released */
+    char *checksum;  /* in a trial, of what is for reading */
 } vlp_client_buffer;
 
 /* Takes the shape, backend, use and names of `wanted`. */

@@ -17,7 +17,8 @@ typedef struct vlp_client {
     size_t limit;        /* of the memory on the CPU */
     size_t hosts_bytes;  /* what the host has in use there */
     bool has_told_fault;
-    vlp_progress told; /* the last that the host heard */
+    const char *interim; /* the key of the output that is now being written as one, or NULL */
+    vlp_progress told;   /* the last that the host heard */
     gint64 told_us;
     gint reports; /* atomic */
     vlp_run_result result;
@@ -46,8 +47,11 @@ char *vlp_call_key(const vlp_message *call);
 void vlp_client_add_queries(vlp_host *calls);
 void vlp_client_add_arrays(vlp_host *calls);
 void vlp_client_add_reports(vlp_host *calls);
+void vlp_client_add_interim(vlp_host *calls);
 
-/* Sends the host the per-view outputs of that item or, with -1, all outputs. */
+enum { VLP_INTERIM_ITEMS = -2 };
+
+/* Sends the host the per-view outputs of that item, or the interim output, or with -1 all. */
 void vlp_client_deliver(vlp_client *client, int64_t item);
 /* For vlp_job.on_progress. It leaves out reports that follow one another closely. */
 bool vlp_client_tell_progress(vlp_job *job, const vlp_progress *progress);

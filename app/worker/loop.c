@@ -12,7 +12,7 @@
 
 static void finish(vlp_client *client) {
     vlp_run_pause(client->state);
-    if (client->result.status == VLP_OK && !client->state->error)
+    if (client->result.status == VLP_OK && !client->state->error && !client->interim)
         vlp_client_deliver(client, -1);
     g_autoptr(GList) buffers = g_hash_table_get_values(client->buffers);
     for (const GList *link = buffers; link; link = link->next)
@@ -29,6 +29,7 @@ static vlp_status enter(vlp_run *run, const double *sums) {
     vlp_client_add_queries(&calls);
     vlp_client_add_arrays(&calls);
     vlp_client_add_reports(&calls);
+    vlp_client_add_interim(&calls);
     client->state = vlp_state_of(run);
     run->host = &calls;
     client->result.status =
@@ -78,6 +79,7 @@ static vlp_run_result run_operation(vlp_channel *channel, vlp_runtime *runtime,
     job->settings = request->settings;
     job->backend = request->backend;
     job->threads = request->threads;
+    job->takes_previews = request->takes_previews;
     job->on_progress = vlp_client_tell_progress;
     job->user = &client;
     g_autoptr(GHashTable) answers = client.answers =

@@ -3,13 +3,13 @@
 
 #include <string.h>
 
-extern const vlp_operation ENDLESS, FLOOD, GREY_LABELS, TWO_BOXES, TWO_POINTS, TWO_SQUARES;
+extern const vlp_operation ENDLESS, FLOOD, GREY_LABELS, RIPEN, TWO_BOXES, TWO_POINTS, TWO_SQUARES;
 
-static vlp_operation operations[7];
+static vlp_operation operations[8];
 
 __attribute__((constructor)) static void list_operations(void) {
-    const vlp_operation all[] = {ENDLESS,    FLOOD,       GREY_LABELS, TWO_BOXES,
-                                 TWO_POINTS, TWO_SQUARES, {0}};
+    const vlp_operation all[] = {ENDLESS,   FLOOD,      GREY_LABELS, RIPEN,
+                                 TWO_BOXES, TWO_POINTS, TWO_SQUARES, {0}};
     _Static_assert(sizeof all == sizeof operations, "the list needs room for each and for its end");
     memcpy(operations, all, sizeof all);
 }

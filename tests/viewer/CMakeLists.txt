@@ -1,6 +1,7 @@
 add_suite(overlays cpu cuda)
 add_suite(screenshots cpu cuda opencl)
-foreach(suite document_live document_posing document_review document_sessions document_steps first_view)
+foreach(suite document_live document_posing document_review document_sessions document_steps
+              document_watching first_view)
   add_suite(${suite})
   target_link_libraries(test_${suite} PRIVATE voxloupe_document)
 endforeach()

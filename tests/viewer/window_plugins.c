@@ -75,10 +75,22 @@ TEST(a_rewritten_file_is_shown_and_a_removed_plugin_is_no_longer_offered) {
     viewer_quit(&viewer);
 }
 
+TEST(an_interim_output_is_shown_until_the_run_is_stopped_with_what_it_has) {
+    write_text("a.pgm", "P2 1 1 255 1");
+    process viewer = viewer_start("a.pgm --run ripen");
+    await_colour(MIDDLE, 0x323232, true);
+    await_widget("Stop and keep it");
+    click("Stop and keep it");
+    await_colour(MIDDLE, 0xC8C8C8, true);
+    await_traced("notices/0", "was stopped at 50%");
+    viewer_quit(&viewer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DESKTOP(a_rebuilt_plugin_runs_again_with_its_parameters),
         ON_DESKTOP(a_crash_or_a_hang_ends_only_its_run),
+        ON_DESKTOP(an_interim_output_is_shown_until_the_run_is_stopped_with_what_it_has),
         ON_DESKTOP(a_text_is_typed_and_a_file_is_chosen),
         ON_DESKTOP(a_rewritten_file_is_shown_and_a_removed_plugin_is_no_longer_offered)};
     return desktop_is_possible() ? cmocka_run_group_tests(tests, NULL, NULL) : STATUS_SKIPPED;

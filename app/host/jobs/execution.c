@@ -7,11 +7,14 @@
 /* Turns the plugin's status into the run's error, and checks the outputs of a run that has none. */
 static void conclude(vlp_run_state *state, vlp_status status) {
     vlp_job *job = state->job;
+    g_autoptr(vlp_value) interim = vlp_run_take_interim(state);
     if (g_atomic_int_get(&job->cancelled) || status == VLP_CANCELLED)
         g_set_error(vlp_run_error(state), VLP_ERROR_DOMAIN, VLP_ERROR_CANCELLED, "%s was cancelled",
                     job->operation->name);
     else if (status != VLP_OK)
         VLP_REFUSE(vlp_run_error(state), "%s failed and gave no reason", job->operation->name);
+    else if (interim)
+        VLP_REFUSE(vlp_run_error(state), "%s did not end its interim output", job->operation->name);
     if (state->error && status == VLP_BAD_PARAMETERS) {
         state->error->domain = VLP_ERROR_DOMAIN;
         state->error->code = VLP_ERROR_USAGE;

@@ -3,7 +3,7 @@
 #include "app/host/jobs/execution.h"
 #include "app/host/jobs/ports/inputs.h"
 #include "app/host/jobs/ports/kept_settings.h"
-#include "app/host/jobs/ports/scene_output.h"
+#include "app/host/jobs/ports/new_output.h"
 #include "scene/matrix.h"
 
 bool vlp_port_accepts(const vlp_port *port, const vlp_value *value) {
@@ -96,20 +96,11 @@ static void warn_of_origins(vlp_job *job) {
     }
 }
 
-static vlp_value *create_output(const vlp_job *job, const vlp_port *port) {
-    if (port->kinds == VLP_SCENE)
-        return vlp_scene_output_new(job->runtime, port->key);
-    if (port->kinds == VLP_VIEWS)
-        return vlp_value_of_views(job->runtime, port->key, vlp_views_new());
-    return vlp_value_new(job->runtime, port->kinds, port->key,
-                         port->flags & VLP_PER_VIEW ? vlp_job_view_count(job) : 1);
-}
-
 static void create_outputs(vlp_job *job) {
     for (int index = 0; index < job->operation->output_count; index++) {
         const vlp_port *port = &job->operation->outputs[index];
         if (job->wanted[index] || !(port->flags & VLP_OPTIONAL))
-            job->outputs[index] = create_output(job, port);
+            job->outputs[index] = vlp_output_new(job, port);
     }
 }
 

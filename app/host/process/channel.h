@@ -46,7 +46,10 @@ typedef enum vlp_message_type {
                                 */
     VLP_CALL_ADD_VIEW,
     VLP_CALL_SHARE_FRAME,
-    VLP_CALL_PREVIEW, /* the body, if any, is `number` cameras, then points, then colours */
+    VLP_CALL_PREVIEW,       /* the body, if any, is `number` cameras, then points, then colours */
+    VLP_CALL_BEGIN_INTERIM, /* this and the next two are those of voxloupe/interim.h */
+    VLP_CALL_END_INTERIM,
+    VLP_CALL_SHOULD_FINISH,
     VLP_MESSAGE_TYPE_COUNT
 } vlp_message_type;
 

@@ -240,6 +240,13 @@ bool vlp_call_answer(vlp_run *run, vlp_channel *channel, const vlp_message *call
         return give_number(&with, host->share_frame(run, port, part));
     case VLP_CALL_PREVIEW:
         return take_preview(&with);
+    case VLP_CALL_BEGIN_INTERIM:
+        return give_number(&with, vlp_interim_begin(run, port));
+    case VLP_CALL_END_INTERIM:
+        vlp_interim_end(run);
+        return give_number(&with, true);
+    case VLP_CALL_SHOULD_FINISH:
+        return give_number(&with, vlp_should_finish(run));
     default:
         return false;
     }

@@ -15,6 +15,7 @@ typedef struct vlp_run_request {
     size_t sum_count;
     size_t memory_left[VLP_BACKEND_COUNT]; /* in the host, on the CPU and on `backend` */
     vlp_trial trial;
+    bool takes_previews;
 } vlp_run_request;
 
 typedef struct vlp_run_result {

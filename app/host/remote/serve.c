@@ -30,8 +30,13 @@ static bool on_wait(void *listener) {
 static bool send_request(const service *serving, const double *sums) {
     const vlp_job *job = serving->state->job;
     vlp_run *run = &serving->state->run;
-    vlp_run_request request = {job->settings, run->backend,   run->threads,
-                               sums != NULL,  job->sum_count, .trial = job->trial};
+    vlp_run_request request = {job->settings,
+                               run->backend,
+                               run->threads,
+                               sums != NULL,
+                               job->sum_count,
+                               .trial = job->trial,
+                               .takes_previews = job->takes_previews};
     request.memory_left[VLP_CPU] = run->host->memory_left(run, VLP_CPU);
     request.memory_left[run->backend] = run->host->memory_left(run, run->backend);
     g_autoptr(GString) body = g_string_new_len((const char *)&request, sizeof request);

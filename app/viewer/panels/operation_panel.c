@@ -93,6 +93,11 @@ static bool draw_run(vlp_document *document, const char *obstacle) {
         visit ? g_strdup_printf("First: %s (%s)", step->operation->name, visit) : NULL;
     if (text)
         vlp_ui_text(VLP_DIM, text);
+    if (vlp_steps_can_finish(document)) {
+        if (vlp_ui_wide_button("Stop and keep it"))
+            vlp_steps_finish_early(document);
+        vlp_ui_explain("Ends this step now, with what it has so far as its result");
+    }
     return false;
 }
 

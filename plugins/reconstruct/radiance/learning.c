@@ -2,8 +2,10 @@
 
 #include "kernels.h"
 
+#include <voxloupe/interim.h>
+
 /* The tree changes after each of so many rounds, which take this share of the steps. */
-enum { ROUNDS = 12, WARM_UP_STEPS = 20 };
+enum { ROUNDS = 12, WARM_UP_STEPS = 20, COUNTING_STEPS = 4 };
 static const double GROWING_SHARE = 0.7;
 
 /* A floor's leaf is kept as it is until it has had this share of some ray. */
@@ -101,8 +103,11 @@ static void cast_rays(radiance_field *work, vlp_stage stage, const learning_plan
     }
 }
 
-static void take_steps(radiance_field *work, vlp_stage stage, const learning_plan *plan,
-                       int32_t first, int32_t end) {
+/* False if it is to finish early. */
+static bool take_steps(radiance_field *work, vlp_stage stage, const learning_plan *plan,
+                       int32_t first, int32_t end, const view_set *photos) {
+    vlp_run *run = work->machine->run;
+    const bool is_watched = vlp_interim_of(run);
     for (int32_t step = first; step < end && vlp_machine_works(work->machine); step++) {
         const vlp_stage now = vlp_stage_part(vlp_stage_step(stage, step, plan->steps), 0, 0);
         set_rates(&work->constants, step, plan->steps);
@@ -113,13 +118,22 @@ static void take_steps(radiance_field *work, vlp_stage stage, const learning_pla
         field_launch(work, now, &radiance_step_gains_kernel, work->constants.view_count);
         if (step % 8 == 0)
             field_launch(work, now, &radiance_centre_gains_kernel, 3);
-        /* Else a GPU's queue would run far ahead of the progress bar, and of Ctrl-C. */
-        if (step % 64 == 63)
+        /* Else a GPU's queue would run far ahead of the progress bar, of Ctrl-C, and of the
+         * viewer's frames. */
+        if (step % 64 == 63 || is_watched)
             vlp_machine_wait(work->machine);
+        /* Each round counts anew which views see the background, and that takes some steps. */
+        if (is_watched && step >= vlp_min(first + COUNTING_STEPS, end - 1)) {
+            if (vlp_should_finish(run))
+                return false;
+            field_show(work, now, photos);
+        }
     }
+    return true;
 }
 
-void field_learn(radiance_field *work, vlp_stage stage, learning_plan plan) {
+void field_learn(radiance_field *work, vlp_stage stage, learning_plan plan,
+                 const view_set *photos) {
     vlp_machine *machine = work->machine;
     const vlp_backend backend = machine->run->backend;
     const size_t rays = (size_t)plan.batch_rays;
@@ -135,7 +149,8 @@ void field_learn(radiance_field *work, vlp_stage stage, learning_plan plan) {
             grows ? (int32_t)(GROWING_SHARE * plan.steps * round / ROUNDS) : plan.steps;
         vlp_machine_fill(work->machine, work->memory.background_views, 0,
                          BACKGROUND_TEXELS * sizeof(uint32_t));
-        take_steps(work, stage, &plan, done, end);
+        if (!take_steps(work, stage, &plan, done, end, photos))
+            break;
         done = end;
         if ((double)(done - changed) * plan.rays < plan.round_rays)
             continue;

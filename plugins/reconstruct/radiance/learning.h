@@ -3,7 +3,7 @@
  * Voxels Rasterization", 2025. */
 #pragma once
 
-#include "field.h"
+#include "output.h"
 
 typedef struct learning_plan {
     int32_t steps, rays; /* the latter in each step */
@@ -13,4 +13,5 @@ typedef struct learning_plan {
     float least_edge; /* of a leaf, in world units; or 0 for about a pixel's width */
 } learning_plan;
 
-void field_learn(radiance_field *work, vlp_stage stage, learning_plan plan);
+/* Whoever watches is shown the field meanwhile, and may end it early. */
+void field_learn(radiance_field *work, vlp_stage stage, learning_plan plan, const view_set *photos);

@@ -6,6 +6,7 @@
 #include "kernels.h"
 
 #include <voxloupe/appearance.h>
+#include <voxloupe/interim.h>
 #include <voxloupe/kernel/colour.h>
 #include <voxloupe/kernel/tree.h>
 
@@ -202,6 +203,11 @@ static block_parts open_block(const radiance_field *work, const field_block *blo
                          open_part(machine, item, "radiance_slopes", block->cell_count)};
 }
 
+static void release_fetched(vlp_machine *machine, const void *data) {
+    if (machine->run->backend != VLP_CPU)
+        vlp_machine_release(machine, data);
+}
+
 static void write_background(const radiance_field *work) {
     vlp_machine *machine = work->machine;
     const learned_triple *values =
@@ -216,6 +222,9 @@ static void write_background(const radiance_field *work) {
             (background_texel){vlp_vec_load(values[texel].of), vlp_minf(share * share, 1)};
     }
     background_write(machine, BACKGROUND_SIDE, texels);
+    vlp_machine_release(machine, texels);
+    release_fetched(machine, views);
+    release_fetched(machine, values);
 }
 
 static void write_exposures(const radiance_field *work, const view_set *photos,
@@ -231,20 +240,20 @@ static void write_exposures(const radiance_field *work, const view_set *photos,
     exposures_write(work->machine, photos, exposures);
 }
 
-void field_write(radiance_field *work, vlp_stage stage, const view_set *photos,
-                 view_exposure *exposures) {
-    vlp_machine *machine = work->machine;
-    field_release_gradients(work);
-    const size_t record_bytes = (size_t)work->leaf_count * sizeof(leaf_record);
-    work->memory.records = vlp_machine_take(machine, record_bytes, machine->run->backend);
+static const leaf_record *make_records(radiance_field *work, vlp_stage stage) {
+    const size_t bytes = (size_t)work->leaf_count * sizeof(leaf_record);
+    work->memory.records = vlp_machine_take(work->machine, bytes, work->machine->run->backend);
     field_launch(work, vlp_stage_step(stage, 0, 4), &radiance_record_kernel, work->leaf_count);
-    writer all = {.work = work,
-                  .records = vlp_machine_fetch(machine, work->memory.records, record_bytes)};
-    FIELD_RELEASE(work, corners);
-    FIELD_RELEASE(work, values);
-    FIELD_RELEASE(work, slopes);
+    return vlp_machine_fetch(work->machine, work->memory.records, bytes);
+}
+
+/* Gives the number of cells. */
+static size_t write_blocks(radiance_field *work, vlp_stage stage, const view_set *photos,
+                           const leaf_record *records) {
+    vlp_machine *machine = work->machine;
     if (!vlp_machine_works(machine))
-        return;
+        return 0;
+    writer all = {.work = work, .records = records};
     all.blocks = field_divide(work);
     all.places = vlp_machine_take(machine, all.blocks.cell_count * sizeof *all.places, VLP_CPU);
     all.nodes = vlp_machine_take(machine, all.blocks.cell_count * sizeof *all.nodes, VLP_CPU);
@@ -254,7 +263,6 @@ void field_write(radiance_field *work, vlp_stage stage, const view_set *photos,
     all.evidence = field_inspect(work, vlp_stage_step(stage, 2, 4), all.places,
                                  (int32_t)all.blocks.cell_count);
     size_t cells = 0;
-    int finest = FIELD_DEPTH;
     for (int32_t index = 0; vlp_machine_works(machine) && index < all.blocks.count; index++) {
         const field_block *block = &all.blocks.list[index];
         const bool is_unknown =
@@ -266,6 +274,40 @@ void field_write(radiance_field *work, vlp_stage stage, const view_set *photos,
         cells += is_left_out ? 0 : block->cell_count;
     }
     vlp_machine_for(machine, vlp_stage_step(stage, 3, 4), all.blocks.count, write_cells, &all);
+    const void *const scratch[] = {all.blocks.list, all.places, all.nodes, all.parts, all.evidence};
+    for (size_t index = 0; index < sizeof scratch / sizeof *scratch; index++)
+        vlp_machine_release(machine, scratch[index]);
+    return cells;
+}
+
+void field_show(const radiance_field *work, vlp_stage stage, const view_set *photos) {
+    vlp_run *run = work->machine->run;
+    if (!vlp_machine_works(work->machine) || !vlp_interim_begin(run, "scene"))
+        return;
+    /* With a machine of its own, whose failure does not end the learning. */
+    vlp_machine machine = {run, VLP_OK};
+    radiance_field copy = *work;
+    copy.machine = &machine;
+    const leaf_record *records = make_records(&copy, stage);
+    write_blocks(&copy, stage, photos, records);
+    write_background(&copy);
+    release_fetched(&machine, records);
+    FIELD_RELEASE(&copy, records);
+    vlp_interim_end(run);
+}
+
+void field_write(radiance_field *work, vlp_stage stage, const view_set *photos,
+                 view_exposure *exposures) {
+    vlp_machine *machine = work->machine;
+    field_release_gradients(work);
+    const leaf_record *records = make_records(work, stage);
+    FIELD_RELEASE(work, corners);
+    FIELD_RELEASE(work, values);
+    FIELD_RELEASE(work, slopes);
+    const size_t cells = write_blocks(work, stage, photos, records);
+    if (!vlp_machine_works(machine))
+        return;
+    int finest = FIELD_DEPTH;
     write_background(work);
     write_exposures(work, photos, exposures);
     for (int32_t leaf = 0; leaf < work->leaf_count; leaf++)

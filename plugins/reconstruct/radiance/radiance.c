@@ -82,7 +82,7 @@ void radiance_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
     const learning_plan plan = plan_learning(machine, maps->photos, settings);
     radiance_field work = field_start(machine, vlp_stage_named(stage, "Refining", 0.01, 0.02), maps,
                                       &guessed, outline, plan.most_leaves);
-    field_learn(&work, vlp_stage_named(stage, "Learning", 0.02, 0.96), plan);
+    field_learn(&work, vlp_stage_named(stage, "Learning", 0.02, 0.96), plan, maps->photos);
     if (settings.is_boxed)
         crop(&work, vlp_stage_named(stage, "Writing", 0.96, 0.96), found->region);
     field_write(&work, vlp_stage_named(stage, "Writing", 0.96, 1), maps->photos, exposures);

@@ -99,6 +99,12 @@ void document_settle(void) {
         pause_before(deadline);
 }
 
+void document_await(bool (*is_so)(const vlp_document *document)) {
+    const gint64 deadline = deadline_from_now();
+    for (turn(); !is_so(&document); turn())
+        pause_before(deadline);
+}
+
 void document_await_reload(void) {
     const gint64 deadline = deadline_from_now();
     for (const vlp_registry *before = document.registry; document.registry == before; turn())

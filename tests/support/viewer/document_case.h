@@ -19,6 +19,8 @@ int document_leave(void **state);
 
 /* Turns the loop as the actions do, for a test that has called the model itself. */
 void document_settle(void);
+/* Turns it until that is so. */
+void document_await(bool (*is_so)(const vlp_document *document));
 /* Turns it until the document has taken in a plugin that was rebuilt, and has then settled. */
 void document_await_reload(void);
 /* Likewise until it has begun to load a file that was rewritten. */

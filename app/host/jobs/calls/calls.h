@@ -3,6 +3,8 @@
 
 #include "app/host/jobs/state/run_state.h"
 
+#include <voxloupe/interim.h>
+
 /* Each fills in the calls that the file of its name defines. */
 void vlp_calls_add_inputs(vlp_host *calls);
 void vlp_calls_add_outputs(vlp_host *calls);
@@ -11,7 +13,12 @@ void vlp_calls_add_placement(vlp_host *calls);
 void vlp_calls_add_memory(vlp_host *calls);
 void vlp_calls_add_reports(vlp_host *calls);
 void vlp_calls_add_extensions(vlp_host *calls);
+extern const vlp_interim VLP_HOSTS_INTERIM;
 
+/* Checks an item of an output that has been written, and completes its value. */
+bool vlp_output_finish(const vlp_job *job, int port, int64_t item, GError **error);
+/* Puts back the output that an interim one stands in for, and gives the latter; or NULL. */
+vlp_value *vlp_run_take_interim(vlp_run_state *state);
 /* Checks every output once the plugin has returned, and hands over the views that it has not. */
 void vlp_run_finish_outputs(vlp_run_state *state);
 /* As vlp_host.kept, but with the array's shape, which a worker needs. */

@@ -1,5 +1,5 @@
-/* The tables that give a run its CUDA stream or its OpenCL queue and kernels, and a test's choice
- * of variants. */
+/* The tables that give a run its CUDA stream or its OpenCL queue and kernels, a test's choice of
+ * variants, and the viewer's interim outputs. */
 #include "app/host/jobs/calls/calls.h"
 
 #include <voxloupe/variants.h>
@@ -67,6 +67,8 @@ static const void *host_extension(vlp_run *run, const char *name) {
     static const vlp_variants variants = {sizeof variants, allows_variant};
     if (state->job->allows_variant && strcmp(name, VLP_VARIANTS_EXTENSION) == 0)
         return &variants;
+    if (state->job->takes_previews && strcmp(name, VLP_INTERIM_EXTENSION) == 0)
+        return &VLP_HOSTS_INTERIM;
     if (!tables[run->backend].make || strcmp(name, tables[run->backend].name) != 0)
         return NULL;
     if (!state->extension)

@@ -75,7 +75,7 @@ static bool finish_item(const vlp_job *job, int port, int64_t item, GError **err
     return value->kind != VLP_MESH || vlp_value_mesh(value, item, &(vlp_mesh){0}, error);
 }
 
-static bool check_item(const vlp_job *job, int port, int64_t item, GError **error) {
+bool vlp_output_finish(const vlp_job *job, int port, int64_t item, GError **error) {
     const char *operation = job->operation->name, *key = job->operation->outputs[port].key;
     vlp_value *value = job->outputs[port];
     if (!vlp_value_has_item(value, item) && !((value->scene || value->views) && value->count))
@@ -91,7 +91,7 @@ static bool check_written(vlp_run_state *state, bool per_view, int64_t item) {
     for (int port = 0; port < job->operation->output_count; port++)
         if (job->outputs[port] &&
             per_view == ((job->operation->outputs[port].flags & VLP_PER_VIEW) != 0) &&
-            !check_item(job, port, item, vlp_run_error(state)))
+            !vlp_output_finish(job, port, item, vlp_run_error(state)))
             return false;
     return true;
 }

@@ -3,8 +3,6 @@
 #include "app/host/jobs/calls/checks.h"
 #include "app/host/jobs/ports/views_output.h"
 
-enum { PREVIEW_PERIOD_US = 200000 };
-
 /* Its index, or -1. */
 static int views_output(vlp_run *run, const char *port) {
     const vlp_declaration *operation = vlp_state_of(run)->job->operation;
@@ -43,29 +41,19 @@ static vlp_status host_share_frame(vlp_run *run, const char *port, const char *i
     return VLP_OK;
 }
 
-static bool is_preview_due(vlp_job *job) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    return job->takes_previews && !job->preview &&
-           g_get_monotonic_time() - job->preview_us >= PREVIEW_PERIOD_US;
-}
-
 /* One that memory has no room for is not shown, and the run goes on. */
 static bool host_preview(vlp_run *run, const char *port, const vlp_preview *preview) {
     vlp_job *job = vlp_state_of(run)->job;
     const int index = views_output(run, port);
     if (index < 0 || !preview)
-        return index >= 0 && is_preview_due(job);
+        return index >= 0 && vlp_job_wants_preview(job);
     if (!vlp_preview_is_sound(preview)) {
         vlp_fail(run, "a preview needs its `size`, and the arrays that it counts");
         return false;
     }
     vlp_value *value =
         job->takes_previews ? vlp_views_output_preview(job->runtime, port, preview, NULL) : NULL;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    g_clear_pointer(&job->preview, vlp_value_unref);
-    job->preview = value;
-    job->preview_port = index;
-    job->preview_us = g_get_monotonic_time();
+    vlp_job_give_preview(job, index, value, 0);
     return value != NULL;
 }
 

@@ -1,5 +1,7 @@
 #include "app/host/jobs/state/job_state.h"
 
+enum { PREVIEW_PERIOD_US = 200000 };
+
 static void metric_clear(void *metric) {
     g_free(((vlp_metric *)metric)->key);
     g_free(((vlp_metric *)metric)->choice);
@@ -48,7 +50,7 @@ void vlp_job_clear_results(vlp_job *job) {
     g_array_set_size(job->metrics, 0);
     g_array_set_size(job->tally, 0);
     g_ptr_array_set_size(job->warnings, 0);
-    job->rectified = job->was_ended = false;
+    job->rectified = job->was_ended = job->was_cut_short = false;
 }
 
 void vlp_job_cancel(vlp_job *job) {
@@ -60,6 +62,19 @@ vlp_progress vlp_job_progress(vlp_job *job) {
     const vlp_progress progress = job->progress;
     g_mutex_unlock(&job->lock);
     return progress;
+}
+
+bool vlp_job_wants_preview(vlp_job *job) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    return job->takes_previews && !job->preview && g_get_monotonic_time() >= job->preview_due_us;
+}
+
+void vlp_job_give_preview(vlp_job *job, int port, vlp_value *value, gint64 pause_us) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    g_clear_pointer(&job->preview, vlp_value_unref);
+    job->preview = value;
+    job->preview_port = port;
+    job->preview_due_us = g_get_monotonic_time() + MAX(pause_us, PREVIEW_PERIOD_US);
 }
 
 vlp_value *vlp_job_take_preview(vlp_job *job, int *port) {

@@ -63,6 +63,7 @@ struct vlp_job {
     vlp_backend backend;
     bool rectified;      /* the outputs lie on a resampled image, not on the input */
     bool was_ended;      /* its worker would not stop when it was cancelled */
+    bool was_cut_short;  /* it finished early, with what it had */
     double compute_ms;   /* without reading, saving, transfers and program builds */
     GArray *metrics;     /* of vlp_metric */
     GArray *tally;       /* of double */
@@ -72,8 +73,10 @@ struct vlp_job {
     vlp_progress progress;
     vlp_value *preview; /* that has not been taken */
     int preview_port;
-    gint64 preview_us; /* when the last one came */
+    gint64 preview_due_us; /* when the next may come */
     gint cancelled;
+    /* Atomic: the operation has asked whether to finish early; the user wants it to. */
+    gint can_finish, should_finish;
 };
 
 vlp_job *vlp_job_new(vlp_runtime *runtime, const vlp_declaration *operation);
@@ -88,5 +91,9 @@ void vlp_job_clear_results(vlp_job *job);
 /* These may be called from any thread while the job runs. */
 void vlp_job_cancel(vlp_job *job);
 vlp_progress vlp_job_progress(vlp_job *job);
+/* Whether the last preview has been taken, and was long enough ago. */
+bool vlp_job_wants_preview(vlp_job *job);
+/* Takes over the value, which may be NULL. No other is wanted for at least so long. */
+void vlp_job_give_preview(vlp_job *job, int port, vlp_value *value, gint64 pause_us);
 /* What the output `port` held a moment ago, or NULL if there is nothing new. */
 vlp_value *vlp_job_take_preview(vlp_job *job, int *port);

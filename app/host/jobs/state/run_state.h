@@ -22,6 +22,12 @@ typedef struct vlp_run_state {
     void *extension;                     /* the backend's table */
     bool *handed_over;                   /* by view: whether its outputs are finished */
     gint64 paused_us;
+    struct {
+        vlp_value *set_aside; /* the output that an interim one now stands in for, or NULL */
+        int port;
+        gint64 begun_us;
+        bool has_failed;
+    } interim;
     GError *error; /* the first, which is the one that the user sees */
 } vlp_run_state;
 

@@ -112,11 +112,12 @@ void vlp_results_show(vlp_document *document, const vlp_node *step, bool rectifi
     }
 }
 
-/* An earlier result stays until the next is whole, and a session's layer waits for its own. */
+/* Earlier cameras stay until the next are whole, since their frames differ and other layers lie on
+ * them. A session's layer waits for its own result. */
 void vlp_results_preview(vlp_document *document, const vlp_node *step, int port, vlp_value *value) {
     const vlp_link link = {step->id, port};
     vlp_pending_layer *pending = vlp_pending_find(document, link);
-    if (step->values[port] ||
+    if ((step->values[port] && value->views) ||
         !(pending ? !pending->state : !!vlp_layers_of_link(&document->layers, link)))
         return;
     vlp_layer *layer = put(document, step, port, value, false, NULL);
@@ -126,8 +127,12 @@ void vlp_results_preview(vlp_document *document, const vlp_node *step, int port,
 
 void vlp_results_drop_previews(vlp_document *document) {
     for (vlp_layer *layer = document->layers.first; layer;) {
-        const bool goes = layer->is_preview && vlp_node_of(document, layer)->state == VLP_HALTED;
-        if (goes)
+        const vlp_node *step = vlp_node_of(document, layer);
+        const bool goes = layer->is_preview && step->state == VLP_HALTED;
+        vlp_value *earlier = goes ? step->values[layer->link.port] : NULL;
+        if (earlier)
+            put(document, step, layer->link.port, earlier, !layer->base, NULL);
+        else if (goes)
             vlp_document_remove(document, layer);
         layer = goes ? document->layers.first : layer->next;
     }

@@ -120,6 +120,16 @@ void vlp_steps_cancel(vlp_document *document) {
     drop_stale_pending(document);
 }
 
+bool vlp_steps_can_finish(const vlp_document *document) {
+    vlp_job *job = document->job;
+    return job && g_atomic_int_get(&job->can_finish) && !g_atomic_int_get(&job->should_finish) &&
+           !g_atomic_int_get(&job->cancelled);
+}
+
+void vlp_steps_finish_early(const vlp_document *document) {
+    g_atomic_int_set(&document->job->should_finish, TRUE);
+}
+
 int vlp_steps_count_halted(const vlp_document *document) {
     int count = 0;
     for (guint index = 0; index < document->graph->nodes->len; index++)

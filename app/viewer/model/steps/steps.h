@@ -55,6 +55,9 @@ void vlp_set_scale(vlp_document *document, vlp_layer *set, double measured, cons
 void vlp_steps_advance(vlp_document *document);
 /* Halts all that is running or due. */
 void vlp_steps_cancel(vlp_document *document);
+/* Whether the running step can finish early with what it has, and has not been asked to yet. */
+bool vlp_steps_can_finish(const vlp_document *document);
+void vlp_steps_finish_early(const vlp_document *document);
 /* The steps and files that failed or were cancelled. Resuming makes them due again. */
 int vlp_steps_count_halted(const vlp_document *document);
 void vlp_steps_resume(const vlp_document *document);
@@ -64,7 +67,7 @@ void vlp_steps_resume(const vlp_document *document);
 void vlp_results_show(vlp_document *document, const vlp_node *step, bool rectified);
 /* Shows what a running step has made of that output so far. */
 void vlp_results_preview(vlp_document *document, const vlp_node *step, int port, vlp_value *value);
-/* Removes those of the steps that failed or were cancelled. */
+/* Those of steps that failed or were cancelled give way to the earlier result, if any. */
 void vlp_results_drop_previews(vlp_document *document);
 /* Gives the layer the state and the selection that were waiting for it, and drops `pending`. */
 void vlp_pending_complete(vlp_document *document, vlp_pending_layer *pending, vlp_layer *layer);
