@@ -40,6 +40,31 @@ static bool download(vlp_device *device, void *to, void *from, size_t bytes, GEr
            finish(device, error);
 }
 
+static bool copy(vlp_device *device, void *to, const void *from, size_t bytes, GError **error) {
+    return check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, device->queue),
+                 error) &&
+           finish(device, error);
+}
+
+_Static_assert(sizeof(vlp_memory_handle) == sizeof(cudaIpcMemHandle_t), "it stands for CUDA's");
+
+static bool export_memory(void *data, vlp_memory_handle *handle) {
+    if (cudaIpcGetMemHandle((cudaIpcMemHandle_t *)handle, data) == cudaSuccess)
+        return true;
+    cudaGetLastError();
+    return false;
+}
+
+static void *import_memory(const vlp_memory_handle *handle) {
+    cudaIpcMemHandle_t own;
+    memcpy(&own, handle, sizeof own);
+    void *data = NULL;
+    if (cudaIpcOpenMemHandle(&data, own, cudaIpcMemLazyEnablePeerAccess) == cudaSuccess)
+        return data;
+    cudaGetLastError();
+    return NULL;
+}
+
 /* Only the driver knows which machine code suits the GPU, and which PTX it can compile. */
 static CUresult try_to_load(GBytes *code) {
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
@@ -120,6 +145,9 @@ vlp_device *vlp_cuda_open(GError **error) {
                            .upload = upload,
                            .download = download,
                            .finish = finish,
+                           .copy = copy,
+                           .export_memory = export_memory,
+                           .import_memory = import_memory,
                            .runs_plugin = runs_plugin};
     g_strlcpy(device->name, properties.name, sizeof device->name);
     return device;

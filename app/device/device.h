@@ -10,6 +10,11 @@ enum { VLP_BACKEND_COUNT = 3 };
 
 typedef struct vlp_device vlp_device;
 
+/* Names a block of a device's memory to another process. */
+typedef struct vlp_memory_handle {
+    char bytes[64];
+} vlp_memory_handle;
+
 struct vlp_device {
     char name[256];
     size_t capacity;             /* bytes */
@@ -26,6 +31,11 @@ struct vlp_device {
     bool (*upload)(vlp_device *device, void *to, const void *from, size_t bytes, GError **error);
     bool (*download)(vlp_device *device, void *to, void *from, size_t bytes, GError **error);
     bool (*finish)(vlp_device *device, GError **error);
+    /* Only CUDA has these three. A copy blocks until done. A block that is imported stays until the
+     * process ends; NULL if the driver cannot share it. */
+    bool (*copy)(vlp_device *device, void *to, const void *from, size_t bytes, GError **error);
+    bool (*export_memory)(void *data, vlp_memory_handle *handle);
+    void *(*import_memory)(const vlp_memory_handle *handle);
     /* Whether the plugin at this path holds code for it. NULL if every plugin does. */
     bool (*runs_plugin)(vlp_device *device, const char *path, GError **error);
 };

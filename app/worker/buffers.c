@@ -1,5 +1,8 @@
 #include "app/worker/buffers.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 enum { MARGIN = 4096 };
 
 static size_t content_bytes(const vlp_client_buffer *buffer) {
@@ -62,8 +65,35 @@ bool vlp_client_buffer_read(vlp_client *client, vlp_client_buffer *buffer, vlp_v
     return visit_on_cpu(client, buffer, false, visit, user);
 }
 
+/* An input is mapped privately, so a plugin that writes to it spoils only its own view. */
+static void *map(const vlp_client *client, const vlp_client_buffer *buffer) {
+    const int descriptor = vlp_channel_take_descriptor(&client->connection->channel);
+    void *data =
+        buffer->use == VLP_FOR_OUTPUT
+            ? vlp_mappings_open(client->connection->mappings, descriptor, content_bytes(buffer))
+            : vlp_shared_memory_map(descriptor, content_bytes(buffer), false);
+    if (descriptor >= 0)
+        close(descriptor);
+    if (!data)
+        VLP_REFUSE(vlp_run_error(client->state), "out of %s: '%s' cannot be mapped",
+                   descriptor < 0 ? "file descriptors" : "memory", buffer->port);
+    return data;
+}
+
+static void give_back(const vlp_client *client, const vlp_client_buffer *buffer) {
+    if (buffer->route != VLP_BY_MAPPING)
+        vlp_pool_give(pool_of(client, buffer->where), buffer->array.data,
+                      whole_bytes(client, buffer));
+    else if (buffer->use == VLP_FOR_OUTPUT)
+        vlp_mappings_close(client->connection->mappings, buffer->array.data);
+    else
+        munmap(buffer->array.data, content_bytes(buffer));
+}
+
 vlp_client_buffer *vlp_client_buffer_new(vlp_client *client, vlp_client_buffer wanted) {
-    wanted.array.data = take(client, wanted.where, whole_bytes(client, &wanted));
+    wanted.array.data = wanted.route == VLP_BY_MAPPING
+                            ? map(client, &wanted)
+                            : take(client, wanted.where, whole_bytes(client, &wanted));
     if (!wanted.array.data)
         return NULL;
     wanted.port = g_strdup(wanted.port);
@@ -98,7 +128,7 @@ void vlp_client_buffer_end(vlp_client *client, vlp_client_buffer *buffer) {
     g_hash_table_remove(client->buffers, buffer->array.data);
     if (buffer->key)
         g_hash_table_remove(client->named, buffer->key);
-    vlp_pool_give(pool_of(client, buffer->where), buffer->array.data, whole_bytes(client, buffer));
+    give_back(client, buffer);
     g_free(buffer->port);
     g_free(buffer->part);
     g_free(buffer->key);

@@ -13,13 +13,16 @@ typedef struct vlp_client_buffer {
     vlp_use use;
     char *port, *part; /* each may be NULL */
     int64_t item;
+    vlp_route route;
+    int64_t loan;    /* what the host knows a mapped input by */
     bool is_interim; /* as an output */
     char *key;       /* in `named`, or NULL */
     int count;       /* of the reads that have not been released */
     char *checksum;  /* in a trial, of what is for reading */
 } vlp_client_buffer;
 
-/* Takes the shape, backend, use and names of `wanted`. */
+/* Takes the shape, backend, use, names and route of `wanted`. One that comes by mapping maps what
+ * the last answer brought. */
 vlp_client_buffer *vlp_client_buffer_new(vlp_client *client, vlp_client_buffer wanted);
 /* Lets `visit` fill the buffer or look at it, through memory on the CPU. */
 typedef void (*vlp_visit)(vlp_client *client, vlp_client_buffer *buffer, void *data, void *user);

@@ -5,13 +5,13 @@
 
 vlp_message vlp_client_receive(const vlp_client *client) {
     vlp_message answer;
-    if (!vlp_channel_receive(client->channel, &answer))
+    if (!vlp_channel_receive(&client->connection->channel, &answer))
         _exit(1);
     return answer;
 }
 
 static vlp_message exchange(const vlp_client *client, vlp_message call) {
-    if (!vlp_channel_send(client->channel, &call))
+    if (!vlp_channel_send(&client->connection->channel, &call))
         _exit(1);
     return vlp_client_receive(client);
 }
@@ -24,8 +24,9 @@ vlp_client *vlp_client_of(vlp_run *run) {
     exchange(client, (vlp_message){VLP_CALL_FAULT,
                                    .port = "it called the host from another thread than the run's, "
                                            "where only `progress` may be called"});
-    vlp_channel_send(client->channel, &(vlp_message){VLP_MESSAGE_DONE, .body = &client->result,
-                                                     .size = sizeof client->result});
+    vlp_channel_send(
+        &client->connection->channel,
+        &(vlp_message){VLP_MESSAGE_DONE, .body = &client->result, .size = sizeof client->result});
     _exit(1);
 }
 
@@ -45,23 +46,23 @@ vlp_message vlp_client_call(vlp_client *client, vlp_message call) {
 }
 
 void vlp_client_read(const vlp_client *client, void *to, size_t size) {
-    if (!vlp_channel_read(client->channel, to, size))
+    if (!vlp_channel_read(&client->connection->channel, to, size))
         _exit(1);
 }
 
-bool vlp_client_charge_host(vlp_client *client, vlp_pool *cpu, size_t hosts_left, GError **error) {
-    const size_t used = client->limit - MIN(client->limit, hosts_left);
-    vlp_pool_refund(cpu, client->hosts_bytes);
-    const bool fits = vlp_pool_charge(cpu, used, error);
-    client->hosts_bytes = fits ? used : 0;
+static bool charge(vlp_hosts_share *share, size_t hosts_left, GError **error) {
+    if (!share->pool)
+        return true;
+    const size_t used = share->limit - MIN(share->limit, hosts_left);
+    vlp_pool_refund(share->pool, share->bytes);
+    const bool fits = vlp_pool_charge(share->pool, used, error);
+    share->bytes = fits ? used : 0;
     return fits;
 }
 
-bool vlp_client_share_limit(vlp_client *client) {
-    const vlp_message left = vlp_client_call(client, (vlp_message){.type = VLP_CALL_MEMORY_LEFT});
-    return vlp_client_charge_host(client,
-                                  vlp_runtime_pool(client->state->job->runtime, VLP_CPU, NULL),
-                                  (size_t)left.number, vlp_run_error(client->state));
+bool vlp_client_share_limit(vlp_client *client, vlp_memory_left left, GError **error) {
+    return charge(&client->on_cpu, left.on_cpu, error) &&
+           charge(&client->on_gpu, left.on_backend, error);
 }
 
 char *vlp_call_key(const vlp_message *call) {

@@ -3,19 +3,35 @@
 #pragma once
 
 #include "app/host/jobs/state/run_state.h"
+#include "app/host/process/relay.h"
 #include "app/host/remote/protocol.h"
+#include "app/worker/mappings.h"
+
+/* What lasts from one run to the next. */
+typedef struct vlp_connection {
+    vlp_channel channel;
+    vlp_runtime *runtime;
+    vlp_mappings *mappings;
+    vlp_relay relay;
+    bool has_tried_relay;
+} vlp_connection;
+
+/* The host's use of one device, which counts towards the limit here too. */
+typedef struct vlp_hosts_share {
+    vlp_pool *pool; /* or NULL */
+    size_t limit, bytes;
+} vlp_hosts_share;
 
 typedef struct vlp_client {
     const vlp_declaration *operation;
     vlp_run_state *state; /* its job has the settings, and no values */
-    vlp_channel *channel;
+    vlp_connection *connection;
     GRecMutex lock;      /* of the channel and the answers, since any thread may report progress */
     GHashTable *answers; /* that hold for the whole run */
     GHashTable *buffers; /* of vlp_client_buffer, by their data */
     GHashTable *named;   /* the same, for those that hold a part */
     GThread *thread;     /* that runs the operation */
-    size_t limit;        /* of the memory on the CPU */
-    size_t hosts_bytes;  /* what the host has in use there */
+    vlp_hosts_share on_cpu, on_gpu;
     bool has_told_fault;
     const char *interim; /* the key of the output that is now being written as one, or NULL */
     vlp_progress told;   /* the last that the host heard */
@@ -36,10 +52,8 @@ vlp_message vlp_client_receive(const vlp_client *client);
 /* Tells the host of an error that the worker found, once. Every call but `progress` does this
  * first, so that the host keeps the run's first error. */
 void vlp_client_tell_fault(vlp_client *client);
-/* Counts the host's use of CPU memory towards the limit here, given how much the host has left. */
-bool vlp_client_charge_host(vlp_client *client, vlp_pool *cpu, size_t hosts_left, GError **error);
-/* Asks the host how much it has left now, and does the same. */
-bool vlp_client_share_limit(vlp_client *client);
+/* Counts the host's use of memory towards the limit here, given how much the host has left. */
+bool vlp_client_share_limit(vlp_client *client, vlp_memory_left left, GError **error);
 /* A text that is equal for calls that ask the same. */
 char *vlp_call_key(const vlp_message *call);
 

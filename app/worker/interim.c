@@ -16,12 +16,12 @@ static void end(vlp_run *run) {
     vlp_client *client = vlp_client_of(run);
     vlp_client_deliver(client, VLP_INTERIM_ITEMS);
     vlp_client_tell_fault(client);
-    vlp_client_call(client, (vlp_message){.type = VLP_CALL_END_INTERIM});
+    const vlp_message answer = vlp_client_call(client, (vlp_message){.type = VLP_CALL_END_INTERIM});
     if (g_steal_pointer(&client->interim)) {
         g_clear_error(&client->state->error);
         client->has_told_fault = false;
     }
-    vlp_client_share_limit(client);
+    vlp_client_share_limit(client, answer.left, vlp_run_error(client->state));
 }
 
 static bool should_finish(vlp_run *run) {

@@ -43,27 +43,28 @@ static vlp_status enter_run(vlp_run *run) {
     return enter(run, NULL);
 }
 
-/* What the host has in use counts towards the limit here too. On a GPU that is charged only once,
- * since the host allocates nothing there during the run. */
-static void run_within_limit(vlp_job *job, const vlp_run_request *request, const double *sums) {
-    vlp_client *client = job->user;
-    vlp_pool *cpu = vlp_runtime_pool(job->runtime, VLP_CPU, NULL);
-    vlp_pool *own = vlp_runtime_pool(job->runtime, request->backend, NULL);
-    client->limit = vlp_pool_left(cpu);
-    vlp_client_charge_host(client, cpu, request->memory_left[VLP_CPU], NULL);
-    const size_t left = vlp_pool_left(own);
-    const size_t charged = left - MIN(left, request->memory_left[request->backend]);
-    vlp_pool_charge(own, charged, NULL);
-    vlp_run_operation(job, sums, NULL);
-    vlp_pool_refund(own, charged);
-    vlp_pool_refund(cpu, client->hosts_bytes);
+static vlp_hosts_share share_of(vlp_runtime *runtime, vlp_backend backend) {
+    vlp_pool *pool = vlp_runtime_pool(runtime, backend, NULL);
+    return (vlp_hosts_share){pool, vlp_pool_left(pool), 0};
 }
 
-static vlp_run_result run_operation(vlp_channel *channel, vlp_runtime *runtime,
-                                    const vlp_declaration *operation,
-                                    const vlp_run_request *request, const double *sums) {
+static void run_within_limit(vlp_job *job, vlp_memory_left left, const double *sums) {
+    vlp_client *client = job->user;
+    client->on_cpu = share_of(job->runtime, VLP_CPU);
+    if (job->backend != VLP_CPU)
+        client->on_gpu = share_of(job->runtime, job->backend);
+    vlp_client_share_limit(client, left, NULL);
+    vlp_run_operation(job, sums, NULL);
+    vlp_client_share_limit(client, (vlp_memory_left){SIZE_MAX, SIZE_MAX}, NULL);
+}
+
+static vlp_run_result run_operation(vlp_connection *connection, const vlp_declaration *operation,
+                                    const vlp_run_request *request, vlp_memory_left left,
+                                    const double *sums) {
+    vlp_channel *channel = &connection->channel;
+    vlp_runtime *runtime = connection->runtime;
     vlp_client client = {.operation = operation,
-                         .channel = channel,
+                         .connection = connection,
                          .thread = g_thread_self(),
                          .result = {VLP_FAILED, .least_left = SIZE_MAX, .trial = request->trial}};
     g_autoptr(GError) error = NULL;
@@ -87,7 +88,7 @@ static vlp_run_result run_operation(vlp_channel *channel, vlp_runtime *runtime,
     g_autoptr(GHashTable) buffers = client.buffers = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) named = client.named = g_hash_table_new(g_str_hash, g_str_equal);
     g_rec_mutex_init(&client.lock);
-    run_within_limit(job, request, sums);
+    run_within_limit(job, left, sums);
     g_rec_mutex_clear(&client.lock);
     vlp_pool *pool = vlp_runtime_pool(runtime, request->backend, NULL);
     client.result.least_left = vlp_pool_left(pool) - vlp_pool_peak(pool);
@@ -96,7 +97,8 @@ static vlp_run_result run_operation(vlp_channel *channel, vlp_runtime *runtime,
     return client.result;
 }
 
-static bool serve_request(vlp_channel *channel, vlp_runtime *runtime, const vlp_library *library) {
+static bool serve_request(vlp_connection *connection, const vlp_library *library) {
+    vlp_channel *channel = &connection->channel;
     vlp_message message;
     vlp_run_request request;
     if (!vlp_channel_receive(channel, &message) || message.type != VLP_MESSAGE_RUN ||
@@ -114,7 +116,7 @@ static bool serve_request(vlp_channel *channel, vlp_runtime *runtime, const vlp_
             text = strchr(text, '\0') + 1;
         }
     const vlp_run_result result =
-        run_operation(channel, runtime, operation, &request, request.pools ? sums : NULL);
+        run_operation(connection, operation, &request, message.left, request.pools ? sums : NULL);
     return vlp_channel_send(
         channel, &(vlp_message){VLP_MESSAGE_DONE, .body = &result, .size = sizeof result});
 }
@@ -147,9 +149,10 @@ void vlp_worker_serve(const vlp_plugin *plugin, const char *problem, size_t memo
                                .body = g_bytes_get_data(description, NULL),
                                .size = g_bytes_get_size(description)};
     g_autoptr(vlp_runtime) runtime = vlp_runtime_new(memory_limit, NULL);
-    vlp_channel channel = {.socket = VLP_WORKER_SOCKET};
-    for (bool going = vlp_channel_send(&channel, &hello); going;)
-        going = serve_request(&channel, runtime, &(vlp_library){.operations = operations});
+    g_autoptr(vlp_mappings) mappings = vlp_mappings_new();
+    vlp_connection connection = {{.socket = VLP_WORKER_SOCKET}, runtime, .mappings = mappings};
+    for (bool going = vlp_channel_send(&connection.channel, &hello); going;)
+        going = serve_request(&connection, &(vlp_library){.operations = operations});
     /* The socket stays open, since the host takes its closing for the end of the process. */
-    vlp_channel_clear(&channel);
+    vlp_channel_clear(&connection.channel);
 }

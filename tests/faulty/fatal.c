@@ -6,6 +6,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef enum fate {
@@ -19,12 +20,40 @@ typedef enum fate {
     GREEDY,
     WILD,
     CHATTY,
-    LARGE
+    LARGE,
+    MEDDLESOME
 } fate;
+
+static void fill(vlp_run *run, void *data, int value, size_t bytes) {
+#ifdef VLP_WITH_CUDA
+    if (run->backend == VLP_CUDA)
+        cudaMemsetAsync(data, value, bytes, vlp_cuda_stream(run));
+#endif
+    if (run->backend == VLP_CPU)
+        memset(data, value, bytes);
+}
+
+/* Wipes its input, and the output of its last run. */
+static vlp_status meddle(vlp_run *run) {
+    static void *last;
+    const vlp_array *image = run->host->read(run, "image", 0, NULL, run->backend);
+    void *dot = image ? run->host->write(run, "dot", 0, NULL, &image->shape, run->backend) : NULL;
+    if (!dot)
+        return VLP_FAILED;
+    const size_t bytes = vlp_shape_bytes(&image->shape);
+    fill(run, image->data, 0, bytes);
+    fill(run, dot, 200, bytes);
+    if (last)
+        fill(run, last, 0, bytes);
+    last = dot;
+    return VLP_OK;
+}
 
 static vlp_status meet_fate(vlp_run *run) {
     const fate chosen = (fate)run->host->number(run, "by");
     printf("began in %d\n", (int)getpid());
+    if (chosen == MEDDLESOME)
+        return meddle(run);
     if (chosen == ABORT) {
         printf("last words");
         abort();
@@ -67,7 +96,7 @@ static const vlp_port INPUTS[] = {{"image", "Unused", .kinds = VLP_IMAGE}, {0}};
 static const vlp_port OUTPUTS[] = {{"dot", "One pixel", .kinds = VLP_IMAGE}, {0}};
 static const vlp_parameter PARAMETERS[] = {
     {"by", "How", .initial = "well", .type = VLP_CHOICE,
-     .choices = "well|abort|exit|kill|hang|deaf|scribble|greedy|wild|chatty|large"},
+     .choices = "well|abort|exit|kill|hang|deaf|scribble|greedy|wild|chatty|large|meddlesome"},
     {0}};
 static const vlp_operation OPERATIONS[] = {{"ends", "End in some way", INPUTS, OUTPUTS, PARAMETERS,
                                             meet_fate, .run_cuda = meet_fate_on_gpu},

@@ -25,12 +25,14 @@ TEST(each_ending_is_told_with_the_plugins_name) {
         {"hang --hang-after 1", "fatal.so) gave no sign of life for 1 s"},
         {"scribble", "fatal.so) broke off contact"},
         {"greedy --max-memory 32M", "ends: needs at least 64.0"},
-        {"large --max-memory 32M", "ends: needs at least 40.0"}};
+        {"large --max-memory 16M", "'dot': needs at least 20.0"}};
     prepare();
     for (size_t index = 0; index < G_N_ELEMENTS(endings); index++)
         program_says(1, endings[index][1], "ends a.pgm -o b.png --backend cpu --by %s",
                      endings[index][0]);
     assert_nothing_is_lost();
+    /* An output that both processes map counts once. */
+    program_run("ends a.pgm -o c.npy --backend cpu --by large --max-memory 32M");
 }
 
 static process start_until_begun(const char *arguments, pid_t *worker) {

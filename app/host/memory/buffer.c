@@ -6,8 +6,10 @@ struct vlp_buffer {
     vlp_backend home;
     GDestroyNotify release; /* frees the copy at `home`, given `owner`; NULL if it is the pool's */
     void *owner;
+    vlp_shared_memory shared; /* the copy at `home`, if it has data */
     GMutex lock;
     void *copies[VLP_BACKEND_COUNT];
+    vlp_buffer *shared_copy;
 };
 
 /* An empty list takes a byte, since no data means no copy and GPUs allocate nothing smaller. */
@@ -31,6 +33,21 @@ vlp_buffer *vlp_buffer_new(vlp_runtime *runtime, const vlp_shape *shape, vlp_bac
     vlp_pool *pool = vlp_runtime_pool(runtime, home, error);
     void *data = pool ? vlp_pool_take(pool, stored_bytes(shape), error) : NULL;
     return data ? buffer_of(runtime, shape, home, data) : NULL;
+}
+
+static vlp_buffer *shared_buffer_of(vlp_runtime *runtime, const vlp_shape *shape) {
+    vlp_shared_memory memory;
+    if (!vlp_pool_take_shared(vlp_runtime_pool(runtime, VLP_CPU, NULL), stored_bytes(shape),
+                              &memory))
+        return NULL;
+    vlp_buffer *buffer = buffer_of(runtime, shape, VLP_CPU, memory.data);
+    buffer->shared = memory;
+    return buffer;
+}
+
+vlp_buffer *vlp_buffer_new_shared(vlp_runtime *runtime, const vlp_shape *shape, GError **error) {
+    vlp_buffer *buffer = shared_buffer_of(runtime, shape);
+    return buffer ? buffer : vlp_buffer_new(runtime, shape, VLP_CPU, error);
 }
 
 vlp_buffer *vlp_buffer_wrap(vlp_runtime *runtime, const vlp_array *array, vlp_backend home,
@@ -65,10 +82,13 @@ static void buffer_clear(void *memory) {
         if (where == (int)buffer->home && buffer->release) {
             buffer->release(buffer->owner);
             vlp_pool_refund(pool, bytes);
+        } else if (where == (int)buffer->home && buffer->shared.data) {
+            vlp_pool_give_shared(pool, &buffer->shared);
         } else {
             vlp_pool_give(pool, buffer->copies[where], bytes);
         }
     }
+    g_clear_pointer(&buffer->shared_copy, vlp_buffer_unref);
     g_mutex_clear(&buffer->lock);
 }
 
@@ -115,4 +135,31 @@ bool vlp_buffer_view(vlp_buffer *buffer, vlp_backend where, vlp_array *view, GEr
                                                  copy(buffer, VLP_CPU, where, error));
     *view = (vlp_array){buffer->copies[where], buffer->shape};
     return there;
+}
+
+static vlp_buffer *copy_to_share(const vlp_buffer *buffer) {
+    vlp_buffer *shared = shared_buffer_of(buffer->runtime, &buffer->shape);
+    if (!shared)
+        return NULL;
+    vlp_device *device = vlp_runtime_device(buffer->runtime, buffer->home, NULL);
+    void *to = shared->shared.data;
+    if (buffer->copies[VLP_CPU])
+        memcpy(to, buffer->copies[VLP_CPU], vlp_shape_bytes(&buffer->shape));
+    else if (!device->download(device, to, buffer->copies[buffer->home], shared->shared.bytes,
+                               NULL))
+        g_clear_pointer(&shared, vlp_buffer_unref);
+    return shared;
+}
+
+vlp_buffer *vlp_buffer_share(vlp_buffer *buffer) {
+    if (buffer->shared.data)
+        return vlp_buffer_ref(buffer);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&buffer->lock);
+    if (!buffer->shared_copy)
+        buffer->shared_copy = copy_to_share(buffer);
+    return buffer->shared_copy ? vlp_buffer_ref(buffer->shared_copy) : NULL;
+}
+
+const int *vlp_buffer_descriptor(const vlp_buffer *buffer) {
+    return buffer->shared.data ? &buffer->shared.descriptor : NULL;
 }

@@ -9,6 +9,8 @@ typedef struct vlp_buffer vlp_buffer;
 
 vlp_buffer *vlp_buffer_new(vlp_runtime *runtime, const vlp_shape *shape, vlp_backend home,
                            GError **error);
+/* One on the CPU, in memory that a worker can map if there is any. */
+vlp_buffer *vlp_buffer_new_shared(vlp_runtime *runtime, const vlp_shape *shape, GError **error);
 /* Uses memory from elsewhere, which counts towards the limit. `release(owner)` is called when the
  * buffer is freed, or at once if this fails. */
 vlp_buffer *vlp_buffer_wrap(vlp_runtime *runtime, const vlp_array *array, vlp_backend home,
@@ -24,3 +26,9 @@ vlp_backend vlp_buffer_home(const vlp_buffer *buffer);
 bool vlp_buffer_is_resident(vlp_buffer *buffer, vlp_backend where);
 /* Copies the data to `where` unless it is there already. It stays the buffer's. */
 bool vlp_buffer_view(vlp_buffer *buffer, vlp_backend where, vlp_array *view, GError **error);
+
+/* A new reference to a buffer in shared memory with the same data, or NULL if there is no room. It
+ * is this one, or a copy that is made once. */
+vlp_buffer *vlp_buffer_share(vlp_buffer *buffer);
+/* What a worker maps it by. NULL unless it is in shared memory. */
+const int *vlp_buffer_descriptor(const vlp_buffer *buffer);

@@ -1,11 +1,9 @@
 #include "app/host/memory/pool.h"
 
-enum { MAX_IDLE_BLOCKS = 128 };
+enum { MAX_IDLE_BLOCKS = 128, UNSHARED = -1 };
 
-typedef struct idle_block {
-    void *data;
-    size_t bytes;
-} idle_block;
+/* Its descriptor is UNSHARED if the device allocated it. */
+typedef vlp_shared_memory idle_block;
 
 struct vlp_pool {
     vlp_device *device;
@@ -26,16 +24,21 @@ vlp_pool *vlp_pool_new(vlp_device *device, size_t limit) {
     return pool;
 }
 
-static void *remove_idle(vlp_pool *pool, guint index) {
+static idle_block remove_idle(vlp_pool *pool, guint index) {
     const idle_block block = g_array_index(pool->idle, idle_block, index);
     g_array_remove_index(pool->idle, index);
     pool->idle_bytes -= block.bytes;
-    return block.data;
+    return block;
 }
 
 static void trim(vlp_pool *pool, size_t idle_bytes) {
-    while (pool->idle_bytes > idle_bytes || pool->idle->len > MAX_IDLE_BLOCKS)
-        pool->device->deallocate(pool->device, remove_idle(pool, 0));
+    while (pool->idle_bytes > idle_bytes || pool->idle->len > MAX_IDLE_BLOCKS) {
+        const idle_block block = remove_idle(pool, 0);
+        if (block.descriptor == UNSHARED)
+            pool->device->deallocate(pool->device, block.data);
+        else
+            vlp_shared_memory_free(&block);
+    }
 }
 
 /* Room for as much again as was ever in use lets two kinds of run alternate with no allocation. */
@@ -86,11 +89,22 @@ static bool count_in(vlp_pool *pool, size_t bytes, GError **error) {
 }
 
 /* Only an exact size is reused, so that memory checkers still see every overrun. */
-static void *reuse_or_allocate(vlp_pool *pool, size_t bytes) {
-    for (guint index = pool->idle->len; index-- > 0;)
-        if (g_array_index(pool->idle, idle_block, index).bytes == bytes)
-            return remove_idle(pool, index);
+static bool reuse(vlp_pool *pool, size_t bytes, bool is_shared, idle_block *block) {
+    for (guint index = pool->idle->len; index-- > 0;) {
+        const idle_block *idle = &g_array_index(pool->idle, idle_block, index);
+        if (idle->bytes == bytes && is_shared == (idle->descriptor != UNSHARED)) {
+            *block = remove_idle(pool, index);
+            return true;
+        }
+    }
     trim_to_budget(pool);
+    return false;
+}
+
+static void *reuse_or_allocate(vlp_pool *pool, size_t bytes) {
+    idle_block block;
+    if (reuse(pool, bytes, false, &block))
+        return block.data;
     void *data = pool->device->allocate(pool->device, bytes);
     if (data)
         return data;
@@ -123,13 +137,26 @@ void *vlp_pool_take(vlp_pool *pool, size_t bytes, GError **error) {
     return data;
 }
 
-void vlp_pool_give(vlp_pool *pool, void *data, size_t bytes) {
-    const idle_block block = {data, bytes};
+bool vlp_pool_take_shared(vlp_pool *pool, size_t bytes, vlp_shared_memory *memory) {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
+    if (!count_in(pool, bytes, NULL))
+        return false;
+    if (reuse(pool, bytes, true, memory) || vlp_shared_memory_create(memory, bytes))
+        return true;
     pool->used -= bytes;
-    pool->idle_bytes += bytes;
-    g_array_append_val(pool->idle, block);
+    return false;
+}
+
+void vlp_pool_give_shared(vlp_pool *pool, const vlp_shared_memory *memory) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
+    pool->used -= memory->bytes;
+    pool->idle_bytes += memory->bytes;
+    g_array_append_vals(pool->idle, memory, 1);
     trim_to_budget(pool);
+}
+
+void vlp_pool_give(vlp_pool *pool, void *data, size_t bytes) {
+    vlp_pool_give_shared(pool, &(idle_block){data, bytes, UNSHARED});
 }
 
 bool vlp_pool_charge(vlp_pool *pool, size_t bytes, GError **error) {

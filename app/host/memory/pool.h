@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/device/device.h"
+#include "app/device/shared_memory.h"
 
 typedef struct vlp_pool vlp_pool;
 
@@ -14,6 +15,10 @@ void vlp_pool_confine(vlp_pool *pool, size_t room);
 
 void *vlp_pool_take(vlp_pool *pool, size_t bytes, GError **error);
 void vlp_pool_give(vlp_pool *pool, void *data, size_t bytes);
+/* The same for the CPU's pool and memory that a worker can map. Taking is false if there is none.
+ */
+bool vlp_pool_take_shared(vlp_pool *pool, size_t bytes, vlp_shared_memory *memory);
+void vlp_pool_give_shared(vlp_pool *pool, const vlp_shared_memory *memory);
 /* Counts memory that was allocated elsewhere towards the limit. */
 bool vlp_pool_charge(vlp_pool *pool, size_t bytes, GError **error);
 void vlp_pool_refund(vlp_pool *pool, size_t bytes);

@@ -2,13 +2,16 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
-enum { LONGEST_TEXT = 1 << 24, LONGEST_REST = 1 << 28 };
+enum { LONGEST_TEXT = 1 << 24, LONGEST_REST = 1 << 28, AWAKE_US = 500 };
 
 typedef struct envelope {
     int64_t stamp; /* tells a message from what a plugin wrote to the socket by mistake */
-    int64_t type, number;
+    int64_t type, number, route;
+    vlp_memory_left left;
     double real;
     vlp_shape shape;
     size_t text_sizes[2]; /* with the closing 0, so 0 stands for NULL */
@@ -20,25 +23,91 @@ static int64_t stamp(void) {
     return (int64_t)g_str_hash(VLP_VERSION) * VLP_MESSAGE_TYPE_COUNT + (int64_t)sizeof(envelope);
 }
 
+/* A run makes a dozen calls or more, and waking a process for each answer takes longer than a GPU
+ * does for the work. So a short wait is spent awake. */
 static bool await(const vlp_channel *channel, short event) {
     struct pollfd watched = {channel->socket, event, 0};
+    for (const gint64 end = g_get_monotonic_time() + AWAKE_US; g_get_monotonic_time() < end;
+         sched_yield())
+        if (poll(&watched, 1, 0) > 0)
+            return true;
     return poll(&watched, 1, channel->keeps_waiting ? VLP_CHANNEL_WAIT_MS : -1) > 0 ||
            !channel->keeps_waiting || channel->keeps_waiting(channel->listener);
 }
 
-static bool transfer(const vlp_channel *channel, short direction, void *bytes, size_t size) {
+typedef union attachment {
+    struct cmsghdr head;
+    char bytes[CMSG_SPACE(sizeof(int))];
+} attachment;
+
+static ssize_t send_some(const vlp_channel *channel, struct iovec bytes, const int *descriptor) {
+    attachment attached = {.bytes = {0}};
+    attached.head = (struct cmsghdr){
+        .cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    if (descriptor)
+        memcpy(CMSG_DATA(&attached.head), descriptor, sizeof *descriptor);
+    const struct msghdr packet = {.msg_iov = &bytes,
+                                  .msg_iovlen = 1,
+                                  .msg_control = descriptor ? &attached : NULL,
+                                  .msg_controllen = descriptor ? sizeof attached : 0};
+    return sendmsg(channel->socket, &packet, MSG_DONTWAIT | MSG_NOSIGNAL);
+}
+
+int vlp_channel_take_descriptor(vlp_channel *channel) {
+    const int descriptor = channel->has_descriptor ? channel->descriptor : -1;
+    channel->has_descriptor = false;
+    return descriptor;
+}
+
+static void drop_descriptor(vlp_channel *channel) {
+    if (channel->has_descriptor)
+        close(vlp_channel_take_descriptor(channel));
+}
+
+static ssize_t receive_some(vlp_channel *channel, struct iovec bytes) {
+    attachment attached;
+    struct msghdr packet = {.msg_iov = &bytes,
+                            .msg_iovlen = 1,
+                            .msg_control = &attached,
+                            .msg_controllen = CMSG_LEN(sizeof(int))};
+    const ssize_t moved = recvmsg(channel->socket, &packet, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+    if (moved > 0 && CMSG_FIRSTHDR(&packet) && attached.head.cmsg_type == SCM_RIGHTS) {
+        drop_descriptor(channel);
+        memcpy(&channel->descriptor, CMSG_DATA(&attached.head), sizeof(int));
+        channel->has_descriptor = true;
+    }
+    return moved;
+}
+
+/* A descriptor to send goes with the first byte. */
+static bool transfer_with(vlp_channel *channel, short direction, void *bytes, size_t size,
+                          const int *descriptor) {
     for (char *next = bytes; size;) {
-        const ssize_t moved = direction == POLLIN
-                                  ? recv(channel->socket, next, size, MSG_DONTWAIT)
-                                  : send(channel->socket, next, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+        const struct iovec rest = {next, size};
+        const ssize_t moved = direction == POLLIN ? receive_some(channel, rest)
+                                                  : send_some(channel, rest, descriptor);
         if (moved > 0) {
             next += moved;
             size -= (size_t)moved;
+            descriptor = NULL;
         } else if (moved == 0 || errno != EAGAIN || !await(channel, direction)) {
             return false;
         }
     }
     return true;
+}
+
+static bool transfer(vlp_channel *channel, short direction, void *bytes, size_t size) {
+    return transfer_with(channel, direction, bytes, size, NULL);
+}
+
+bool vlp_channel_pass_turn(vlp_channel *channel) {
+    return transfer(channel, POLLOUT, &(int64_t){stamp()}, sizeof(int64_t));
+}
+
+bool vlp_channel_await_turn(vlp_channel *channel) {
+    int64_t token = 0;
+    return transfer(channel, POLLIN, &token, sizeof token) && token == stamp();
 }
 
 bool vlp_channel_send(vlp_channel *channel, const vlp_message *message) {
@@ -49,12 +118,14 @@ bool vlp_channel_send(vlp_channel *channel, const vlp_message *message) {
     head.stamp = stamp();
     head.type = message->type;
     head.number = message->number;
+    head.route = message->route;
+    head.left = message->left;
     head.real = message->real;
     memcpy(&head.shape, &message->shape, offsetof(vlp_shape, type) + sizeof message->shape.type);
     head.size = message->size;
     for (int index = 0; index < 2; index++)
         head.text_sizes[index] = texts[index] ? strlen(texts[index]) + 1 : 0;
-    return transfer(channel, POLLOUT, &head, sizeof head) &&
+    return transfer_with(channel, POLLOUT, &head, sizeof head, message->descriptor) &&
            transfer(channel, POLLOUT, (void *)texts[0], head.text_sizes[0]) &&
            transfer(channel, POLLOUT, (void *)texts[1], head.text_sizes[1]) &&
            transfer(channel, POLLOUT, (void *)message->body, message->size);
@@ -85,6 +156,7 @@ bool vlp_channel_receive(vlp_channel *channel, vlp_message *message) {
     for (char skipped[1 << 14]; channel->unread;)
         if (!vlp_channel_read(channel, skipped, MIN(channel->unread, sizeof skipped)))
             return false;
+    drop_descriptor(channel);
     envelope head;
     if (!transfer(channel, POLLIN, &head, sizeof head) || head.stamp != stamp() || head.type < 0 ||
         head.type >= VLP_MESSAGE_TYPE_COUNT ||
@@ -98,12 +170,15 @@ bool vlp_channel_receive(vlp_channel *channel, vlp_message *message) {
                              head.real,
                              head.shape,
                              NULL,
-                             head.size};
+                             head.size,
+                             (vlp_route)head.route,
+                             .left = head.left};
     channel->unread = head.size;
     return true;
 }
 
 void vlp_channel_clear(vlp_channel *channel) {
+    drop_descriptor(channel);
     g_free(channel->texts[0]);
     g_free(channel->texts[1]);
 }

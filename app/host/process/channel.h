@@ -27,14 +27,15 @@ typedef enum vlp_message_type {
     VLP_CALL_CALIBRATION, /* gives a vlp_flat_calibration */
     VLP_CALL_HAS,
     VLP_CALL_WANTED,
+    VLP_CALL_RELAY, /* gives its vlp_memory_handle */
     VLP_CALL_READ,
+    VLP_CALL_RELEASE, /* of a mapped array, by the `number` of the answer that gave it */
     VLP_CALL_WRITE,   /* only declares the part */
-    VLP_CALL_DELIVER, /* its content */
+    VLP_CALL_DELIVER, /* its content, unless it is mapped */
     VLP_CALL_HAND_OVER,
     VLP_CALL_ADD_BLOCK,
     VLP_CALL_KEEP,
     VLP_CALL_KEPT,
-    VLP_CALL_MEMORY_LEFT, /* on the CPU */
     VLP_CALL_PROGRESS,
     VLP_CALL_REPORT,
     VLP_CALL_FAULT, /* an error that the worker found, not one that the plugin reported */
@@ -53,6 +54,18 @@ typedef enum vlp_message_type {
     VLP_MESSAGE_TYPE_COUNT
 } vlp_message_type;
 
+/* How an array crosses. */
+typedef enum vlp_route {
+    VLP_BY_SOCKET,  /* as the message's body */
+    VLP_BY_MAPPING, /* as shared memory, whose descriptor comes with the message */
+    VLP_BY_RELAY    /* on the GPU, after the message; see relay.h */
+} vlp_route;
+
+/* What the host's limit still allows. */
+typedef struct vlp_memory_left {
+    size_t on_cpu, on_backend;
+} vlp_memory_left;
+
 typedef struct vlp_message {
     vlp_message_type type;
     const char *port, *part; /* any two texts; each may be NULL */
@@ -61,6 +74,9 @@ typedef struct vlp_message {
     vlp_shape shape;
     const void *body; /* a receiver takes it with vlp_channel_read instead */
     size_t size;
+    vlp_route route;
+    const int *descriptor; /* or NULL; a receiver takes it with vlp_channel_take_descriptor */
+    vlp_memory_left left;  /* in every message of the host's during a run */
 } vlp_message;
 
 typedef struct vlp_channel {
@@ -71,6 +87,8 @@ typedef struct vlp_channel {
     void *listener;
     char *texts[2]; /* of the last message received */
     size_t unread;  /* of its body */
+    bool has_descriptor;
+    int descriptor;
 } vlp_channel;
 
 /* Each is false once the other end has gone, has sent nonsense, or was given up. */
@@ -80,5 +98,10 @@ bool vlp_channel_receive(vlp_channel *channel, vlp_message *message);
 bool vlp_channel_read(vlp_channel *channel, void *to, size_t size);
 /* The rest of a body that is no array, or NULL. */
 GBytes *vlp_channel_read_rest(vlp_channel *channel);
+/* The one that came with the last message, for the caller to close, or -1. */
+int vlp_channel_take_descriptor(vlp_channel *channel);
+/* Between messages, these let the two ends take turns at something that they share. */
+bool vlp_channel_pass_turn(vlp_channel *channel);
+bool vlp_channel_await_turn(vlp_channel *channel);
 /* Leaves the socket open. */
 void vlp_channel_clear(vlp_channel *channel);

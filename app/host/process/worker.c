@@ -104,6 +104,8 @@ char *vlp_worker_reap(vlp_worker *worker) {
     char *cause = describe_ending(worker, was_there, ending);
     close(worker->channel.socket);
     vlp_channel_clear(&worker->channel);
+    if (worker->relay.data)
+        worker->relay.device->deallocate(worker->relay.device, worker->relay.data);
     g_bytes_unref(worker->description);
     g_free(worker);
     return cause;

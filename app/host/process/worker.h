@@ -1,10 +1,11 @@
 /* A worker: the process that has loaded one plugin, as the host sees it. */
 #pragma once
 
-#include "app/host/process/channel.h"
+#include "app/host/process/relay.h"
 
 typedef struct vlp_worker {
     vlp_channel channel;
+    vlp_relay relay;
     GPid id;
     GBytes *description; /* of what it loaded */
 

@@ -13,7 +13,6 @@ typedef struct vlp_run_request {
     int threads;
     bool pools;
     size_t sum_count;
-    size_t memory_left[VLP_BACKEND_COUNT]; /* in the host, on the CPU and on `backend` */
     vlp_trial trial;
     bool takes_previews;
 } vlp_run_request;
@@ -29,7 +28,3 @@ typedef struct vlp_flat_calibration {
     vlp_calibration calibration; /* whose pointers mean nothing until the receiver sets them */
     vlp_camera cameras[2], rectified[2];
 } vlp_flat_calibration;
-
-/* Answers a worker's call by making it on the host's own run, which checks it as usual. False if
- * the channel failed, or the message is no call. */
-bool vlp_call_answer(vlp_run *run, vlp_channel *channel, const vlp_message *call);

@@ -1,5 +1,6 @@
 #include "app/host/remote/serve.h"
 
+#include "app/host/remote/exchange.h"
 #include "app/host/remote/protocol.h"
 
 /* How long a plugin has to stop, once its run is cancelled. */
@@ -37,8 +38,6 @@ static bool send_request(const service *serving, const double *sums) {
                                job->sum_count,
                                .trial = job->trial,
                                .takes_previews = job->takes_previews};
-    request.memory_left[VLP_CPU] = run->host->memory_left(run, VLP_CPU);
-    request.memory_left[run->backend] = run->host->memory_left(run, run->backend);
     g_autoptr(GString) body = g_string_new_len((const char *)&request, sizeof request);
     if (sums)
         g_string_append_len(body, (const char *)sums, (gssize)(job->sum_count * sizeof *sums));
@@ -48,7 +47,7 @@ static bool send_request(const service *serving, const double *sums) {
     return vlp_channel_send(&serving->worker->channel,
                             &(vlp_message){VLP_MESSAGE_RUN, job->operation->name,
                                            .number = sizeof request, .body = body->str,
-                                           .size = body->len});
+                                           .size = body->len, .left = vlp_run_memory_left(run)});
 }
 
 static bool serve_calls(service *serving, vlp_run_result *result) {
@@ -57,7 +56,8 @@ static bool serve_calls(service *serving, vlp_run_result *result) {
         serving->worker->silent_s = 0;
         if (message.type == VLP_MESSAGE_DONE)
             return vlp_channel_read(channel, result, sizeof *result);
-        if (!on_wait(serving) || !vlp_call_answer(&serving->state->run, channel, &message))
+        if (!on_wait(serving) ||
+            !vlp_answer_call(&(vlp_exchange){&serving->state->run, serving->worker, &message}))
             return false;
     }
     return false;

@@ -21,7 +21,12 @@ bool vlp_output_finish(const vlp_job *job, int port, int64_t item, GError **erro
 vlp_value *vlp_run_take_interim(vlp_run_state *state);
 /* Checks every output once the plugin has returned, and hands over the views that it has not. */
 void vlp_run_finish_outputs(vlp_run_state *state);
-/* As vlp_host.kept, but with the array's shape, which a worker needs. */
-const vlp_array *vlp_run_kept(vlp_run *run, const char *port, const char *key, vlp_backend where);
+/* These are `read`, `write`, `kept` and `keep` on buffers, for a worker to be given. Each buffer
+ * that they return is a new reference. */
+vlp_buffer *vlp_run_part(vlp_run *run, const char *port, int64_t item, const char *part);
+vlp_buffer *vlp_run_output_part(vlp_run *run, const char *port, int64_t item, const char *part,
+                                const vlp_shape *shape, vlp_backend where, bool is_shared);
+vlp_buffer *vlp_run_kept(vlp_run *run, const char *port, const char *key);
+void vlp_run_keep(vlp_run *run, const char *port, const char *key, vlp_buffer *buffer);
 /* Copies the fields that both have, but for the size. */
 void vlp_placement_copy(vlp_placement *to, const vlp_placement *from);

@@ -62,8 +62,7 @@ static vlp_buffer *adapt(const vlp_job *job, const vlp_port *port, vlp_value *va
     return convert_to_f32(value, stored, port->types, error);
 }
 
-static const vlp_array *host_read(vlp_run *run, const char *port, int64_t item, const char *part,
-                                  vlp_backend where) {
+vlp_buffer *vlp_run_part(vlp_run *run, const char *port, int64_t item, const char *part) {
     vlp_run_state *state = vlp_state_of(run);
     vlp_value *value = vlp_call_input_value(run, port);
     if (!value)
@@ -77,7 +76,13 @@ static const vlp_array *host_read(vlp_run *run, const char *port, int64_t item, 
         stored && !part ? adapt(state->job, declared, value, stored, vlp_run_error(state)) : NULL;
     if (on_disk)
         vlp_run_resume(state);
-    return vlp_call_hold(run, part ? stored : adapted, where);
+    return part ? g_steal_pointer(&stored) : g_steal_pointer(&adapted);
+}
+
+static const vlp_array *host_read(vlp_run *run, const char *port, int64_t item, const char *part,
+                                  vlp_backend where) {
+    g_autoptr(vlp_buffer) buffer = vlp_run_part(run, port, item, part);
+    return vlp_call_hold(run, buffer, where);
 }
 
 typedef struct decoded {

@@ -45,23 +45,28 @@ static char *kept_key(vlp_run *run, const char *key) {
                        "/", key, NULL);
 }
 
-static void host_keep(vlp_run *run, const char *port, const char *key, const void *scratch) {
+void vlp_run_keep(vlp_run *run, const char *port, const char *key, vlp_buffer *buffer) {
     vlp_value *value = vlp_call_input_value(run, port);
-    const int index = find_hold(run, scratch);
     g_autofree char *name = kept_key(run, key);
-    if (value && index >= 0)
-        vlp_value_keep(value, name, ((vlp_hold *)vlp_state_of(run)->holds->pdata[index])->buffer);
+    if (value)
+        vlp_value_keep(value, name, buffer);
 }
 
-const vlp_array *vlp_run_kept(vlp_run *run, const char *port, const char *key, vlp_backend where) {
+static void host_keep(vlp_run *run, const char *port, const char *key, const void *scratch) {
+    const int index = find_hold(run, scratch);
+    if (index >= 0)
+        vlp_run_keep(run, port, key, ((vlp_hold *)vlp_state_of(run)->holds->pdata[index])->buffer);
+}
+
+vlp_buffer *vlp_run_kept(vlp_run *run, const char *port, const char *key) {
     vlp_value *value = vlp_call_input_value(run, port);
     g_autofree char *name = kept_key(run, key);
-    g_autoptr(vlp_buffer) buffer = value ? vlp_value_kept(value, name) : NULL;
-    return vlp_call_hold(run, buffer, where);
+    return value ? vlp_value_kept(value, name) : NULL;
 }
 
 static const void *host_kept(vlp_run *run, const char *port, const char *key, vlp_backend where) {
-    const vlp_array *kept = vlp_run_kept(run, port, key, where);
+    g_autoptr(vlp_buffer) buffer = vlp_run_kept(run, port, key);
+    const vlp_array *kept = vlp_call_hold(run, buffer, where);
     return kept ? kept->data : NULL;
 }
 

@@ -32,23 +32,29 @@ static bool check_output(const vlp_job *job, int port, int64_t item, const char 
     return vlp_kind_shape_check(value->kind, shape, error);
 }
 
-static void *host_write(vlp_run *run, const char *port, int64_t item, const char *part,
-                        const vlp_shape *shape, vlp_backend where) {
+vlp_buffer *vlp_run_output_part(vlp_run *run, const char *port, int64_t item, const char *part,
+                                const vlp_shape *shape, vlp_backend where, bool is_shared) {
     vlp_job *job = vlp_state_of(run)->job;
     const int index = vlp_call_declared(run, vlp_output_find, "output", port);
     if (index < 0 || !vlp_call_names_backend(run, where))
         return NULL;
     GError **error = vlp_run_error(vlp_state_of(run));
-    g_autoptr(vlp_buffer) buffer = check_output(job, index, item, part, shape, error)
-                                       ? vlp_buffer_new(job->runtime, shape, where, error)
-                                       : NULL;
-    vlp_array view;
-    if (!buffer || !vlp_buffer_view(buffer, where, &view, error)) {
+    vlp_buffer *buffer = NULL;
+    if (check_output(job, index, item, part, shape, error))
+        buffer = is_shared ? vlp_buffer_new_shared(job->runtime, shape, error)
+                           : vlp_buffer_new(job->runtime, shape, where, error);
+    if (buffer)
+        vlp_value_set_part(job->outputs[index], item, part, buffer);
+    else
         g_prefix_error(error, "%s, output '%s': ", job->operation->name, port);
-        return NULL;
-    }
-    vlp_value_set_part(job->outputs[index], item, part, buffer);
-    return view.data;
+    return buffer;
+}
+
+static void *host_write(vlp_run *run, const char *port, int64_t item, const char *part,
+                        const vlp_shape *shape, vlp_backend where) {
+    g_autoptr(vlp_buffer) buffer = vlp_run_output_part(run, port, item, part, shape, where, false);
+    vlp_array view;
+    return buffer && vlp_buffer_view(buffer, where, &view, NULL) ? view.data : NULL;
 }
 
 static int64_t host_add_block(vlp_run *run, const char *port, const vlp_block *block) {

@@ -9,6 +9,11 @@ typedef struct vlp_hold {
     vlp_array view;
 } vlp_hold;
 
+/* Of an array that a call has given. */
+static inline const vlp_hold *vlp_hold_of(const vlp_array *view) {
+    return (const vlp_hold *)((const char *)view - offsetof(vlp_hold, view));
+}
+
 typedef struct vlp_run_state {
     vlp_run run;    /* first, so that the plugin's pointer leads back here */
     vlp_host calls; /* this process's own, to which a run is pointed at first */
