@@ -83,7 +83,7 @@ static bool read_integer(vlp_arguments *arguments, const vlp_parameter *paramete
     return true;
 }
 
-static bool read_size(vlp_arguments *arguments, size_t *size, GError **error) {
+bool vlp_arguments_size(vlp_arguments *arguments, size_t *size, GError **error) {
     static const char prefixes[] = "KMGT";
     const char *text;
     if (!vlp_arguments_value(arguments, &text, error))
@@ -96,7 +96,8 @@ static bool read_size(vlp_arguments *arguments, size_t *size, GError **error) {
         bytes = ldexp(bytes, 10 * (int)(prefix - prefixes + 1));
     if (!g_regex_match_simple("^([KMGT]i?)?B?$", unit, G_REGEX_CASELESS, 0) ||
         !(bytes >= 1 && bytes <= 0x1p60))
-        return VLP_MISUSE(error, "--max-memory takes a size such as 512M or 2G, not '%s'", text);
+        return VLP_MISUSE(error, "--%s takes a size such as 512M or 2G, not '%s'", arguments->flag,
+                          text);
     *size = (size_t)bytes;
     return true;
 }
@@ -120,7 +121,7 @@ bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **erro
     if (allowed & VLP_FLAG_REPEAT && vlp_arguments_names(arguments, &REPEAT))
         return read_integer(arguments, &REPEAT, 0, &common->repeat, error);
     if (allowed & VLP_FLAG_MEMORY && vlp_arguments_is(arguments, "max-memory"))
-        return read_size(arguments, &common->max_memory, error);
+        return vlp_arguments_size(arguments, &common->max_memory, error);
     if (allowed & VLP_FLAG_GLOBS && vlp_arguments_is(arguments, "only"))
         return vlp_arguments_value(arguments, &common->filter.only, error);
     if (allowed & VLP_FLAG_GLOBS && vlp_arguments_is(arguments, "except"))

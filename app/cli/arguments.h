@@ -17,6 +17,8 @@ bool vlp_arguments_next(vlp_arguments *arguments);
 bool vlp_arguments_is(const vlp_arguments *arguments, const char *flag);
 /* The current flag's value: attached, or else the next word, whatever it looks like. */
 bool vlp_arguments_value(vlp_arguments *arguments, const char **value, GError **error);
+/* That value as bytes, such as 512M. */
+bool vlp_arguments_size(vlp_arguments *arguments, size_t *size, GError **error);
 /* Reads the current flag as the parameter; a switch may be --KEY or --no-KEY. */
 bool vlp_arguments_setting(vlp_arguments *arguments, const vlp_parameter *parameter,
                            vlp_setting *setting, GError **error);

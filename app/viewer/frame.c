@@ -42,7 +42,10 @@ static void draw_canvas(vlp_viewer *viewer, vlp_rect canvas) {
 static void draw_cards(vlp_viewer *viewer, vlp_rect canvas) {
     if (!viewer->document.layers.first)
         vlp_start_screen_draw(&viewer->browser, canvas, viewer->canvas.window.zoom);
-    vlp_offer_draw(&viewer->document, canvas, viewer->canvas.window.zoom);
+    if (viewer->document.recovery.offered.path)
+        vlp_recovery_draw(&viewer->document, canvas, viewer->canvas.window.zoom);
+    else
+        vlp_offer_draw(&viewer->document, canvas, viewer->canvas.window.zoom);
     vlp_inspector_draw(&viewer->view3d, canvas);
     vlp_notices_draw(&viewer->canvas, canvas);
     if (viewer->document.interrupts_dialogs)

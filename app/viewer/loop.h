@@ -11,6 +11,7 @@ struct vlp_viewer {
     vlp_view3d view3d;
     vlp_browser browser;
     vlp_sidebar sidebar;
+    char *cache_folder, *state_folder; /* NULL unless a user is at the window */
     bool shows_shortcuts;
     float toolbar_height;
     bool place_is_due; /* the requested slice, view or row has yet to be shown */

@@ -41,6 +41,8 @@ static bool run_frames(vlp_viewer *viewer, GError **error) {
         vlp_viewer_go_to_requested_place(viewer);
         vlp_frame_draw(viewer);
         vlp_edits_note_new_layers(&viewer->document);
+        if (!frames_due)
+            vlp_recovery_update(&viewer->document);
         if (request->screenshot && viewer->document.messages.failure) {
             g_propagate_error(error, g_steal_pointer(&viewer->document.messages.failure));
             return false;
@@ -68,14 +70,21 @@ static void start(vlp_viewer *viewer, const vlp_registry *registry) {
     const vlp_window *window = &viewer->canvas.window;
     vlp_ui_start(window->handle, window->context, window->zoom, vlp_window_density(window));
     vlp_events_start();
+    const bool is_users = !request->screenshot && !request->on_frame;
+    if (is_users) {
+        viewer->cache_folder = g_build_filename(g_get_user_cache_dir(), "voxloupe", NULL);
+        viewer->state_folder = g_build_filename(g_get_user_state_dir(), "voxloupe", NULL);
+    }
     const vlp_document_options options = {.run = request->run,
                                           .settings = request->settings,
                                           .show = request->show,
                                           .backend = request->backend,
                                           .threads = request->threads,
                                           .is_one_shot = request->screenshot,
-                                          .keeps_recent =
-                                              !request->screenshot && !request->on_frame,
+                                          .keeps_recent = is_users,
+                                          .max_results = request->max_results,
+                                          .cache_folder = viewer->cache_folder,
+                                          .state_folder = viewer->state_folder,
                                           .wake = vlp_events_wake,
                                           .before_removal = forget_layer,
                                           .listener = &viewer->view3d};
@@ -103,6 +112,8 @@ static void stop(vlp_viewer *viewer) {
     vlp_canvas_clear(&viewer->canvas);
     vlp_document_clear(&viewer->document);
     vlp_runtime_free(viewer->document.runtime);
+    g_free(viewer->cache_folder);
+    g_free(viewer->state_folder);
     vlp_events_stop();
     vlp_ui_stop();
 }

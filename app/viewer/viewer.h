@@ -6,6 +6,8 @@
 
 typedef struct vlp_viewer vlp_viewer;
 
+static const size_t VLP_USUAL_MAX_RESULTS = (size_t)4 << 30;
+
 /* Where to cut the volume that is shown once the files are open and the run is over. */
 typedef struct vlp_slice_request {
     char axis;     /* 'x', 'y' or 'z'; 0 for no request */
@@ -24,6 +26,7 @@ typedef struct vlp_viewer_request {
     int backend;            /* a vlp_backend or VLP_AUTO_BACKEND */
     int threads;
     size_t max_memory;
+    size_t max_results; /* the bytes that a store of results may take; 0 to keep none */
     vlp_view_filter filter;
     int width, height; /* of the window, or 0 */
     /* For a program that drives the viewer from within, which then needs no display. It is called

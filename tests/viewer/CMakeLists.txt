@@ -1,11 +1,12 @@
 add_suite(overlays cpu cuda)
 add_suite(screenshots cpu cuda opencl)
-foreach(suite document_live document_posing document_review document_sessions document_steps
-              document_watching first_view)
+foreach(suite document_live document_posing document_results document_review document_sessions
+              document_steps document_watching first_view)
   add_suite(${suite})
   target_link_libraries(test_${suite} PRIVATE voxloupe_document)
 endforeach()
 add_other_suites()
 add_dependencies(test_document_posing line_up)
+add_dependencies(test_document_results line_up spell)
 add_dependencies(test_document_review line_up)
 add_dependencies(test_window_posing line_up)

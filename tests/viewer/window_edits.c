@@ -114,11 +114,29 @@ TEST(nothing_that_is_saved_replaces_the_session_or_a_camera) {
     assert_session_has("work.json", "two-boxes");
 }
 
+TEST(after_a_crash_the_unsaved_work_is_offered_with_its_results) {
+    process viewer = start_session();
+    set_level("50");
+    await_rest();
+    kill(viewer.id, SIGKILL);
+    process_end(&viewer);
+    viewer = viewer_start("");
+    click("Recover it");
+    assert_string_equal(traced_text("news"), "1 result was kept.");
+    point_at((spot){CANVAS_X - 100, CANVAS_Y});
+    await_traced("values", "mask: 1");
+    perform("key ctrl+s");
+    viewer_quit(&viewer);
+    assert_session_has("s.json", "\"50\"");
+    assert_int_equal(count_files(".desktop/voxloupe/unsaved"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DESKTOP(looking_around_and_edits_that_are_undone_raise_no_question),
         ON_DESKTOP(each_kind_of_edit_is_asked_about_until_it_is_saved),
         ON_DESKTOP(opening_a_session_asks_and_a_read_only_one_is_saved_elsewhere),
-        ON_DESKTOP(nothing_that_is_saved_replaces_the_session_or_a_camera)};
+        ON_DESKTOP(nothing_that_is_saved_replaces_the_session_or_a_camera),
+        ON_DESKTOP(after_a_crash_the_unsaved_work_is_offered_with_its_results)};
     return desktop_is_possible() ? cmocka_run_group_tests(tests, NULL, NULL) : STATUS_SKIPPED;
 }

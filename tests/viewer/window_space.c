@@ -157,7 +157,7 @@ TEST(the_clip_box_bounds_a_reconstruction_and_quitting_asks_to_save_it) {
     click("close scene");
     click("Go back");
     perform("key ctrl+q");
-    click("Save…");
+    click("Export the scene…");
     click_to_end("Save", &viewer);
     g_autoptr(vlp_scene) scene = scene_read("scene.vlp");
     double least[3], most[3];

@@ -23,6 +23,8 @@ void vlp_view_help(void) {
     vlp_print_row("--view N", "Go to that photograph of the set that is shown, counting from 1");
     vlp_print_row("--row N", "Go to that row of the table that is shown, counting from 1");
     vlp_print_row("--window-size WxH", "The window's size [default: 1440x900]");
+    vlp_print_row("--max-results SIZE", "Disk space for the results that are kept [default: 4G]");
+    vlp_print_row("--no-results", "Keep no results, and take none that were kept");
     vlp_print_row("--screenshot PNG",
                   "Save the window once it is at rest, and exit. This needs no display.");
     vlp_common_help(FLAGS);
@@ -100,7 +102,7 @@ static void print_report(const vlp_viewer_report *report, const char *screenshot
 
 bool vlp_view_command(const vlp_registry *registry, char **words, GError **error) {
     vlp_common common = vlp_common_defaults(FLAGS);
-    vlp_viewer_request request = {0};
+    vlp_viewer_request request = {.max_results = VLP_USUAL_MAX_RESULTS};
     vlp_settings settings = {0};
     vlp_setting view = {0}, row = {0};
     g_autoptr(GPtrArray) named = g_ptr_array_new_null_terminated(1, NULL, TRUE);
@@ -120,6 +122,10 @@ bool vlp_view_command(const vlp_registry *registry, char **words, GError **error
             read = vlp_arguments_setting(&arguments, &ROW, &row, error);
         else if (vlp_arguments_is(&arguments, "window-size"))
             read = read_size(&arguments, &request, error);
+        else if (vlp_arguments_is(&arguments, "max-results"))
+            read = vlp_arguments_size(&arguments, &request.max_results, error);
+        else if (vlp_arguments_is(&arguments, "no-results"))
+            request.max_results = 0;
         else if (vlp_arguments_is(&arguments, "screenshot"))
             read = vlp_arguments_value(&arguments, &request.screenshot, error);
         else

@@ -3,6 +3,13 @@
 #include "app/host/values/value_file.h"
 #include "scene/io/path.h"
 
+void vlp_stored_clear(vlp_stored *stored) {
+    json_decref(stored->basis);
+    g_clear_pointer(&stored->result, vlp_result_unref);
+    g_free(stored->folder);
+    *stored = (vlp_stored){0};
+}
+
 static void node_free(void *memory) {
     vlp_node *node = memory;
     for (int port = 0; port < VLP_MAX_PORTS; port++) {
@@ -13,6 +20,7 @@ static void node_free(void *memory) {
     g_clear_pointer(&node->warnings, g_ptr_array_unref);
     vlp_view_filter_clear(&node->filter);
     g_clear_pointer(&node->sources, vlp_sources_unref);
+    vlp_stored_clear(&node->stored);
     json_decref(node->notes);
     g_free(node->report);
     g_free(node->shortfall);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/host/jobs/job.h"
-#include "app/host/values/sources.h"
+#include "app/host/store/basis.h"
 
 /* An output of a node. A file's value is its port 0, and node 0 stands for nothing. */
 typedef struct vlp_link {
@@ -24,6 +24,20 @@ typedef enum vlp_node_state {
     VLP_HALTED /* it or a node before it failed or was cancelled; any values are outdated */
 } vlp_node_state;
 
+/* How a step stands with the viewer's store of results. */
+typedef struct vlp_stored {
+    json_t *basis;      /* of its values, or else as its session has it; or NULL */
+    vlp_key identity;   /* of its values; empty if they have no key */
+    vlp_result *result; /* NULL if they are not to be kept */
+    char *folder;       /* of the store that has it or was last given it, or NULL */
+    bool has_failed;    /* to be written there */
+    bool was_restored;
+    bool is_reopened; /* it comes from a session, and has not been attempted */
+    bool is_forced;   /* it is to be computed, whatever a store has */
+} vlp_stored;
+
+void vlp_stored_clear(vlp_stored *stored);
+
 typedef struct vlp_node {
     int id; /* above 0, and never used again */
     vlp_node_state state;
@@ -38,7 +52,8 @@ typedef struct vlp_node {
     vlp_view_filter filter; /* the node owns its text */
     GStrv paths;            /* of a typed file: `path`, and any further files of a calibration */
     uint32_t kinds;         /* of a typed file: those that its port takes */
-    vlp_sources *sources;   /* from its last opening in the viewer, or NULL */
+    /* In the viewer, from its last opening; of a step, the files that its parameters name. */
+    vlp_sources *sources;
 
     const vlp_declaration *operation; /* NULL for a file */
     vlp_recipe recipe;
@@ -51,6 +66,7 @@ typedef struct vlp_node {
     GArray *metrics; /* of vlp_metric, from the run that made its values; or NULL */
     GPtrArray *warnings; /* of text, likewise */
     double compute_ms;   /* of that run */
+    vlp_stored stored;
 } vlp_node;
 
 typedef struct vlp_graph {

@@ -16,6 +16,8 @@ typedef struct vlp_session {
  */
 bool vlp_session_read(const vlp_registry *registry, const char *path, vlp_session *session,
                       GError **error);
+/* What a file at that path would hold. */
+char *vlp_session_text(const char *path, const vlp_session *session, GError **error);
 /* Whole or not at all, and never in place of one of the graph's inputs. */
 bool vlp_session_write(const char *path, const vlp_session *session, GError **error);
 /* As vlp_blame. A bad parameter or path is then the file's fault, and no misuse of the command. */

@@ -85,19 +85,23 @@ static json_t *session_json(const vlp_session *session, const char *path) {
                      "nodes", nodes, "viewer", session->viewer);
 }
 
+char *vlp_session_text(const char *path, const vlp_session *session, GError **error) {
+    json_auto_t *root = session_json(session, path);
+    g_autofree char *dump = json_dumps(root, JSON_INDENT(2));
+    if (!dump)
+        return VLP_REFUSE_NULL(error, "%s: the session cannot be written as JSON", path);
+    if (session->graph->nodes->len > VLP_SESSION_MAX_NODES || strlen(dump) >= VLP_SESSION_MAX_BYTES)
+        return VLP_REFUSE_NULL(error, "%s: a session holds at most %d nodes and %d MiB; close some",
+                               path, VLP_SESSION_MAX_NODES, VLP_SESSION_MAX_MIB);
+    return g_strconcat(dump, "\n", NULL);
+}
+
 bool vlp_session_write(const char *path, const vlp_session *session, GError **error) {
     g_auto(vlp_conflicts) conflicts = vlp_conflicts_of_graph(session->graph);
     if (!vlp_conflicts_add_output(&conflicts, path, error))
         return false;
-    json_auto_t *root = session_json(session, path);
-    g_autofree char *dump = json_dumps(root, JSON_INDENT(2));
-    if (!dump)
-        return VLP_REFUSE(error, "%s: the session cannot be written as JSON", path);
-    g_autofree char *text = g_strconcat(dump, "\n", NULL);
-    if (session->graph->nodes->len > VLP_SESSION_MAX_NODES || strlen(text) > VLP_SESSION_MAX_BYTES)
-        return VLP_REFUSE(error, "%s: a session holds at most %d nodes and %d MiB; close some",
-                          path, VLP_SESSION_MAX_NODES, VLP_SESSION_MAX_MIB);
+    g_autofree char *text = vlp_session_text(path, session, error);
     g_autoptr(vlp_staging) staging = vlp_staging_new();
-    return vlp_staging_write_bytes(staging, path, text, strlen(text), error) &&
+    return text && vlp_staging_write_bytes(staging, path, text, strlen(text), error) &&
            vlp_staging_commit(staging, error);
 }

@@ -132,12 +132,31 @@ static void list_watched(const char *path, const vlp_views *views, vlp_sources *
         watch_also(sources, listed, cameras->pdata[index]);
 }
 
-/* What could not be opened is watched as it was before, since any of its files may mend it. */
-static vlp_sources *list_sources(const char *path, vlp_view_filter filter, const vlp_value *value,
-                                 const GPtrArray *watched_before) {
+static vlp_sources *sources_new(void) {
     vlp_sources *sources = g_atomic_rc_box_new0(vlp_sources);
     sources->files = g_ptr_array_new_with_free_func(g_free);
     sources->watched = g_ptr_array_new_with_free_func(g_free);
+    return sources;
+}
+
+vlp_sources *vlp_sources_of_paths(const GPtrArray *paths) {
+    vlp_sources *sources = sources_new();
+    for (guint index = 0; index < paths->len; index++) {
+        adopt(sources->files, g_strdup(paths->pdata[index]));
+        list_folder(paths->pdata[index], NULL, sources->files);
+    }
+    g_ptr_array_unref(sources->watched);
+    sources->watched = g_ptr_array_ref(sources->files);
+    sources->stamp = vlp_paths_stamp(sources->files);
+    sources->files_stamp = g_strdup(sources->stamp);
+    sources->layout = g_strdup("");
+    return sources;
+}
+
+/* What could not be opened is watched as it was before, since any of its files may mend it. */
+static vlp_sources *list_sources(const char *path, vlp_view_filter filter, const vlp_value *value,
+                                 const GPtrArray *watched_before) {
+    vlp_sources *sources = sources_new();
     if (value) {
         list_files(path, filter, value, sources->files);
         list_watched(path, value->views, sources);

@@ -17,6 +17,8 @@ typedef struct vlp_sources {
  * never current. */
 vlp_value *vlp_sources_open(vlp_runtime *runtime, const char *path, vlp_view_filter filter,
                             const vlp_sources *earlier, vlp_sources **sources, GError **error);
+/* Of files that a plugin reads by itself. A folder stands for the files directly in it. */
+vlp_sources *vlp_sources_of_paths(const GPtrArray *paths);
 vlp_sources *vlp_sources_ref(vlp_sources *sources);
 void vlp_sources_unref(void *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_sources, vlp_sources_unref)

@@ -9,7 +9,18 @@ typedef struct lane_state {
 
 struct vlp_tasks {
     lane_state lanes[VLP_LANE_COUNT];
+    GThreadPool *discarding;
 };
+
+typedef struct discarded {
+    void *memory;
+    GDestroyNotify release;
+} discarded;
+
+static void discard(void *data, G_GNUC_UNUSED void *unused) {
+    g_autofree discarded *item = data;
+    item->release(item->memory);
+}
 
 static void perform(void *data, void *state) {
     const lane_state *lane = state;
@@ -26,6 +37,7 @@ vlp_tasks *vlp_tasks_new(void (*wake)(void)) {
         lane->wake = wake;
         lane->thread = g_thread_pool_new(perform, lane, 1, TRUE, NULL);
     }
+    tasks->discarding = g_thread_pool_new(discard, NULL, 1, TRUE, NULL);
     return tasks;
 }
 
@@ -34,6 +46,7 @@ void vlp_tasks_free(vlp_tasks *tasks) {
         g_thread_pool_free(lane->thread, FALSE, TRUE);
         g_async_queue_unref(lane->done);
     }
+    g_thread_pool_free(tasks->discarding, FALSE, TRUE);
     g_free(tasks);
 }
 
@@ -62,6 +75,12 @@ bool vlp_tasks_collect(vlp_tasks *tasks, double wait_ms) {
         while (vlp_tasks_await(tasks, lane, wait_ms))
             any = true;
     return any;
+}
+
+void vlp_tasks_discard(vlp_tasks *tasks, void *memory, GDestroyNotify release) {
+    if (memory)
+        g_thread_pool_push(tasks->discarding,
+                           g_memdup2(&(discarded){memory, release}, sizeof(discarded)), NULL);
 }
 
 bool vlp_tasks_pending(const vlp_tasks *tasks, vlp_lane lane) {

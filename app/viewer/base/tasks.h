@@ -13,6 +13,8 @@ typedef enum vlp_lane {
     VLP_JOB_LANE,
     VLP_DRAWING_LANE,
     VLP_QUICK_LANE, /* short reads, which a long file must not keep waiting */
+    VLP_KEEPING_LANE,
+    VLP_RECOVERY_LANE,
     VLP_LANE_COUNT
 } vlp_lane;
 
@@ -37,5 +39,8 @@ void vlp_tasks_start(vlp_tasks *tasks, const void *task, size_t bytes);
 bool vlp_tasks_await(vlp_tasks *tasks, vlp_lane lane, double wait_ms);
 /* The same for all tasks. It says whether there was any. */
 bool vlp_tasks_collect(vlp_tasks *tasks, double wait_ms);
+/* Frees it on another thread, since giving back large or a GPU's memory can outlast a frame. It is
+ * no task, but vlp_tasks_free waits for it. `memory` may be NULL. */
+void vlp_tasks_discard(vlp_tasks *tasks, void *memory, GDestroyNotify release);
 bool vlp_tasks_pending(const vlp_tasks *tasks, vlp_lane lane);
 bool vlp_tasks_idle(const vlp_tasks *tasks);

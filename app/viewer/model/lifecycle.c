@@ -23,7 +23,12 @@ void vlp_document_init(vlp_document *document, const vlp_registry *registry, vlp
         .history.redo = g_array_new(FALSE, FALSE, sizeof(vlp_edit)),
         .saved_nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_array_set_clear_func(document->pending_layers, vlp_pending_clear);
+    g_autofree char *checksums =
+        options.cache_folder ? g_build_filename(options.cache_folder, "checksums.json", NULL)
+                             : NULL;
+    document->checksums = vlp_checksums_new(checksums);
     vlp_recent_load(document);
+    vlp_recovery_find(document);
     vlp_messages_init(&document->messages, options.is_one_shot);
     vlp_messages_report_step(&document->messages, VLP_NOTICE_OF_PLUGINS, registry->problems, NULL);
 }
@@ -32,9 +37,15 @@ void vlp_document_stop(vlp_document *document) {
     enum { WAIT_MS = 125 };
     document->closing = true;
     g_atomic_int_set(&document->demo.cancelled, TRUE);
+    /* Before cancelling drops the steps that have no results yet. */
+    vlp_recovery_stop(document);
     vlp_steps_cancel(document);
-    while (!vlp_tasks_idle(document->tasks))
+    do {
         vlp_tasks_collect(document->tasks, WAIT_MS);
+        if (document->session || !document->recovery.was_asked)
+            vlp_keeping_advance(document, true);
+    } while (!vlp_tasks_idle(document->tasks));
+    vlp_checksums_save(document->checksums);
 }
 
 void vlp_document_clear(vlp_document *document) {
@@ -45,6 +56,7 @@ void vlp_document_clear(vlp_document *document) {
     vlp_graph_free(document->graph);
     g_array_unref(document->pending_layers);
     g_free(document->session);
+    vlp_checksums_free(document->checksums);
     g_free(document->forms);
     g_array_unref(document->history.undo);
     g_array_unref(document->history.redo);

@@ -135,7 +135,9 @@ static void draw_metrics(const vlp_graph *graph, int step) {
         if (!node->metrics || !node->metrics->len || !vlp_graph_depends(graph, node->id, step))
             continue;
         g_autofree char *later = g_strconcat("Then ", node->operation->name, NULL);
-        vlp_ui_heading(node->id == step ? "Last run" : later);
+        vlp_ui_heading(node->id != step            ? later
+                       : node->stored.was_restored ? "Kept from an earlier run"
+                                                   : "Last run");
         for (guint index = 0; index < node->metrics->len; index++) {
             const vlp_metric *metric = &g_array_index(node->metrics, vlp_metric, index);
             g_autofree char *number = vlp_number_text(metric->value);

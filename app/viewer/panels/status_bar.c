@@ -25,6 +25,9 @@ void vlp_status_bar_draw(vlp_canvas *canvas, vlp_rect area) {
                     canvas->document->demo.is_running ? "Building the demo town…" : "Loading…");
     else if (messages->news[0])
         vlp_ui_text(VLP_PLAIN, messages->news);
+    else if (canvas->document->session && !canvas->readout[0] &&
+             vlp_tasks_pending(canvas->document->tasks, VLP_KEEPING_LANE))
+        vlp_ui_text(VLP_DIM, "Keeping the results beside the session…");
     else
         vlp_ui_text(VLP_DIM, canvas->readout);
     if (messages->activity[0]) {

@@ -1,6 +1,7 @@
 #include "tests/abuse/fuzzing/account.h"
 
 #include "app/host/session/session.h"
+#include "app/host/store/result_file.h"
 #include "app/host/values/value_file.h"
 #include "scene/io/array/array_file.h"
 #include "scene/io/table/table_file.h"
@@ -172,6 +173,17 @@ char *account_of_file(const char *path, GError **error) {
     const GPtrArray *warnings = vlp_value_warnings(value);
     g_string_append_printf(account, "%u warnings\n", warnings ? warnings->len : 0);
     return g_strdup(account->str);
+}
+
+char *account_of_result(const char *path, GError **error) {
+    g_autoptr(vlp_runtime) runtime = vlp_runtime_new(ACCOUNT_MAX_BYTES, NULL);
+    g_autoptr(vlp_result) result = vlp_result_read(runtime, path, error);
+    g_autoptr(vlp_staging) staging = vlp_staging_new();
+    if (!result)
+        return NULL;
+    /* What was read can be kept again, as when its session is saved elsewhere. */
+    vlp_result_write(staging, "copy.result", result, NULL);
+    return g_strdup_printf("%d values of %zu bytes\n", result->count, vlp_result_bytes(result));
 }
 
 /* One operation with every type of port and parameter stands for the plugins. */

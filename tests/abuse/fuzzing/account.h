@@ -26,6 +26,7 @@ enum { ACCOUNT_MAX_BYTES = 1 << 20 };
 
 char *account_of_file(const char *path, GError **error);
 char *account_of_session(const char *path, GError **error);
+char *account_of_result(const char *path, GError **error);
 
 /* What the account of a scene shares with the others. */
 bool account_add_scene(GString *account, const vlp_scene *scene, GError **error);

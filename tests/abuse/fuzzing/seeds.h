@@ -15,6 +15,7 @@ void add_octomap_and_binvox_seeds(GPtrArray *seeds);
 void add_vox_seeds(GPtrArray *seeds);
 void add_vlp_seeds(GPtrArray *seeds);
 void add_boxm2_seeds(GPtrArray *seeds);
+void add_result_seeds(GPtrArray *seeds);
 
 extern const uint8_t SEED_SAMPLES[4096];
 

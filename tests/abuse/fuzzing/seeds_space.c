@@ -86,3 +86,7 @@ void add_boxm2_seeds(GPtrArray *seeds) {
         add_seed(seeds, put_cells(files, "boxm2_own_id_0_0_0.bin", 1));
     }
 }
+
+void add_result_seeds(GPtrArray *seeds) {
+    g_ptr_array_add(seeds, seed_read(TESTS_FOLDER "/samples/version1.result"));
+}

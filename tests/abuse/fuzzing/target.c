@@ -22,7 +22,8 @@ static const fuzz_target OTHER_TARGETS[] = {
       "boxm2_mog3_grey_16_id_0_0_0.bin", "boxm2_num_obs_id_0_0_0.bin", "boxm2_own_id_0_0_0.bin"},
      .add_seeds = add_boxm2_seeds},
     {"table", .files = {"a.json"}},
-    {"session", {"session.json"}, .is_session = true},
+    {"session", {"session.json"}, .account = account_of_session},
+    {"result", {"a.result"}, .add_seeds = add_result_seeds, .account = account_of_result},
     {0}};
 
 /* Readers look for photographs up to three folders above their cameras. */
@@ -128,7 +129,7 @@ void fuzz_target_prepare(const fuzz_target *target) {
 static char *open_file(const fuzz_target *target, const char *name, GError **error) {
     g_autofree char *path = g_build_filename(FOLDER, name, NULL);
     GError *refusal = NULL;
-    char *account = (target->is_session ? account_of_session : account_of_file)(path, &refusal);
+    char *account = (target->account ? target->account : account_of_file)(path, &refusal);
     PROMISE(!account != !refusal);
     if (refusal) {
         /* Only a photograph that the input names can lie elsewhere. */

@@ -15,7 +15,7 @@ typedef struct fuzz_target {
     void (*seal)(GString *contents[MAX_TARGET_FILES]);
     const char *inner; /* a folder within, to open in place of the whole; or NULL */
     bool is_folder;    /* the folder is opened, and not the first file */
-    bool is_session;   /* which is no value */
+    char *(*account)(const char *path, GError **error); /* of what is no value; or NULL */
 } fuzz_target;
 
 /* The first target for NULL, and NULL after the last. */

@@ -39,6 +39,7 @@ int desktop_enter(void **state) {
     g_autofree char *own = g_canonicalize_filename(".desktop", NULL);
     g_setenv("DISPLAY", g_strstrip(display), TRUE);
     g_setenv("XDG_STATE_HOME", own, TRUE);
+    g_setenv("XDG_CACHE_HOME", own, TRUE);
     g_setenv("VOXLOUPE_TRACE", ".desktop/trace", TRUE);
     g_setenv("VOXLOUPE_PLUGIN_PATH", BUILD_FOLDER "/tests/plugins", TRUE);
     g_setenv("SDL_VIDEODRIVER", "x11", TRUE);

@@ -15,6 +15,8 @@ enum { PATIENCE_S = 60, POLL_NS = 5000000, NS_PER_S = 1000000000 };
 static vlp_registry *registry;
 static vlp_document document;
 static sem_t woken;
+static size_t results_limit;
+static char *home;
 
 static void wake(void) {
     sem_post(&woken);
@@ -36,7 +38,17 @@ static void end_document(void) {
 
 int document_leave(void **state) {
     end_document();
+    results_limit = 0;
+    g_clear_pointer(&home, g_free);
     return workspace_leave(state);
+}
+
+void document_limit_results(size_t max_results) {
+    results_limit = max_results;
+}
+
+void document_give_home(void) {
+    home = g_canonicalize_filename("home", NULL);
 }
 
 vlp_document *document_begin(const char *plugins, const char *paths, const char *operation) {
@@ -47,6 +59,9 @@ vlp_document *document_begin(const char *plugins, const char *paths, const char 
     const vlp_document_options options = {.run = operation ? vlp_registry_find(registry, operation)
                                                            : NULL,
                                           .backend = VLP_CPU,
+                                          .max_results = results_limit,
+                                          .cache_folder = home,
+                                          .state_folder = home,
                                           .wake = wake,
                                           .before_removal = check_removal};
     assert_true(!operation || options.run);
@@ -71,6 +86,8 @@ static void turn(void) {
     vlp_steps_advance(&document);
     vlp_edits_note_new_layers(&document);
     document.history.is_open = false;
+    vlp_keeping_advance(&document, false);
+    vlp_recovery_update(&document);
 }
 
 /* A job's progress wakes nobody, so the wait is short. */
@@ -237,6 +254,6 @@ bool asks_on_quitting(void) {
     const bool asks = document.close_request.kind == VLP_QUITTING;
     assert_true(asks != document.closing);
     vlp_close_answer(&document, false);
-    document.closing = false;
+    document.closing = document.recovery.was_asked = false;
     return asks;
 }

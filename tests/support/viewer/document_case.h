@@ -8,6 +8,11 @@
 
 #define TEST_PLUGINS BUILD_FOLDER "/tests/plugins"
 
+/* Each test starts with no stores. These give the documents that it starts afterwards stores of so
+ * many bytes, and the folder "home" for unsaved work. */
+void document_limit_results(size_t max_results);
+void document_give_home(void);
+
 /* Ends the last document, if any, and opens the paths, which spaces separate. The bundled plugins
  * are joined by those in the folder `plugins`. `operation` is then run. Both may be NULL. */
 vlp_document *document_start(const char *plugins, const char *paths, const char *operation);

@@ -7,13 +7,18 @@ static void metric_clear(void *metric) {
     g_free(((vlp_metric *)metric)->choice);
 }
 
+GArray *vlp_metrics_new(void) {
+    GArray *metrics = g_array_new(FALSE, FALSE, sizeof(vlp_metric));
+    g_array_set_clear_func(metrics, metric_clear);
+    return metrics;
+}
+
 vlp_job *vlp_job_new(vlp_runtime *runtime, const vlp_declaration *operation) {
     vlp_job *job = g_new0(vlp_job, 1);
     job->runtime = runtime;
     job->operation = operation;
     job->requested_backend = VLP_AUTO_BACKEND;
-    job->metrics = g_array_new(FALSE, FALSE, sizeof(vlp_metric));
-    g_array_set_clear_func(job->metrics, metric_clear);
+    job->metrics = vlp_metrics_new();
     job->tally = g_array_new(FALSE, FALSE, sizeof(double));
     job->warnings = g_ptr_array_new_with_free_func(g_free);
     vlp_settings_reset(&job->settings, operation);

@@ -14,6 +14,7 @@ typedef struct vlp_metric {
         *choice; /* the word for it, if the key is that of a choice left open by default; or NULL */
 } vlp_metric;
 
+GArray *vlp_metrics_new(void);
 /* NULL if there is none. `metrics` holds vlp_metric, or is NULL. */
 const vlp_metric *vlp_metric_find(const GArray *metrics, const char *key);
 

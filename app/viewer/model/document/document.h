@@ -93,6 +93,25 @@ typedef struct vlp_demo_progress {
     gint percent, cancelled; /* atomic */
 } vlp_demo_progress;
 
+/* What became of the results of the session that was opened last. */
+typedef struct vlp_reopening {
+    int kept;
+    char stale[VLP_LINE_BYTES / 2]; /* the steps that had to be computed, and why */
+} vlp_reopening;
+
+typedef struct vlp_unsaved_copy {
+    char *path; /* NULL for none */
+    int lock;   /* a descriptor */
+} vlp_unsaved_copy;
+
+typedef struct vlp_recovery {
+    vlp_unsaved_copy own, offered;
+    char *text;        /* that `own` holds, or NULL if there is no such file now */
+    char *offer;       /* describes the other */
+    bool is_recovered; /* all that is open came from a copy, and has not been saved since */
+    bool was_asked;    /* it ends because the user quit, and so gave up what was unsaved */
+} vlp_recovery;
+
 typedef struct vlp_document_options {
     const vlp_declaration *run;   /* once the first files are open; or NULL */
     const vlp_settings *settings; /* for `run`; NULL for its defaults */
@@ -101,12 +120,16 @@ typedef struct vlp_document_options {
     bool is_one_shot;  /* it ends by itself, so it asks nothing, prints no error and reloads nothing
                         */
     bool keeps_recent; /* it reads and adds to the user's list of recent files */
+    size_t max_results; /* the bytes that a store may take; 0 for no stores */
+    /* For the results and the copy of work that is not saved; each may be NULL. */
+    const char *cache_folder, *state_folder;
     void (*wake)(void); /* called from other threads, when there is something to collect */
     /* Called before a layer is removed, or with NULL before all of them are. */
     void (*before_removal)(void *listener, const vlp_layer *layer);
     void *listener;
 } vlp_document_options;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, and it goes by topic. */
 typedef struct vlp_document {
     vlp_document_options options;
     const vlp_registry *registry;
@@ -119,6 +142,7 @@ typedef struct vlp_document {
     vlp_graph *graph;
     const vlp_declaration *queued; /* to run once the files are open */
     vlp_job *job;                  /* while a step runs */
+    struct vlp_attempt *attempt;   /* that owns the job */
     int running;                   /* that step's id */
     int epoch; /* counts the graphs, so that a task can tell that its own has gone */
 
@@ -149,6 +173,9 @@ typedef struct vlp_document {
     vlp_close_request close_request;
     GPtrArray *recent; /* of paths, the latest first */
     vlp_demo_progress demo;
+    vlp_checksums *checksums;
+    vlp_reopening reopening;
+    vlp_recovery recovery;
 
     vlp_messages messages;
     bool has_started; /* it has opened the files of the command line */
@@ -207,6 +234,15 @@ static inline const vlp_box *vlp_clip_box(const vlp_document *document) {
 static inline vlp_setting vlp_clip_setting(const vlp_document *document) {
     const double *least = document->clip.box.least, *most = document->clip.box.most;
     return (vlp_setting){6, .numbers = {least[0], least[1], least[2], most[0], most[1], most[2]}};
+}
+
+/* Gives the node the sources that it has just read, so that a change to them is noticed. */
+static inline void vlp_document_watch(const vlp_document *document, vlp_node *node,
+                                      vlp_sources *sources) {
+    g_clear_pointer(&node->sources, vlp_sources_unref);
+    node->sources = vlp_sources_ref(sources);
+    if (document->file_watch)
+        vlp_file_watch_add(document->file_watch, node->id, sources);
 }
 
 /* Takes over its state. If the output is pending already, only `selects` is carried over. */

@@ -68,7 +68,7 @@ void vlp_messages_report_step(vlp_messages *messages, int step, const GPtrArray 
 
 void vlp_messages_announce(vlp_messages *messages, const char *words, const char *path) {
     g_autofree char *name = vlp_path_text(path ? path : "");
-    g_snprintf(messages->news, sizeof messages->news, "%s %s", words, name);
+    g_snprintf(messages->news, sizeof messages->news, "%s%s%s", words, path ? " " : "", name);
 }
 
 void vlp_messages_note_job(vlp_messages *messages, const vlp_job *job) {

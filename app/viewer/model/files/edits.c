@@ -113,7 +113,8 @@ static bool has_restyled_layer(const vlp_layers *layers) {
 
 bool vlp_edits_are_unsaved(const vlp_document *document) {
     return document->has_started &&
-           (has_edited_node(document) ||
+           ((document->recovery.is_recovered && document->graph->nodes->len) ||
+            has_edited_node(document) ||
             (document->session &&
              (document->has_closed_layers || has_restyled_layer(&document->layers))));
 }

@@ -15,8 +15,6 @@ void vlp_document_open_due_files(vlp_document *document);
 bool vlp_value_has_two_levels(vlp_value *value);
 
 /* live.c: a file that another program rewrites is loaded again, and its steps follow. */
-/* Gives the node the sources that it was just opened from. */
-void vlp_live_watch(const vlp_document *document, vlp_node *file, vlp_sources *sources);
 /* Starts to load those that have changed, and says whether there were any. */
 bool vlp_live_take(vlp_document *document);
 
@@ -36,6 +34,8 @@ bool vlp_document_export(vlp_document *document, vlp_link output, const char *pa
 bool vlp_document_save_report(vlp_document *document, int step, const char *path, GError **error);
 
 /* sessions.c */
+/* The viewer's part of a session. */
+json_t *vlp_document_state(const vlp_document *document);
 bool vlp_document_save_session(vlp_document *document, const char *path, GError **error);
 /* Replaces all that is open, with no question. It takes the session's graph. */
 void vlp_document_enter_session(vlp_document *document, const char *path, vlp_session *session);
@@ -49,7 +49,7 @@ bool vlp_edits_are_unsaved(const vlp_document *document);
 
 /* unsaved_changes.c */
 typedef struct vlp_unsaved_changes {
-    int count;              /* of the reconstructions that are only in memory */
+    int count; /* of the reconstructions that are neither exported nor kept beside a session */
     const vlp_layer *first; /* of those */
     bool cuts_short;        /* a reconstruction is still running */
     bool edits;
@@ -66,6 +66,24 @@ vlp_unsaved_changes vlp_unsaved_changes_of(const vlp_document *document);
 void vlp_close_ask(vlp_document *document, vlp_close_request close_request);
 /* Carries out the document's request, or else gives it up. */
 void vlp_close_answer(vlp_document *document, bool go);
+
+/* recovery.c: a copy of unsaved work, which is offered if the viewer ends without asking. */
+typedef enum vlp_recovery_choice {
+    VLP_RECOVER,
+    VLP_DISCARD_WORK,
+    VLP_ASK_LATER
+} vlp_recovery_choice;
+
+/* Offers the latest copy that no living viewer has. */
+void vlp_recovery_find(vlp_document *document);
+void vlp_recovery_answer(vlp_document *document, vlp_recovery_choice choice);
+bool vlp_recovery_offers(const vlp_document *document, const char *path);
+/* Goes on with the offered copy, which was just entered and has this viewer's part. */
+void vlp_recovery_adopt(vlp_document *document, const json_t *state);
+/* Brings the document's own copy up to date. Call it when the user pauses. */
+void vlp_recovery_update(vlp_document *document);
+/* The copy stays unless the user was asked. */
+void vlp_recovery_stop(vlp_document *document);
 
 /* recent.c: the list of what was opened or saved lately. */
 void vlp_recent_load(vlp_document *document);

@@ -2,6 +2,7 @@
 #include "app/viewer/model/files/files.h"
 
 #include "app/host/jobs/ports/inputs.h"
+#include "app/host/store/store.h"
 #include "scene/io/array/array_file.h"
 #include "scene/io/calibration/calibration_file.h"
 #include "scene/io/octree/scene_file.h"
@@ -22,7 +23,8 @@ static void gather(const char *folder, GPtrArray *pictures, GPtrArray *below) {
         g_autofree char *path = g_build_filename(folder, names->pdata[index], NULL);
         if (vlp_array_path_known(path))
             g_ptr_array_add(pictures, g_steal_pointer(&path));
-        else if (below && g_file_test(path, G_FILE_TEST_IS_DIR))
+        else if (below && g_file_test(path, G_FILE_TEST_IS_DIR) &&
+                 !vlp_path_has_extension(path, VLP_STORE_EXTENSION))
             g_ptr_array_add(below, g_steal_pointer(&path));
     }
 }

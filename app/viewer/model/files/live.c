@@ -14,13 +14,6 @@ typedef struct reloading {
     bool two_levels;
 } reloading;
 
-void vlp_live_watch(const vlp_document *document, vlp_node *file, vlp_sources *sources) {
-    g_clear_pointer(&file->sources, vlp_sources_unref);
-    file->sources = vlp_sources_ref(sources);
-    if (document->file_watch)
-        vlp_file_watch_add(document->file_watch, file->id, sources);
-}
-
 static bool is_open(const void *document, int id, const vlp_sources *sources) {
     const vlp_node *file = vlp_graph_find(((const vlp_document *)document)->graph, id);
     return file && file->sources == sources;
@@ -70,7 +63,7 @@ static void finish(vlp_task *task, void *owner) {
             warn(document, file, task->error);
         else if (is_whole && !vlp_sources_equal(work->earlier, work->sources))
             show(document, file, work);
-        vlp_live_watch(document, file, work->sources);
+        vlp_document_watch(document, file, work->sources);
     }
     g_clear_pointer(&work->value, vlp_value_unref);
     vlp_sources_unref(work->earlier);
@@ -95,9 +88,11 @@ bool vlp_live_take(vlp_document *document) {
                  (id = vlp_file_watch_take(document->file_watch, is_open, document));
          any = true) {
         const vlp_node *file = vlp_graph_find(document->graph, id);
-        /* One that a session missed is opened like its other files. */
-        if (file->values[0])
+        /* Otherwise it is a file that a session missed, or a step whose parameter names one. */
+        if (file->path && file->values[0])
             reload(document, file);
+        else if (file->operation && document->is_paused)
+            vlp_graph_halt(document->graph, file);
         else
             vlp_graph_invalidate(document->graph, file);
     }

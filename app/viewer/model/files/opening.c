@@ -70,7 +70,7 @@ static void open_path(vlp_task *task) {
 static vlp_layer *add_layer(vlp_document *document, vlp_node *node, const opened *file) {
     node->values[0] = vlp_value_ref(file->value);
     node->state = VLP_CURRENT;
-    vlp_live_watch(document, node, file->sources);
+    vlp_document_watch(document, node, file->sources);
     vlp_messages_report_step(&document->messages, node->id, vlp_value_warnings(file->value), NULL);
     vlp_layer *layer =
         vlp_layers_add_file(&document->layers, (vlp_link){node->id, 0}, file->value, node->path,
@@ -103,7 +103,7 @@ static void fill_node(vlp_document *document, const opening *work) {
     if (node && !file->value) {
         vlp_messages_report_step(&document->messages, node->id, NULL, work->task.error);
         vlp_graph_halt(document->graph, node);
-        vlp_live_watch(document, node, file->sources);
+        vlp_document_watch(document, node, file->sources);
     }
     if (!node || !file->value)
         return;
@@ -123,7 +123,7 @@ static void finish(vlp_task *task, void *owner) {
     opening *work = (opening *)task;
     if (!work->node && task->error)
         vlp_messages_fail(&document->messages, task->error);
-    if (!work->node && !task->error)
+    if (!work->node && !task->error && !vlp_recovery_offers(document, work->path))
         vlp_recent_add(document, work->path);
     if (work->session.graph)
         vlp_close_ask(document, (vlp_close_request){VLP_CHANGING_SESSION, 0, g_strdup(work->path),

@@ -49,6 +49,28 @@ static json_t *layer_states(const vlp_document *document) {
     return states;
 }
 
+/* By the steps' ids. They only serve to say why a result is stale. */
+static json_t *bases_of(const vlp_graph *graph) {
+    json_t *bases = json_object();
+    for (guint index = 0; index < graph->nodes->len; index++) {
+        const vlp_node *node = vlp_graph_at(graph, index);
+        g_autofree char *id = g_strdup_printf("%d", node->id);
+        json_object_set(bases, id, node->stored.basis);
+    }
+    return bases;
+}
+
+static void restore_bases(vlp_document *document, const json_t *bases) {
+    document->reopening = (vlp_reopening){0};
+    for (guint index = 0; index < document->graph->nodes->len; index++) {
+        vlp_node *node = vlp_graph_at(document->graph, index);
+        g_autofree char *id = g_strdup_printf("%d", node->id);
+        json_t *basis = json_object_get(bases, id);
+        node->stored.basis = json_is_object(basis) ? json_incref(basis) : NULL;
+        node->stored.is_reopened = true;
+    }
+}
+
 static json_t *viewer_state(const vlp_document *document) {
     const vlp_graph *graph = document->graph;
     const vlp_layer *selected = vlp_document_selected(document);
@@ -68,6 +90,12 @@ static json_t *viewer_state(const vlp_document *document) {
         "clip", vlp_clip_box(document) ? vlp_json_reals(clip.numbers, (size_t)clip.count) : NULL);
 }
 
+json_t *vlp_document_state(const vlp_document *document) {
+    json_t *state = viewer_state(document);
+    json_object_set_new(state, "results", bases_of(document->graph));
+    return state;
+}
+
 /* If the session at `path` is waiting to be opened, what was read from it is now outdated. */
 static void drop_outdated_request(vlp_document *document, const char *path) {
     const char *awaited = document->close_request.path;
@@ -78,12 +106,13 @@ static void drop_outdated_request(vlp_document *document, const char *path) {
 }
 
 bool vlp_document_save_session(vlp_document *document, const char *path, GError **error) {
-    json_auto_t *state = viewer_state(document);
+    json_auto_t *state = vlp_document_state(document);
     if (!vlp_session_write(path, &(vlp_session){document->graph, document->backend, state}, error))
         return false;
     char *whole = vlp_path_absolute(path);
     g_free(document->session);
     document->session = whole;
+    document->recovery.is_recovered = false;
     vlp_edits_reset(document);
     drop_outdated_request(document, whole);
     vlp_recent_add(document, whole);
@@ -92,6 +121,7 @@ bool vlp_document_save_session(vlp_document *document, const char *path, GError 
 }
 
 static void forget_graph(vlp_document *document) {
+    vlp_keeping_advance(document, true);
     vlp_steps_cancel(document);
     document->options.before_removal(document->options.listener, NULL);
     vlp_layers_clear(&document->layers);
@@ -103,7 +133,7 @@ static void forget_graph(vlp_document *document) {
         vlp_form_reset_ports(form);
         form->step = 0;
     }
-    vlp_graph_free(document->graph);
+    vlp_tasks_discard(document->tasks, document->graph, (GDestroyNotify)vlp_graph_free);
     document->epoch++;
     document->running = document->selected = 0;
     document->review = (vlp_review){0};
@@ -185,6 +215,10 @@ void vlp_document_enter_session(vlp_document *document, const char *path, vlp_se
     document->graph = g_steal_pointer(&session->graph);
     g_free(document->session);
     document->session = vlp_path_absolute(path);
+    document->recovery.is_recovered = false;
+    if (vlp_recovery_offers(document, path))
+        vlp_recovery_adopt(document, session->viewer);
+    restore_bases(document, json_object_get(session->viewer, "results"));
     restore_backend(document, session->backend);
     expect_layers(document, session->viewer);
     restore_views(document, session->viewer);

@@ -1,6 +1,7 @@
 /* A scene that is only an operation's by-product is quick to make again. */
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/model/files/files.h"
+#include "app/viewer/model/steps/steps.h"
 
 static bool reconstructs(const vlp_declaration *operation) {
     return operation && vlp_output_of_kind(operation, VLP_SCENE) == 0;
@@ -16,6 +17,7 @@ vlp_unsaved_changes vlp_unsaved_changes_of(const vlp_document *document) {
     for (const vlp_layer *layer = document->layers.first; layer; layer = layer->next) {
         const vlp_node *node = vlp_node_of(document, layer);
         if (reconstructs(node->operation) && layer->link.port == 0 && !node->exported[0] &&
+            (layer->is_preview ? !takes_all : !vlp_step_stays(document, node)) &&
             (takes_all || document->close_request.layer == layer->id)) {
             unsaved.first = unsaved.first ? unsaved.first : layer;
             unsaved.count++;
@@ -30,7 +32,7 @@ void vlp_close_answer(vlp_document *document, bool go) {
     document->close_request = (vlp_close_request){0};
     document->has_closed_layers |= go && layer;
     if (go && close_request.kind == VLP_QUITTING)
-        document->closing = true;
+        document->closing = document->recovery.was_asked = true;
     else if (go && close_request.kind == VLP_CHANGING_SESSION && !document->closing)
         vlp_document_enter_session(document, close_request.path, &close_request.session);
     else if (go && layer)

@@ -64,6 +64,15 @@ static void prepare_visits(const vlp_document *document, vlp_form *form, vlp_nod
                                      (needs_cells && operation->outputs[port].kinds == VLP_SCENE);
 }
 
+/* Running a step that is current asks for new results, such as the whole of one that was stopped.
+ */
+static void force(const vlp_graph *graph, const vlp_node *step) {
+    for (guint index = 0; index < graph->nodes->len; index++) {
+        vlp_node *node = vlp_graph_at(graph, index);
+        node->stored.is_forced |= vlp_graph_depends(graph, node->id, step->id);
+    }
+}
+
 void vlp_form_run(vlp_document *document, vlp_form *form, int shown) {
     vlp_node *step = form->operation ? vlp_form_bind(document, form) : NULL;
     vlp_recipe recipe;
@@ -71,6 +80,9 @@ void vlp_form_run(vlp_document *document, vlp_form *form, int shown) {
         return;
     form->recipe.wanted[MAX(shown, 0)] |= shown >= 0;
     vlp_form_resolve(document, form, &recipe);
+    if (step && step->state == VLP_CURRENT &&
+        vlp_recipes_equal(form->operation, &recipe, &step->recipe))
+        force(document->graph, step);
     if (!step) {
         step = vlp_graph_add_step(document->graph, form->operation, &recipe);
         if (vlp_changes_output_find(form->operation) >= 0)

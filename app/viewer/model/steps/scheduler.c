@@ -1,19 +1,22 @@
-/* A step this quick is waited for, so that its result shows in the frame of the edit. */
-#include "app/host/graph/runner.h"
-#include "app/viewer/model/document/document.h"
+/* Starts the steps that are due, one at a time, and takes in what comes of them. */
 #include "app/viewer/model/document/review.h"
+#include "app/viewer/model/steps/attempt.h"
 #include "app/viewer/model/steps/steps.h"
 
+/* A step this quick is waited for, so that its result shows in the frame of the edit. */
 static const double QUICK_MS = 6, LONGEST_WAIT_MS = 12;
 
 typedef struct running {
     vlp_task task;
-    vlp_step_run *run;
-    int epoch;
+    vlp_attempt *attempt;
 } running;
 
 static void run_job(vlp_task *task) {
-    vlp_step_run_compute(((running *)task)->run, &task->error);
+    vlp_attempt_make(((running *)task)->attempt, &task->error);
+}
+
+bool vlp_step_is_quick(const vlp_node *step) {
+    return step->compute_ms > 0 && step->compute_ms < QUICK_MS;
 }
 
 /* Drops the pending layers whose steps have finished or failed. Those of a session stay after a
@@ -38,11 +41,9 @@ static void await_build(const vlp_document *document, const vlp_node *step) {
     }
 }
 
-static void finish_job(vlp_task *task, void *owner) {
-    vlp_document *document = owner;
-    g_autoptr(vlp_step_run) run = ((running *)task)->run;
+static void conclude(vlp_document *document, vlp_attempt *attempt, const vlp_task *task) {
     const vlp_job *job = g_steal_pointer(&document->job);
-    vlp_node *step = ((running *)task)->epoch == document->epoch
+    vlp_node *step = attempt->epoch == document->epoch
                          ? vlp_graph_find(document->graph, document->running)
                          : NULL;
     document->running = 0;
@@ -51,6 +52,10 @@ static void finish_job(vlp_task *task, void *owner) {
         job->operation == vlp_registry_find(document->registry, job->operation->name))
         vlp_messages_report_step(&document->messages, step ? step->id : VLP_NOTICE_OF_PLUGINS, NULL,
                                  task->error);
+    if (step && attempt->origins.parameters->files->len)
+        vlp_document_watch(document, step, attempt->origins.parameters);
+    else if (step)
+        g_clear_pointer(&step->sources, vlp_sources_unref);
     if (!step || (task->error && step->state != VLP_RUNNING))
         return;
     const bool is_given_up = task->error && step->is_expendable && !step->values[0];
@@ -63,22 +68,25 @@ static void finish_job(vlp_task *task, void *owner) {
         if (!is_given_up)
             await_build(document, step);
     } else {
-        vlp_step_run_end(run, step);
-        vlp_messages_note_job(&document->messages, job);
+        vlp_attempt_end(document, attempt, step);
         vlp_results_show(document, step, job->rectified);
     }
     drop_stale_pending(document);
 }
 
+static void finish_job(vlp_task *task, void *owner) {
+    vlp_document *document = owner;
+    vlp_attempt *attempt = g_steal_pointer(&document->attempt);
+    vlp_attempt_tell_reason(document, attempt);
+    conclude(document, attempt, task);
+    vlp_tasks_discard(document->tasks, attempt, vlp_attempt_free);
+}
+
 static void start_job(vlp_document *document, vlp_node *step) {
-    const vlp_runner runner = {.runtime = document->runtime,
-                               .backend = document->backend,
-                               .threads = document->options.threads};
     const running work = {{run_job, finish_job, document, VLP_JOB_LANE, NULL},
-                          vlp_runner_begin(&runner, document->graph, step),
-                          document->epoch};
-    document->job = work.run->job;
-    document->job->takes_previews = !document->options.is_one_shot;
+                          vlp_attempt_begin(document, step)};
+    document->attempt = work.attempt;
+    document->job = work.attempt->run->job;
     document->running = step->id;
     vlp_tasks_start(document->tasks, &work, sizeof work);
 }
@@ -93,18 +101,21 @@ static void show_preview(vlp_document *document, const vlp_node *step) {
 void vlp_steps_advance(vlp_document *document) {
     vlp_results_drop_previews(document);
     const vlp_node *current = vlp_graph_find(document->graph, document->running);
-    if (document->job && current && current->state == VLP_RUNNING)
+    if (document->job && current && current->state == VLP_RUNNING) {
+        vlp_attempt_tell_reason(document, document->attempt);
         show_preview(document, current);
+    }
     if (document->job && (!current || current->state != VLP_RUNNING)) {
         vlp_job_cancel(document->job);
         vlp_tasks_await(document->tasks, VLP_JOB_LANE, QUICK_MS);
     }
     for (vlp_node *step; !document->job && (step = vlp_graph_next_step(document->graph));) {
-        const bool is_quick = step->compute_ms > 0 && step->compute_ms < QUICK_MS;
+        const bool is_quick = vlp_step_is_quick(step);
         start_job(document, step);
         if (is_quick)
             vlp_tasks_await(document->tasks, VLP_JOB_LANE, LONGEST_WAIT_MS);
     }
+    vlp_keeping_advance(document, false);
     vlp_review_follow(document);
 }
 

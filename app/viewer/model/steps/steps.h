@@ -50,7 +50,20 @@ vlp_layer *vlp_layer_scalable_set(const vlp_document *document, const vlp_layer 
 /* `metres` is as the user typed it. */
 void vlp_set_scale(vlp_document *document, vlp_layer *set, double measured, const char *metres);
 
+/* keeping.c: results stay in a store, beside the session or else in the user's cache. */
+/* The store that results go to, and the one in the cache; each may be NULL. */
+char *vlp_keeping_folder(const vlp_document *document);
+char *vlp_keeping_cache(const vlp_document *document);
+/* Any thread may ask. */
+bool vlp_result_is_worth_keeping(const vlp_result *result);
+/* Whether its result is or will be kept beside the session. */
+bool vlp_step_stays(const vlp_document *document, const vlp_node *step);
+/* Starts to write the next result that the store lacks, unless an edit goes on; or else `all`. */
+void vlp_keeping_advance(vlp_document *document, bool all);
+
 /* scheduler.c */
+/* Whether it takes so little time that a frame waits for it. */
+bool vlp_step_is_quick(const vlp_node *step);
 /* Cancels a job that has become outdated, and starts the next that is due. */
 void vlp_steps_advance(vlp_document *document);
 /* Halts all that is running or due. */

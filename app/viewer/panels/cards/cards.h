@@ -7,6 +7,7 @@
 void vlp_inspector_draw(vlp_view3d *view3d, vlp_rect canvas);
 void vlp_notices_draw(vlp_canvas *canvas, vlp_rect bounds);
 void vlp_start_screen_draw(vlp_browser *browser, vlp_rect canvas, float zoom);
+void vlp_recovery_draw(vlp_document *document, vlp_rect canvas, float zoom);
 void vlp_offer_draw(vlp_document *document, vlp_rect canvas, float zoom);
 void vlp_question_draw(vlp_browser *browser);
 /* Says whether the user closed it. */

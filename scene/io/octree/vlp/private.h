@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/io/json.h"
+#include "scene/io/octree/vlp/chunk.h"
 #include "scene/io/octree/vlp/vlp.h"
 
 enum {
@@ -14,13 +15,6 @@ typedef struct vlp_native_header {
     char magic[8];
     uint64_t version, index_offset, index_size;
 } vlp_native_header;
-
-/* Records as one checksummed Zstandard frame, a byte plane after another. NULL without memory. */
-GBytes *vlp_chunk_pack(const void *records, size_t count, size_t record_bytes);
-bool vlp_chunk_unpack(const void *frame, size_t size, void *records, size_t count,
-                      size_t record_bytes, GError **error);
-/* How many bytes a frame says that it holds; SIZE_MAX if it does not say. */
-size_t vlp_chunk_length(const void *frame, size_t size);
 
 /* To and from counting each tree's first cell from the end of the tree before it. */
 void vlp_trees_to_gaps(vlp_array *trees);
