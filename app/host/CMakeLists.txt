@@ -20,7 +20,7 @@ target_link_options(voxloupe_host INTERFACE LINKER:--undefined=getenv)
 
 # It is never unloaded, since OpenMP's threads and GLib's tables go on pointing into it.
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
-add_library(libvoxloupe SHARED api/context.c api/job.c api/value.c)
+add_library(libvoxloupe SHARED api/builder.c api/context.c api/job.c api/value.c)
 target_include_directories(libvoxloupe PUBLIC ../include ../../plugins/sdk/include)
 target_link_libraries(libvoxloupe PRIVATE voxloupe_core)
 target_link_options(libvoxloupe PRIVATE "LINKER:--version-script=${exports}" LINKER:-z,nodelete)

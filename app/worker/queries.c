@@ -1,5 +1,5 @@
 /* The calls whose answers hold for a whole run. The host is asked for each only once. */
-#include "app/host/jobs/calls/calls.h"
+#include "app/host/values/placement.h"
 #include "app/worker/client.h"
 
 /* Turns a body into what the plugin is given, in one block from g_malloc. */

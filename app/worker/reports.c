@@ -1,6 +1,6 @@
 /* The calls that tell the host something. */
-#include "app/host/jobs/calls/calls.h"
 #include "app/host/jobs/ports/views_output.h"
+#include "app/host/values/placement.h"
 #include "app/worker/client.h"
 
 enum { PROGRESS_PERIOD_US = 5000 };

@@ -42,3 +42,8 @@ static inline void vlp_py_release(void *object) {
 
 /* Each adds one file's types and functions to the module. False with an exception. */
 bool vlp_py_add_buffer(PyObject *module);
+bool vlp_py_add_errors(PyObject *module);
+bool vlp_py_add_value(PyObject *module);
+bool vlp_py_add_builder(PyObject *module);
+bool vlp_py_add_job(PyObject *module);
+bool vlp_py_add_context(PyObject *module);

@@ -92,3 +92,23 @@ def _unfit(array: Array) -> ValueError:
 def from_buffer(buffer: Buffer, library: ModuleType | None = None) -> Array:
     """An array of that library, or of NumPy, on the buffer's own memory."""
     return np.asarray(buffer) if library is None else library.from_dlpack(buffer)
+
+
+def to_numpy(array: Array) -> Array:
+    """For what only the CPU reads. It copies from a GPU."""
+    if library_of(array) is None:
+        return np.asarray(array)
+    if hasattr(array, "detach"):
+        return array.detach().cpu().numpy()
+    return array.get() if hasattr(array, "get") else np.asarray(array)
+
+
+def as_picture(array: Array) -> Array:
+    """Drops leading axes of length 1, and puts planes of colour last, as PyTorch's need."""
+    if not hasattr(array, "ndim"):
+        array = np.asarray(array)
+    while array.ndim > 2 and array.shape[0] == 1 and (array.ndim > 3 or array.shape[2] > 4):
+        array = array[0]
+    if array.ndim == 3 and array.shape[0] in (3, 4) and array.shape[2] > 4:
+        return (library_of(array) or np).moveaxis(array, 0, 2)
+    return array

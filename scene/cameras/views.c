@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum { STEPS_A_PIXEL = 1000 };
+static const double USUAL_FOCAL = 1.2; /* in longer sides */
 
 static void view_clear(void *element) {
     vlp_view *view = element;
@@ -37,6 +38,20 @@ void vlp_views_free(vlp_views *views) {
 void vlp_views_add(vlp_views *views, const char *name, const char *path, const vlp_camera *camera) {
     const vlp_view view = {.name = g_strdup(name), .path = g_strdup(path), .camera = *camera};
     g_array_append_val(views->list, view);
+}
+
+vlp_camera vlp_bare_camera(int32_t width, int32_t height, double focal) {
+    const double guess = focal > 0 ? focal : USUAL_FOCAL * MAX(width, height);
+    return (vlp_camera){sizeof(vlp_camera),
+                        width,
+                        height,
+                        guess,
+                        guess,
+                        width / 2.0,
+                        height / 2.0,
+                        .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1},
+                        .unknown = VLP_UNKNOWN_POSE | VLP_UNKNOWN_LENS |
+                                   (focal > 0 ? 0 : VLP_UNKNOWN_FOCAL)};
 }
 
 size_t vlp_views_count_depths(const vlp_views *views) {

@@ -37,7 +37,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_views, vlp_views_free)
 
 void vlp_views_add(vlp_views *views, const char *name, const char *path, const vlp_camera *camera);
 
-/* Adds copies of `more`, with absolute paths. One that shows an earlier view's photograph takes its
+/* Adds a copy, with absolute paths. */
+void vlp_views_append(vlp_views *views, const vlp_view *original);
+/* The same for each of `more`. One that shows an earlier view's photograph takes its
  * place. */
 void vlp_views_merge(vlp_views *views, const vlp_views *more);
 
@@ -58,6 +60,11 @@ static inline bool vlp_views_are_bare(const vlp_views *views) {
 static inline const char *vlp_view_picture(const vlp_view *view) {
     return view->path ? view->path : view->depth_path;
 }
+
+/* A key that tells a view with no file from others. */
+char *vlp_view_name_and_pose(const vlp_view *view);
+/* That of a bare photograph. `focal` is in pixels, or 0 if it is not known. */
+vlp_camera vlp_bare_camera(int32_t width, int32_t height, double focal);
 
 size_t vlp_views_count_depths(const vlp_views *views);
 size_t vlp_views_count_masks(const vlp_views *views);

@@ -1,6 +1,10 @@
 /* The public functions of errors, contexts and operations. */
 #include "app/host/api/handles.h"
 
+#ifdef VLP_WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 const char *voxloupe_version(void) {
     return VLP_VERSION;
 }
@@ -57,6 +61,17 @@ const char *voxloupe_context_warning(const voxloupe_context *context, size_t ind
 const voxloupe_operation *voxloupe_context_operation(const voxloupe_context *context,
                                                      size_t index) {
     return vlp_api_entry(context->registry->operations, index);
+}
+
+void *voxloupe_context_cuda_stream(voxloupe_context *context, voxloupe_error **error) {
+    const vlp_device *device = vlp_runtime_device(context->runtime, VLP_CUDA, vlp_api_error(error));
+    return device ? device->queue : NULL;
+}
+
+void voxloupe_cuda_wait(void) {
+#ifdef VLP_WITH_CUDA
+    cudaDeviceSynchronize();
+#endif
 }
 
 static const vlp_declaration *declared(const voxloupe_operation *operation) {

@@ -1,9 +1,7 @@
 /* The public functions of values, and of the views of their parts. */
 #include "app/host/api/handles.h"
+#include "app/host/values/placement.h"
 #include "app/host/values/value_file.h"
-
-/* The widest load of a CUDA kernel. */
-enum { CUDA_ALIGNMENT = 16 };
 
 typedef struct held_view {
     vlp_array array; /* first, so that the caller's pointer leads back here */
@@ -17,39 +15,6 @@ voxloupe_value *voxloupe_value_open(voxloupe_context *context, const char *path,
     kinds = kinds ? kinds : vlp_filter_kinds(filter, VLP_ANY_KIND);
     return vlp_api_value(
         context, vlp_value_open(context->runtime, path, kinds, filter, vlp_api_error(error)));
-}
-
-static bool can_wrap(vlp_kind kind, const vlp_array *array, vlp_backend where, GError **error) {
-    if (!(kind & VLP_ARRAY_KINDS) || !vlp_kind_name(kind))
-        return VLP_MISUSE(error, "an array is wrapped as exactly one of the kinds of arrays");
-    if (where != VLP_CPU && where != VLP_CUDA)
-        return VLP_MISUSE(error, "only arrays on the CPU or in CUDA can be wrapped");
-    g_autoptr(GError) flaw = NULL;
-    if (!vlp_kind_shape_check(kind, &array->shape, &flaw))
-        return VLP_MISUSE(error, "the array: %s", flaw->message);
-    const size_t alignment = where == VLP_CPU ? vlp_type_bytes(array->shape.type) : CUDA_ALIGNMENT;
-    return (array->data && (uintptr_t)array->data % alignment == 0) ||
-           VLP_MISUSE(error, "the array's data is NULL, or not aligned to %zu bytes", alignment);
-}
-
-static void release_nothing(G_GNUC_UNUSED void *owner) {}
-
-voxloupe_value *voxloupe_value_wrap(voxloupe_context *context, vlp_kind kind,
-                                    const vlp_array *array, vlp_backend where,
-                                    void (*release)(void *owner), void *owner,
-                                    voxloupe_error **error) {
-    release = release ? release : release_nothing;
-    if (!can_wrap(kind, array, where, vlp_api_error(error))) {
-        release(owner);
-        return NULL;
-    }
-    g_autoptr(vlp_buffer) buffer =
-        vlp_buffer_wrap(context->runtime, array, where, release, owner, vlp_api_error(error));
-    if (!buffer)
-        return NULL;
-    vlp_value *value = vlp_value_new(context->runtime, kind, "the array", 1);
-    vlp_value_set_part(value, 0, NULL, buffer);
-    return vlp_api_value(context, value);
 }
 
 voxloupe_value *voxloupe_value_ref(voxloupe_value *value) {
@@ -77,6 +42,48 @@ int64_t voxloupe_value_count(const voxloupe_value *value) {
 
 const char *const *voxloupe_value_parts(const voxloupe_value *value) {
     return vlp_value_part_names(value->value);
+}
+
+bool voxloupe_value_has(const voxloupe_value *value, int64_t item, const char *part) {
+    return vlp_value_has_part(value->value, item, part);
+}
+
+static const vlp_view *view_at(const vlp_value *value, int64_t item) {
+    return value->views && item >= 0 && item < value->count
+               ? vlp_views_at(value->views, (size_t)item)
+               : NULL;
+}
+
+const vlp_camera *voxloupe_value_camera(const voxloupe_value *value, int64_t item) {
+    if (value->value->rigs && (item == 0 || item == 1))
+        return &value->value->rigs->of->cameras[item];
+    const vlp_view *view = view_at(value->value, item);
+    return view ? &view->camera : NULL;
+}
+
+const char *voxloupe_value_view_name(const voxloupe_value *value, int64_t item) {
+    const vlp_view *view = view_at(value->value, item);
+    return view ? view->name : NULL;
+}
+
+const vlp_block *voxloupe_value_block(const voxloupe_value *value, int64_t item) {
+    const vlp_value *of = value->value;
+    return of->scene && item >= 0 && item < of->count
+               ? &vlp_scene_block_at(of->scene, (size_t)item)->geometry
+               : NULL;
+}
+
+voxloupe_value *voxloupe_value_remembered(const voxloupe_value *value) {
+    vlp_value *views = value->value->remembered;
+    return vlp_api_value(value->context, views ? vlp_value_ref(views) : NULL);
+}
+
+void voxloupe_value_placement(const voxloupe_value *value, vlp_placement *placement) {
+    vlp_placement_read(&value->value->metadata, placement);
+}
+
+char *voxloupe_value_json(const voxloupe_value *value) {
+    return value->value->table ? json_dumps(value->value->table->rows, JSON_COMPACT) : NULL;
 }
 
 const char *voxloupe_value_warning(const voxloupe_value *value, size_t index) {

@@ -89,6 +89,17 @@ bool vlp_kind_shape_check(vlp_kind kind, const vlp_shape *shape, GError **error)
     return vlp_shape_check(&room, SIZE_MAX, error);
 }
 
+bool vlp_value_check_part(const vlp_value *value, int64_t item, const char *part,
+                          const vlp_shape *shape, GError **error) {
+    const bool is_whole = value->scene && item == VLP_WHOLE_SCENE;
+    if (!is_whole && (item < 0 || item >= value->count))
+        return VLP_REFUSE(error, "it has no item %lld", (long long)item);
+    if (value->scene && !(part && vlp_part_name_is_valid(part)))
+        return VLP_REFUSE(error, "a block's parts are named with letters, digits, _, - and .");
+    return is_whole ? vlp_whole_part_shape_check(part, shape, error)
+                    : vlp_kind_shape_check(value->kind, shape, error);
+}
+
 static char *part_key(int64_t item, const char *part) {
     return g_strdup_printf("%" PRId64 "/%s", item, part ? part : "");
 }
@@ -221,7 +232,7 @@ bool vlp_value_has_part(vlp_value *value, int64_t item, const char *part) {
         value->views && item >= 0 ? vlp_views_at(value->views, (size_t)item) : NULL;
     if (view && g_strcmp0(part, "rewritten") == 0)
         return view->checksum && vlp_file_checksum(view->path) != view->checksum;
-    if (view && !part && !(view->path && value->may_have_gone))
+    if (view && !part && view->path && !value->may_have_gone)
         return picture_fits(view->path, &view->camera);
     /* Only a part of unknown layout can be missing from a block. */
     if (value->scene && part && (strcmp(part, "trees") == 0 || vlp_part_shape(part, 1).channels))
@@ -268,6 +279,13 @@ void vlp_value_set_part(vlp_value *value, int64_t item, const char *part, vlp_bu
              !g_ptr_array_find_with_equal_func(value->parts, part, g_str_equal, NULL))
         g_ptr_array_add(value->parts, g_strdup(part));
     g_mutex_unlock(&value->lock);
+}
+
+void vlp_value_share_part(vlp_value *value, int64_t item, vlp_value *from, int64_t from_item,
+                          const char *part) {
+    g_autoptr(vlp_buffer) buffer = vlp_value_held_part(from, from_item, part);
+    if (buffer)
+        vlp_value_set_part(value, item, part, buffer);
 }
 
 bool vlp_value_adopt_part(vlp_value *value, int64_t item, const char *part, vlp_array *array,

@@ -52,6 +52,9 @@ static inline vlp_datum vlp_value_datum(const vlp_value *value) {
 
 /* Whether a value of this kind can have a part of this shape. */
 bool vlp_kind_shape_check(vlp_kind kind, const vlp_shape *shape, GError **error);
+/* Whether a value that is being made, other than views, can be given this part. */
+bool vlp_value_check_part(const vlp_value *value, int64_t item, const char *part,
+                          const vlp_shape *shape, GError **error);
 /* A new reference. `part` is NULL for an item's main array. */
 vlp_buffer *vlp_value_part(vlp_value *value, int64_t item, const char *part, GError **error);
 /* The same, with a view of it on the CPU that lasts as long as the reference. */
@@ -71,7 +74,11 @@ const char *const *vlp_value_part_names(const vlp_value *value);
 bool vlp_value_mesh(vlp_value *value, int64_t item, vlp_mesh *mesh, GError **error);
 /* Holds a reference to the buffer. */
 void vlp_value_set_part(vlp_value *value, int64_t item, const char *part, vlp_buffer *buffer);
-/* The same for an array from g_malloc, whose data it takes over even when it fails. */
+/* The same with the buffer of another value's item, if that part is held in memory. */
+void vlp_value_share_part(vlp_value *value, int64_t item, vlp_value *from, int64_t from_item,
+                          const char *part);
+/* As vlp_value_set_part, for an array from g_malloc, whose data it takes over even when it fails.
+ */
 bool vlp_value_adopt_part(vlp_value *value, int64_t item, const char *part, vlp_array *array,
                           GError **error);
 bool vlp_value_adopt_ties(vlp_value *value, vlp_marks *ties, GError **error);

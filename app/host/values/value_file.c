@@ -197,10 +197,45 @@ static bool save_geometry(vlp_staging *staging, const char *path, vlp_value *val
                                                 : vlp_ply_write(staging, path, &mesh, error);
 }
 
+/* Gives a picture that lies in memory a file in the folder, which `file` then names. */
+static bool save_held(vlp_staging *staging, const char *folder, vlp_value *set, int64_t item,
+                      const char *part, char **file, GError **error) {
+    g_autoptr(vlp_buffer) held = *file ? NULL : vlp_value_held_part(set, item, part);
+    vlp_array picture;
+    if (!held || !vlp_buffer_view(held, VLP_CPU, &picture, error))
+        return !held;
+    g_autofree char *name = g_path_get_basename(vlp_views_at(set->views, (size_t)item)->name);
+    g_autofree char *stem = vlp_path_stem(name);
+    *file = g_strconcat(folder, "/", stem, part ? "-depth" : "",
+                        picture.shape.type & (VLP_U8 | VLP_U16) ? ".png" : ".tif", NULL);
+    return vlp_array_write(staging, *file, &picture, part ? VLP_DEPTH : VLP_IMAGE, error);
+}
+
+/* They come first, since the writer of the cameras looks at them. */
+static bool save_held_pictures(const char *path, vlp_value *set, vlp_views *filed, GError **error) {
+    g_autoptr(vlp_staging) staging = vlp_staging_new();
+    g_autofree char *stem = vlp_path_stem(path);
+    g_autofree char *folder = vlp_set_path_holds_ties(path)
+                                  ? g_build_filename(path, "photographs", NULL)
+                                  : g_strconcat(stem, "-photographs", NULL);
+    for (int64_t item = 0; item < set->count; item++) {
+        vlp_view *view = vlp_views_edit(filed, (size_t)item);
+        if (!save_held(staging, folder, set, item, NULL, &view->path, error) ||
+            !save_held(staging, folder, set, item, "depth", &view->depth_path, error))
+            return false;
+    }
+    return vlp_staging_commit(staging, error);
+}
+
 static bool save_set(vlp_staging *staging, const char *path, vlp_value *value, GError **error) {
+    g_autoptr(vlp_views) filed = vlp_views_new();
+    vlp_views_merge(filed, value->views);
+    filed->datum = value->views->datum;
+    filed->source = g_strdup(value->views->source ? value->views->source : value->name);
     vlp_marks ties = {0};
     return (!vlp_set_path_holds_ties(path) || vlp_value_ties(value, &ties, error)) &&
-           vlp_set_write(staging, path, value->views, &ties, error);
+           (vlp_views_are_bare(filed) || save_held_pictures(path, value, filed, error)) &&
+           vlp_set_write(staging, path, filed, &ties, error);
 }
 
 bool vlp_value_save(vlp_staging *staging, const char *path, vlp_value *value, int64_t item,

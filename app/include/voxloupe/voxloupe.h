@@ -24,6 +24,7 @@ typedef struct voxloupe_error voxloupe_error;
 typedef struct voxloupe_context voxloupe_context;     /* devices, their memory, and plugins */
 typedef struct voxloupe_operation voxloupe_operation; /* what a plugin declares of one */
 typedef struct voxloupe_value voxloupe_value;         /* an input or output; it never changes */
+typedef struct voxloupe_builder voxloupe_builder;     /* a value that is being put together */
 typedef struct voxloupe_job voxloupe_job;             /* one run of an operation */
 
 /* The library's release, such as "1.0.0". [any] */
@@ -68,6 +69,12 @@ const char *voxloupe_context_warning(const voxloupe_context *context, size_t ind
 /* The operations in the order of their names. NULL past the last. [any] */
 const voxloupe_operation *voxloupe_context_operation(const voxloupe_context *context, size_t index);
 
+/* The cudaStream_t on which this context queues all its work. Make it wait for whatever fills an
+ * array that you wrap. [any] */
+void *voxloupe_context_cuda_stream(voxloupe_context *context, voxloupe_error **error);
+/* Waits for all streams of the process, as before freeing a view that they may be using. [any] */
+void voxloupe_cuda_wait(void);
+
 /* Operations. All that these return lasts as long as the context. */
 
 /* [any] */
@@ -100,10 +107,10 @@ typedef struct voxloupe_open_options {
 voxloupe_value *voxloupe_value_open(voxloupe_context *context, const char *path, uint32_t kinds,
                                     const voxloupe_open_options *options, voxloupe_error **error);
 /* Makes the caller's array a value of an array's kind, with no copy. It lies on VLP_CPU, aligned to
- * its type, or on VLP_CUDA, aligned to 16 bytes and with no work pending. It counts towards the
- * memory limit, and nobody may write to it until `release(owner)` is called. That happens exactly
- * once: before a failure returns, or on the thread that lets go of the data last. `release` may be
- * NULL. The caller owns one reference. [any] */
+ * its type, or on VLP_CUDA, aligned to 16 bytes and with no work pending but on the context's
+ * stream. It counts towards the memory limit, and nobody may write to it until `release(owner)` is
+ * called. That happens exactly once: before a failure returns, or on the thread that lets go of the
+ * data last. `release` may be NULL. The caller owns one reference. [any] */
 voxloupe_value *voxloupe_value_wrap(voxloupe_context *context, vlp_kind kind,
                                     const vlp_array *array, vlp_backend where,
                                     void (*release)(void *owner), void *owner,
@@ -118,6 +125,20 @@ vlp_kind voxloupe_value_kind(const voxloupe_value *value);
 int64_t voxloupe_value_count(const voxloupe_value *value);
 /* The names of an item's parts besides its main array, ending with NULL. [any] */
 const char *const *voxloupe_value_parts(const voxloupe_value *value);
+/* Whether voxloupe_value_view has that part to give. [any] */
+bool voxloupe_value_has(const voxloupe_value *value, int64_t item, const char *part);
+/* A view's camera, or as the items 0 and 1 those of a calibration's first rig. Else NULL. [any] */
+const vlp_camera *voxloupe_value_camera(const voxloupe_value *value, int64_t item);
+/* NULL if it is no view. [any] */
+const char *voxloupe_value_view_name(const voxloupe_value *value, int64_t item);
+/* NULL if it is no block. [any] */
+const vlp_block *voxloupe_value_block(const voxloupe_value *value, int64_t item);
+/* The views that a scene was made from, or NULL. The caller owns one reference. [any] */
+voxloupe_value *voxloupe_value_remembered(const voxloupe_value *value);
+/* Fills in where an array's elements lie. Set `size` and zero the rest first. [any] */
+void voxloupe_value_placement(const voxloupe_value *value, vlp_placement *placement);
+/* A table's rows as a JSON list of objects, for the caller to free(). Else NULL. [any] */
+char *voxloupe_value_json(const voxloupe_value *value);
 /* What the reader of its file had to say. NULL past the last. [any] */
 const char *voxloupe_value_warning(const voxloupe_value *value, size_t index);
 /* Writes one item, or a whole scene, set or table, in the format of the path's extension. The file
@@ -130,6 +151,47 @@ const vlp_array *voxloupe_value_view(const voxloupe_value *value, int64_t item, 
                                      vlp_backend where, voxloupe_error **error);
 /* Takes the very pointer that voxloupe_value_view returned. [any] */
 void voxloupe_view_free(const vlp_array *view);
+
+/* Values from the caller's data. The caller owns one reference to each. */
+
+/* A table, from a JSON list with an object for each row. [any] */
+voxloupe_value *voxloupe_value_of_json(voxloupe_context *context, const char *rows,
+                                       voxloupe_error **error);
+/* A calibration. Its world is the left camera's frame, and a width of 0 fits any picture. [any] */
+voxloupe_value *voxloupe_value_of_rig(voxloupe_context *context, const vlp_camera *left,
+                                      const vlp_camera *right, voxloupe_error **error);
+/* A scene, from VLP_U8 on the CPU with the extents (z, y, x). Zero is free, and any other number is
+ * occupied and picks a colour from `palette`, which is 256 times RGB or NULL. `origin` is the least
+ * corner's x, y and z. [any] */
+voxloupe_value *voxloupe_value_of_voxels(voxloupe_context *context, const vlp_array *voxels,
+                                         const uint8_t *palette, const double origin[3],
+                                         double edge, voxloupe_error **error);
+
+/* A builder makes an array, points, a mesh, views or a scene from its parts. One thread uses it at
+ * a time, and the caller frees it. `name` is for messages. */
+voxloupe_builder *voxloupe_builder_new(voxloupe_context *context, vlp_kind kind, const char *name,
+                                       voxloupe_error **error);
+void voxloupe_builder_free(voxloupe_builder *builder);
+/* Appends a view, whose photograph is then wrapped as its main array, and perhaps its "depth". With
+ * VLP_UNKNOWN_POSE it is a bare photograph, of which only the size and `fx`, if not 0, count. */
+bool voxloupe_builder_add_view(voxloupe_builder *builder, const char *name,
+                               const vlp_camera *camera, voxloupe_error **error);
+/* Appends a view of another set with its pictures, and with `camera` in place of its own unless
+ * that is NULL. */
+bool voxloupe_builder_copy_view(voxloupe_builder *builder, const voxloupe_value *set, int64_t item,
+                                const vlp_camera *camera, voxloupe_error **error);
+/* Appends a block, whose parts are then wrapped; see vlp_host.add_block. */
+bool voxloupe_builder_add_block(voxloupe_builder *builder, const vlp_block *block,
+                                voxloupe_error **error);
+/* Gives an item a part, on the terms of voxloupe_value_wrap. */
+bool voxloupe_builder_wrap(voxloupe_builder *builder, int64_t item, const char *part,
+                           const vlp_array *array, vlp_backend where, void (*release)(void *owner),
+                           void *owner, voxloupe_error **error);
+/* States where an array's elements lie. */
+bool voxloupe_builder_place(voxloupe_builder *builder, const vlp_placement *placement,
+                            voxloupe_error **error);
+/* Checks the whole and gives the value. After that the builder can only be freed. */
+voxloupe_value *voxloupe_builder_finish(voxloupe_builder *builder, voxloupe_error **error);
 
 /* Jobs. Set one up, run it once, and read its results. */
 
@@ -161,7 +223,8 @@ void voxloupe_job_set_progress(voxloupe_job *job,
                                void *user);
 /* Returns when all work is done, on a GPU too. Jobs may run at once on different threads. [job] */
 bool voxloupe_job_run(voxloupe_job *job, voxloupe_error **error);
-/* Makes the run stop soon, whether or not it has begun, and does not wait for that. [any] */
+/* Makes the run stop soon, whether or not it has begun, and does not wait for that. A signal's
+ * handler may call it. [any] */
 void voxloupe_job_cancel(voxloupe_job *job);
 /* An output of a run that succeeded. The caller owns one reference. [job] */
 voxloupe_value *voxloupe_job_output(const voxloupe_job *job, const char *key,

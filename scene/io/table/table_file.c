@@ -18,17 +18,13 @@ bool vlp_table_is_likely(const char *path) {
                                 start, G_REGEX_RAW, 0);
 }
 
-static json_t *load_rows(const char *path, GError **error) {
-    json_auto_t *rows = vlp_json_read(path, MAX_MIB, JSON_REJECT_DUPLICATES, error);
-    if (!rows)
-        return NULL;
+static bool check_rows(const json_t *rows, GError **error) {
     size_t row = 0;
     while (json_is_object(json_array_get(rows, row)))
         row++;
-    if (json_is_array(rows) && row == json_array_size(rows))
-        return json_incref(rows);
-    return VLP_REFUSE_NULL(
-        error, "row %zu is no object; a table is a list such as [{\"size\": 1}, ...]", row + 1);
+    return (json_is_array(rows) && row == json_array_size(rows)) ||
+           VLP_REFUSE(error, "row %zu is no object; a table is a list such as [{\"size\": 1}, ...]",
+                      row + 1);
 }
 
 static bool is_box(const json_t *cell) {
@@ -69,9 +65,10 @@ static void check_boxes(vlp_table *table, const char *path) {
                             path, first + 1, table->box_key, faulty));
 }
 
-vlp_table *vlp_table_read(const char *path, GError **error) {
-    json_t *rows = load_rows(path, error);
-    if (!rows) {
+/* Takes over the rows, which are NULL after an error. */
+static vlp_table *table_of(json_t *rows, const char *path, GError **error) {
+    if (!rows || !check_rows(rows, error)) {
+        json_decref(rows);
         vlp_blame(error, path);
         return NULL;
     }
@@ -81,6 +78,14 @@ vlp_table *vlp_table_read(const char *path, GError **error) {
     table->views_key = find_column(rows, "views", is_names);
     check_boxes(table, path);
     return table;
+}
+
+vlp_table *vlp_table_read(const char *path, GError **error) {
+    return table_of(vlp_json_read(path, MAX_MIB, JSON_REJECT_DUPLICATES, error), path, error);
+}
+
+vlp_table *vlp_table_parse(const char *text, const char *name, GError **error) {
+    return table_of(vlp_json_parse(text, strlen(text), JSON_REJECT_DUPLICATES, error), name, error);
 }
 
 static bool write_rows(FILE *file, const void *content, G_GNUC_UNUSED GError **error) {

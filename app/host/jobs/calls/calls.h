@@ -28,5 +28,3 @@ vlp_buffer *vlp_run_output_part(vlp_run *run, const char *port, int64_t item, co
                                 const vlp_shape *shape, vlp_backend where, bool is_shared);
 vlp_buffer *vlp_run_kept(vlp_run *run, const char *port, const char *key);
 void vlp_run_keep(vlp_run *run, const char *port, const char *key, vlp_buffer *buffer);
-/* Copies the fields that both have, but for the size. */
-void vlp_placement_copy(vlp_placement *to, const vlp_placement *from);

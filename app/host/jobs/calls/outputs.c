@@ -17,19 +17,12 @@ static bool check_output(const vlp_job *job, int port, int64_t item, const char 
         return VLP_REFUSE(error, "it is not wanted");
     if (value->views)
         return vlp_views_output_check_part(item, part, shape, error);
-    const bool is_whole = value->scene && item == VLP_WHOLE_SCENE;
-    if (!is_whole && (item < 0 || item >= value->count))
-        return VLP_REFUSE(error, "it has no item %lld", (long long)item);
     if (value->kind == VLP_CALIBRATION)
         return VLP_REFUSE(error, "operations cannot make %s in this version",
                           vlp_kind_name(value->kind));
-    if (value->scene && !(part && vlp_part_name_is_valid(part)))
-        return VLP_REFUSE(error, "a block's parts are named with letters, digits, _, - and .");
-    if (is_whole)
-        return vlp_whole_part_shape_check(part, shape, error);
     if (value->kind == VLP_TABLE && vlp_column_find(&job->operation->columns[port], part) < 0)
         return VLP_REFUSE(error, "it declares no column '%s'", part ? part : "");
-    return vlp_kind_shape_check(value->kind, shape, error);
+    return vlp_value_check_part(value, item, part, shape, error);
 }
 
 vlp_buffer *vlp_run_output_part(vlp_run *run, const char *port, int64_t item, const char *part,

@@ -21,8 +21,7 @@ static int64_t host_add_view(vlp_run *run, const char *port, const vlp_camera *c
     if (index < 0 || !from)
         return -1;
     GError **error = vlp_run_error(vlp_state_of(run));
-    if (vlp_views_output_add(job->outputs[index], camera,
-                             vlp_views_at(from->views, (size_t)source_item), error))
+    if (vlp_views_output_add(job->outputs[index], camera, from, source_item, error))
         return job->outputs[index]->count - 1;
     g_prefix_error(error, "%s, output '%s': ", job->operation->name, port);
     return -1;

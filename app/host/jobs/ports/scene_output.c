@@ -26,8 +26,8 @@ vlp_value *vlp_scene_output_new(vlp_runtime *runtime, const char *name) {
     return value;
 }
 
-static const vlp_value *first_input(const vlp_job *job, vlp_kind kind) {
-    for (int port = 0; port < job->operation->input_count; port++)
+static vlp_value *first_input(const vlp_job *job, vlp_kind kind) {
+    for (int port = 0; job && port < job->operation->input_count; port++)
         if (job->inputs[port] && job->inputs[port]->kind == kind)
             return job->inputs[port];
     return NULL;
@@ -93,6 +93,23 @@ static void remember(vlp_scene *scene, const vlp_views *used) {
     vlp_views_merge(scene->views, copies);
 }
 
+/* Photographs that were given as arrays have no file to be read from later. `used` may be NULL. */
+static void share_pictures(vlp_value *remembered, vlp_value *used) {
+    g_autoptr(GHashTable) views = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int64_t item = 0; used && item < used->count; item++) {
+        vlp_view *view = vlp_views_edit(used->views, (size_t)item);
+        if (!view->path)
+            g_hash_table_insert(views, vlp_view_name_and_pose(view), view);
+    }
+    for (int64_t item = 0; g_hash_table_size(views) && item < remembered->count; item++) {
+        g_autofree char *key =
+            vlp_view_name_and_pose(vlp_views_at(remembered->views, (size_t)item));
+        const vlp_view *view = g_hash_table_lookup(views, key);
+        if (view)
+            vlp_value_share_part(remembered, item, used, view - vlp_views_at(used->views, 0), NULL);
+    }
+}
+
 static bool add_observed_extent(vlp_value *output, GError **error) {
     if (!vlp_scene_is_learned(output->scene) ||
         vlp_scene_has_whole_part(output->scene, VLP_OBSERVED_EXTENT))
@@ -114,7 +131,7 @@ bool vlp_scene_output_finish(const vlp_job *job, vlp_value *output, GError **err
             g_prefix_error(error, "block %lld: ", (long long)item);
             return false;
         }
-    const vlp_value *from = first_input(job, VLP_SCENE), *views = first_input(job, VLP_VIEWS);
+    vlp_value *from = first_input(job, VLP_SCENE), *views = first_input(job, VLP_VIEWS);
     if (from)
         inherit(output->scene, from->scene);
     if (from || views)
@@ -122,7 +139,10 @@ bool vlp_scene_output_finish(const vlp_job *job, vlp_value *output, GError **err
     output->scene->painted = from && from->scene->painted && !views;
     if (views)
         remember(output->scene, views->views);
-    vlp_kept_settings_store(job, from ? from->scene : NULL, output->scene);
+    if (job)
+        vlp_kept_settings_store(job, from ? from->scene : NULL, output->scene);
     vlp_value_recall_views(output);
+    share_pictures(output->remembered, from ? from->remembered : NULL);
+    share_pictures(output->remembered, views);
     return add_observed_extent(output, error);
 }

@@ -1,4 +1,5 @@
-/* A scene that an operation makes. Its parts stay where they were written. Private to app/host. */
+/* A scene that an operation makes. Its parts stay where they were written. Private to app/host.
+ * A `job` is NULL for one that the library's caller makes. */
 #pragma once
 
 #include "app/host/jobs/state/job_state.h"

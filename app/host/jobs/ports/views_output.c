@@ -12,7 +12,7 @@ vlp_camera vlp_posed_camera_copy(const vlp_camera *camera) {
     return copy;
 }
 
-static bool check_camera(const vlp_camera *camera, GError **error) {
+bool vlp_posed_camera_check(const vlp_camera *camera, GError **error) {
     if (!camera->size)
         return VLP_REFUSE(error, "set a camera's `size` to sizeof(vlp_camera)");
     if (camera->lens != VLP_PERSPECTIVE && camera->lens != VLP_FISHEYE)
@@ -21,16 +21,18 @@ static bool check_camera(const vlp_camera *camera, GError **error) {
 }
 
 /* A depth image stays behind, since its unit may no longer be the world's. */
-bool vlp_views_output_add(vlp_value *output, const vlp_camera *camera, const vlp_view *source,
+bool vlp_views_output_add(vlp_value *output, const vlp_camera *camera, vlp_value *set, int64_t item,
                           GError **error) {
+    const vlp_view *source = vlp_views_at(set->views, (size_t)item);
     if (!output)
         return VLP_REFUSE(error, "it is not wanted");
     vlp_camera posed = vlp_posed_camera_copy(camera);
     posed.width = source->camera.width;
     posed.height = source->camera.height;
-    if (!check_camera(&posed, error))
+    if (!vlp_posed_camera_check(&posed, error))
         return false;
     vlp_views_add(output->views, source->name, source->path, &posed);
+    vlp_value_share_part(output, output->count, set, item, NULL);
     vlp_view *view = vlp_views_edit(output->views, (size_t)output->count++);
     view->mask_path = g_strdup(source->mask_path);
     view->mask_inverted = source->mask_inverted;
@@ -71,7 +73,7 @@ vlp_value *vlp_views_output_preview(vlp_runtime *runtime, const char *name,
     vlp_views *views = vlp_views_new();
     for (int64_t index = 0; index < preview->camera_count; index++) {
         const vlp_camera camera = vlp_posed_camera_copy(vlp_preview_camera(preview, index));
-        if (check_camera(&camera, NULL) && camera.width > 0 && camera.height > 0)
+        if (vlp_posed_camera_check(&camera, NULL) && camera.width > 0 && camera.height > 0)
             vlp_views_add(views, "", NULL, &camera);
     }
     g_autoptr(vlp_value) value = vlp_value_of_views(runtime, name, views);

@@ -3,7 +3,7 @@
 
 #include "app/host/jobs/state/job_state.h"
 
-bool vlp_views_output_add(vlp_value *output, const vlp_camera *camera, const vlp_view *source,
+bool vlp_views_output_add(vlp_value *output, const vlp_camera *camera, vlp_value *set, int64_t item,
                           GError **error);
 bool vlp_views_output_check_part(int64_t item, const char *part, const vlp_shape *shape,
                                  GError **error);
@@ -13,6 +13,8 @@ vlp_value *vlp_views_output_preview(vlp_runtime *runtime, const char *name,
                                     const vlp_preview *preview, GError **error);
 /* The fields of a plugin's camera that pose it. `camera` may be NULL, which gives a size of 0. */
 vlp_camera vlp_posed_camera_copy(const vlp_camera *camera);
+/* Of such a copy. */
+bool vlp_posed_camera_check(const vlp_camera *camera, GError **error);
 
 static inline bool vlp_preview_is_sound(const vlp_preview *preview) {
     return preview->size > offsetof(vlp_preview, colours) && preview->camera_count >= 0 &&

@@ -3,8 +3,7 @@
 #include "scene/io/array/array_file.h"
 #include "scene/io/views/bare/survey.h"
 
-static const double USUAL_FOCAL = 1.2; /* in longer sides */
-static const double NO_HEIGHT = 1000;  /* the accuracy of a height that the receiver left out */
+static const double NO_HEIGHT = 1000; /* the accuracy of a height that the receiver left out */
 
 static bool matches(const char *pattern, const char *name) {
     return g_regex_match_simple(pattern, name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
@@ -60,15 +59,11 @@ static int32_t device_of(GPtrArray *devices, const vlp_capture *capture, const v
 static bool read_camera(const char *path, GPtrArray *devices, vlp_camera *camera,
                         vlp_capture *capture, GError **error) {
     vlp_array_header header;
-    *camera = (vlp_camera){.size = sizeof *camera, .rotation = {1, 0, 0, 0, 1, 0, 0, 0, 1}};
     if (!vlp_camera_size_read(camera, path, error) || !vlp_array_header_read(path, &header, error))
         return false;
     *capture = header.capture;
     const double focal = vlp_capture_focal(capture, camera->width, camera->height);
-    camera->fx = camera->fy = focal > 0 ? focal : USUAL_FOCAL * MAX(camera->width, camera->height);
-    camera->cx = camera->width / 2.0;
-    camera->cy = camera->height / 2.0;
-    camera->unknown = VLP_UNKNOWN_POSE | VLP_UNKNOWN_LENS | (focal > 0 ? 0 : VLP_UNKNOWN_FOCAL);
+    *camera = vlp_bare_camera(camera->width, camera->height, focal);
     camera->device = device_of(devices, capture, camera, path);
     camera->quarter_turns = vlp_capture_quarter_turns(capture);
     return true;
