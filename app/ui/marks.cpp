@@ -84,3 +84,27 @@ void vlp_ui_mark_tag(vlp_point foot, uint32_t colour, const char *text) {
                   is_light(colour) ? theme::STATUS_BAR : theme::TEXT, text);
     ImGui::PopFont();
 }
+
+void vlp_ui_mark_legend(const vlp_legend *legend) {
+    ImDrawList *list = ImGui::GetBackgroundDrawList();
+    const ImGuiStyle &style = ImGui::GetStyle();
+    const ImVec2 padding = style.FramePadding, most = list->GetClipRectMax();
+    const float line = ImGui::GetFontSize(), bar = 0.6F * line,
+                width = std::max(12 * line, ImGui::CalcTextSize(legend->title).x);
+    const float left = std::floor(most.x - 2 * padding.x - width),
+                top = std::floor(most.y - padding.x - 3 * padding.y - 2 * line - bar),
+                below = std::floor(top + line + bar + 2 * padding.y);
+    list->AddRectFilled({left - padding.x, top - padding.y},
+                        {left + width + padding.x, most.y - padding.x}, theme::CARD,
+                        style.FrameRounding);
+    list->AddText({left, top}, theme::TEXT, legend->title);
+    parts::draw_ramp(list, {left, top + line + padding.y}, {width, bar}, legend->colours,
+                     legend->count);
+    const char *const texts[] = {legend->low, legend->middle, legend->high};
+    for (int place = 0; place < 3; place++) {
+        const float room = width - ImGui::CalcTextSize(texts[place]).x;
+        list->AddText({std::floor(left + room * static_cast<float>(place) / 2), below}, theme::DIM,
+                      texts[place]);
+    }
+    parts::add_landmark(std::string("legend ") + legend->title, {left, top}, {left + width, below});
+}

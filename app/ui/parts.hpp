@@ -46,6 +46,17 @@ inline void draw_clipped(ImVec2 at, float width, ImU32 colour, const char *text)
     ImGui::GetWindowDrawList()->AddText(nullptr, 0, at, colour, text, nullptr, 0, &clip);
 }
 
+inline void draw_ramp(ImDrawList *list, ImVec2 at, ImVec2 size, const uint32_t *colours,
+                      int count) {
+    const float step = size.x / static_cast<float>(count - 1);
+    for (int stop = 0; stop + 1 < count; stop++) {
+        const float left = at.x + step * static_cast<float>(stop);
+        const ImU32 from = theme::rgb(colours[stop]), to = theme::rgb(colours[stop + 1]);
+        list->AddRectFilledMultiColor({left, at.y}, {left + step, at.y + size.y}, from, to, to,
+                                      from);
+    }
+}
+
 /* A name that is too long loses its middle, since names tend to differ at their ends. */
 void draw_name(ImVec2 at, float width, const char *text);
 

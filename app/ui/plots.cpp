@@ -72,13 +72,7 @@ void vlp_ui_legend(const uint32_t *colours, int count, const char *low, const ch
                    const char *high) {
     const ImVec2 at = ImGui::GetCursorScreenPos(),
                  size = {width_left(), 0.7F * ImGui::GetFontSize()};
-    const float step = size.x / static_cast<float>(count - 1);
-    for (int stop = 0; stop + 1 < count; stop++) {
-        const float left = at.x + step * static_cast<float>(stop);
-        const ImU32 from = theme::rgb(colours[stop]), to = theme::rgb(colours[stop + 1]);
-        ImGui::GetWindowDrawList()->AddRectFilledMultiColor(
-            {left, at.y}, {left + step, at.y + size.y}, from, to, to, from);
-    }
+    parts::draw_ramp(ImGui::GetWindowDrawList(), at, size, colours, count);
     ImGui::Dummy(size);
     vlp_ui_axis(low, middle, high);
 }

@@ -189,6 +189,14 @@ void vlp_ui_mark_dot(vlp_point centre, float radius, uint32_t colour, const char
 void vlp_ui_mark_ring(vlp_point centre, float radius, uint32_t colour);
 /* Text on a plate that stands on the point, or as near to it as the corners allow. */
 void vlp_ui_mark_tag(vlp_point foot, uint32_t colour, const char *text);
+/* A colour map on a plate in the lower right corner, under the layer's name. */
+typedef struct vlp_legend {
+    const uint32_t *colours;
+    int count;
+    const char *title, *low, *middle, *high;
+} vlp_legend;
+
+void vlp_ui_mark_legend(const vlp_legend *legend);
 /* Lines of quiet text in the lower left corner. */
 void vlp_ui_mark_note(const char *text);
 

@@ -17,6 +17,9 @@ static json_t *describe_layers(const vlp_layers *layers) {
     for (const vlp_layer *layer = layers->first; layer; layer = layer->next) {
         json_t *state = vlp_layer_state(layer, &layer->orbit);
         json_object_set_new(state, "revision", json_integer(layer->revision));
+        if (layer->paint.mode == VLP_AS_MAPPED)
+            json_object_set_new(state, "drawn-range",
+                                json_pack("[ff]", layer->paint.range.low, layer->paint.range.high));
         json_object_set_new(by_name, layer->name, state);
     }
     return by_name;

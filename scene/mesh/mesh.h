@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/array.h"
+#include "scene/cameras/vantage.h"
 
 enum { VLP_GEOMETRY_KINDS = VLP_POINTS | VLP_MESH };
 
@@ -12,6 +13,7 @@ typedef struct vlp_mesh {
     /* Only a mesh may have these. The last two come together, and `uv` runs from (0, 0) at the
      * texture's top left corner to (1, 1). */
     vlp_array normals, uv, texture;
+    vlp_vantage vantage;
 } vlp_mesh;
 
 /* The parts by their names in a value. Points have only the first few. */

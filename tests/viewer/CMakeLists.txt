@@ -1,7 +1,8 @@
 add_suite(overlays cpu cuda)
 add_suite(screenshots cpu cuda opencl)
-foreach(suite document_live document_posing document_results document_review document_sessions
-              document_steps document_watching first_view)
+file(GLOB windowless CONFIGURE_DEPENDS document_*.c first_view.c)
+foreach(source ${windowless})
+  get_filename_component(suite ${source} NAME_WE)
   add_suite(${suite})
   target_link_libraries(test_${suite} PRIVATE voxloupe_document)
 endforeach()

@@ -50,7 +50,7 @@ TEST(each_kind_of_edit_is_asked_about_until_it_is_saved) {
     assert_asks_until_saved();
     press_fork();
     assert_asks_until_saved();
-    close_layer("mask 2");
+    close_layer("threshold (2)");
     assert_asks_until_saved();
     select_layer("mask");
     set_parameter("level", "51");

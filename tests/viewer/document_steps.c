@@ -33,14 +33,14 @@ static vlp_document *start_chain(void) {
 
 TEST(an_edit_cancels_the_job_and_computes_only_its_dependants) {
     const vlp_document *document = start_chain();
-    assert_int_equal(first_number("mask"), 0);
+    assert_int_equal(first_number("threshold of flooded"), 0);
     set_parameter("grey", "20");
     assert_string_equal(document->job->operation->name, "flood");
     set_parameter("grey", "200");
     assert_null(document->job);
-    assert_int_equal(first_number("mask"), 1);
-    assert_int_equal(layer_named("mask")->revision, 2);
-    assert_int_equal(layer_named("mask 2")->revision, 1);
+    assert_int_equal(first_number("threshold of flooded"), 1);
+    assert_int_equal(layer_named("threshold of flooded")->revision, 2);
+    assert_int_equal(layer_named("threshold of a.pgm")->revision, 1);
 }
 
 TEST(edits_are_undone_and_redone_and_a_new_one_ends_redoing) {
@@ -48,7 +48,7 @@ TEST(edits_are_undone_and_redone_and_a_new_one_ends_redoing) {
     set_parameter("grey", "150");
     set_parameter("grey", "200");
     /* Undoing shows the form that it changes. */
-    select_layer("mask 2");
+    select_layer("threshold of a.pgm");
     press_undo();
     assert_string_equal(shown_form()->operation->name, "flood");
     assert_int_equal(first_number("flooded"), 150);
@@ -71,9 +71,9 @@ TEST(a_failure_leaves_the_last_result_and_paused_edits_wait_for_run) {
     assert_null(first_notice());
     document->is_paused = true;
     set_parameter("grey", "200");
-    assert_int_equal(first_number("mask"), 0);
+    assert_int_equal(first_number("threshold of flooded"), 0);
     press_run();
-    assert_int_equal(first_number("mask"), 1);
+    assert_int_equal(first_number("threshold of flooded"), 1);
 }
 
 TEST(a_cancelled_step_with_no_result_leaves_nothing_behind) {
@@ -94,18 +94,18 @@ TEST(layers_move_among_their_siblings_and_the_selection_stops_at_the_ends) {
     vlp_document *document = start_chain();
     write_text("b.pgm", "P2 2 1 255 1 2");
     open_path("b.pgm");
-    assert_order(document, "a.pgm;flooded;mask;mask 2;b.pgm;");
-    vlp_layers_move(&document->layers, layer_named("mask 2"), -1);
+    assert_order(document, "a.pgm;flooded;threshold of flooded;threshold of a.pgm;b.pgm;");
+    vlp_layers_move(&document->layers, layer_named("threshold of a.pgm"), -1);
     vlp_layers_move(&document->layers, layer_named("flooded"), -1);
-    vlp_layers_move(&document->layers, layer_named("mask"), 1);
+    vlp_layers_move(&document->layers, layer_named("threshold of flooded"), 1);
     vlp_layers_move(&document->layers, layer_named("a.pgm"), 1);
-    assert_order(document, "b.pgm;a.pgm;flooded;mask 2;mask;");
+    assert_order(document, "b.pgm;a.pgm;flooded;threshold of a.pgm;threshold of flooded;");
     vlp_document_select_next(document, -1);
     assert_string_equal(selected_name(), "b.pgm");
     for (int step = 0; step < 9; step++)
         vlp_document_select_next(document, 1);
     vlp_document_select_next(document, -1);
-    assert_string_equal(selected_name(), "mask 2");
+    assert_string_equal(selected_name(), "threshold of a.pgm");
 }
 
 TEST(a_step_keeps_its_inputs_whatever_is_closed_or_opened) {
@@ -139,8 +139,8 @@ TEST(an_edit_from_before_a_run_is_undone_in_the_step_that_it_went_into) {
     press_run();
     press_undo();
     assert_string_equal(vlp_document_focus(document)->name, "a.pgm");
-    assert_int_equal(first_number("flooded"), 120);
-    assert_int_equal(layer_named("flooded 2")->revision, 1);
+    assert_int_equal(first_number("flood of a.pgm, grey 120"), 120);
+    assert_int_equal(layer_named("flood of b.pgm, grey 200")->revision, 1);
     assert_false(asks_on_quitting());
 }
 
@@ -162,8 +162,8 @@ TEST(a_run_takes_the_selected_pair_by_its_names_and_a_fork_keeps_its_result) {
     set_parameter("min-disparity", "0");
     assert_true(g_regex_match_simple("b/left2.png .*b/right2.png -o \\S+ --min-disparity 0$",
                                      shown_command(), 0, 0));
-    assert_string_equal(selected_name(), "disparity 3");
-    assert_int_equal(layer_named("disparity 2")->revision, 1);
+    assert_string_equal(selected_name(), "stereo of left2.png, min-disparity 0");
+    assert_int_equal(layer_named("stereo of left2.png, min-disparity auto")->revision, 1);
     assert_true(asks_on_quitting());
 }
 

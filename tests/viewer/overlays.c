@@ -60,9 +60,10 @@ TEST(a_distance_spans_the_map_with_contours_at_round_levels) {
                          distance % 2 == 0);
     /* The legend, whose ends are those of the map. */
     int legend_rows = 0;
-    for (int y = 0; y < 600; y++)
-        legend_rows += count_along(&shot, (spot){14, y}, 1, LAGOON_LOW, 3) &&
-                       count_along(&shot, (spot){275, y}, 1, LAGOON_HIGH, 3);
+    for (int y = CANVAS_Y; y < CANVAS_TOP + CANVAS_HEIGHT; y++)
+        legend_rows +=
+            count_along(&shot, (spot){CANVAS_LEFT + CANVAS_WIDTH - 208, y}, 1, LAGOON_LOW, 3) &&
+            count_along(&shot, (spot){CANVAS_LEFT + CANVAS_WIDTH - 17, y}, 1, LAGOON_HIGH, 3);
     AT_LEAST(legend_rows, 8);
 }
 

@@ -58,7 +58,7 @@ TEST(each_kind_of_edit_is_asked_about_until_it_is_saved) {
     click("Fork");
     assert_asks_on_quitting();
     perform("key ctrl+s");
-    click("close mask 2");
+    click("close threshold (2)");
     assert_asks_on_quitting();
     perform("key ctrl+s");
     click("layer mask");

@@ -32,7 +32,10 @@ TEST(overlays_follow_their_order_range_and_opacity_and_hidden_ones_are_still_rea
     click_at(widget_spot("opacity", 0.999));
     await_colour(MIDDLE, most, true);
     click("layer low.npy");
+    assert_true(has_widget("legend low.npy") && !traced_number("layers/high.npy/visible"));
     click_at(widget_spot("opacity", 0.999));
+    click("hatched");
+    click("tick high.npy");
     drag(widget_spot("layer low.npy", 0.5), 0, 32, 1);
     await_colour(MIDDLE, least, true);
     click("tick low.npy");
@@ -43,6 +46,13 @@ TEST(overlays_follow_their_order_range_and_opacity_and_hidden_ones_are_still_rea
     click("range high");
     perform("type 16");
     await_colour(MIDDLE, 0x22918B, true);
+    perform("key Return");
+    click("is-truth");
+    click("Side by side");
+    assert_true(has_widget("legend low.npy") && has_widget("legend high.npy"));
+    assert_int_equal(traced_number("layers/low.npy/drawn-range/1"), 16);
+    choose("score", "bad_4");
+    assert_string_equal(traced_text("layers/high.npy/score"), "bad_4");
     viewer_quit(&viewer);
 }
 

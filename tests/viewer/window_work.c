@@ -15,7 +15,7 @@ static process start_chain(void) {
     click("layer a.pgm");
     choose("operation", "threshold");
     click("Run");
-    click("tick mask 2");
+    click("tick threshold of a.pgm");
     click("layer flooded");
     return viewer;
 }
@@ -107,20 +107,20 @@ TEST(a_job_runs_beside_the_interface_and_can_be_cancelled) {
 
 TEST(a_slider_cancels_the_job_recomputes_only_its_dependants_and_is_undone) {
     process viewer = start_chain();
-    assert_true(middle_has("mask: 0"));
+    assert_true(middle_has("threshold of flooded: 0"));
     click_at(widget_spot("grey", 0.1));
     assert_string_equal(traced_text("running"), "flood");
     drag(widget_spot("grey", 0.6), 30, 0, 1);
     await_rest();
-    assert_true(middle_has("mask: 1"));
-    AT_LEAST(traced_number("layers/mask/revision"), 2);
-    assert_int_equal(traced_number("layers/mask 2/revision"), 1);
+    assert_true(middle_has("threshold of flooded: 1"));
+    AT_LEAST(traced_number("layers/threshold of flooded/revision"), 2);
+    assert_int_equal(traced_number("layers/threshold of a.pgm/revision"), 1);
     /* The whole drag is one edit. */
     click("Undo");
     assert_string_equal(traced_text("running"), "flood");
     perform("key ctrl+z");
     await_rest();
-    assert_true(middle_has("flooded: 120\nmask: 0"));
+    assert_true(middle_has("flooded: 120\nthreshold of flooded: 0"));
     /* A failure leaves the last result, and its message goes once the cause has. */
     click_at(widget_spot("grey", 0.999));
     CONTAINS(traced_text("notices/0"), "too bright");
@@ -129,9 +129,9 @@ TEST(a_slider_cancels_the_job_recomputes_only_its_dependants_and_is_undone) {
     assert_null(traced("notices/0"));
     click("live");
     click_at(widget_spot("grey", 0.8));
-    assert_true(middle_has("mask: 0"));
+    assert_true(middle_has("threshold of flooded: 0"));
     click("Run");
-    assert_true(middle_has("mask: 1"));
+    assert_true(middle_has("threshold of flooded: 1"));
     click("Copy as command");
     CONTAINS(traced_text("copied"), "in/a.pgm -o flooded.tif --grey 2");
     viewer_discard(&viewer);
@@ -152,7 +152,7 @@ TEST(a_typed_parameter_changes_the_overlay) {
 TEST(a_saved_session_reopens_as_it_was_elsewhere) {
     process viewer = start_chain();
     click_at(widget_spot("grey", 0.8));
-    click("layer mask");
+    click("layer threshold of flooded");
     choose("colours", "Ember");
     click("Export…");
     enter_text("in/a.pgm");
@@ -170,7 +170,7 @@ TEST(a_saved_session_reopens_as_it_was_elsewhere) {
     assert_int_equal(rename("in", "moved"), 0);
 
     viewer = viewer_start("moved/work.json");
-    assert_string_equal(traced_text("selected"), "mask");
+    assert_string_equal(traced_text("selected"), "threshold of flooded");
     await_colour(MIDDLE, colour, true);
     const char *name;
     json_t *layer;

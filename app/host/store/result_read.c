@@ -141,6 +141,7 @@ static bool fill_value(reading *from, json_t *entry, vlp_value *value, GError **
     for (size_t part = 0; part < json_array_size(parts); part++)
         if (!read_part(from, json_array_get(parts, part), value, error))
             return false;
+    value->vantage = vlp_vantage_from_json(json_object_get(entry, "vantage"));
     return unpack_chunks(from, error) &&
            read_metadata(json_object_get(entry, "metadata"), &value->metadata, error) &&
            (value->kind != VLP_TABLE ||

@@ -56,6 +56,7 @@ static json_t *value_json(const request *asked, int index, GPtrArray *listed) {
     g_ptr_array_add(listed, parts);
     json_object_set_new(entry, "parts", list);
     json_object_set_new(entry, "metadata", metadata_json(&value->metadata));
+    json_object_set_new(entry, "vantage", vlp_vantage_to_json(&value->vantage));
     if (asked->result->tables[index])
         json_object_set_new(entry, "table", table_json(asked->result->tables[index]));
     if (value->views) {

@@ -3,6 +3,7 @@
 #include "app/host/registry/library.h"
 #include "app/host/values/value_file.h"
 #include "scene/io/array/array_file.h"
+#include "scene/io/array/array_file.h"
 #include "scene/io/calibration/calibration_file.h"
 #include "scene/io/octree/boxm2/boxm2.h"
 #include "scene/io/octree/scene_file.h"
@@ -169,13 +170,23 @@ static vlp_sources *list_sources(const char *path, vlp_view_filter filter, const
     return sources;
 }
 
+/* Only its name tells a disparity in KITTI's format from a deep photograph. */
+static uint32_t likely_kinds(const char *path) {
+    vlp_array header;
+    const bool is_disparity =
+        g_regex_match_simple("(?i)(^|[^a-z])disp(?!l)[^/]*(/[^/]*)?\\.png$", path, 0, 0) &&
+        vlp_array_read(path, (vlp_read_options){.shape_only = true}, &header, NULL) &&
+        header.shape.type == VLP_U16 && header.shape.channels == 1;
+    return is_disparity ? VLP_DISPARITY : VLP_ANY_KIND;
+}
+
 vlp_value *vlp_sources_open(vlp_runtime *runtime, const char *path, vlp_view_filter filter,
                             const vlp_sources *earlier, vlp_sources **sources, GError **error) {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, (char *)path);
     const GPtrArray *known = earlier ? earlier->watched : alone;
     g_autofree char *before = vlp_paths_stamp(known);
-    vlp_value *value = vlp_value_open(runtime, path, VLP_ANY_KIND, filter, error);
+    vlp_value *value = vlp_value_open(runtime, path, likely_kinds(path), filter, error);
     *sources = list_sources(path, filter, value, known);
     g_autofree char *after = vlp_paths_stamp(known);
     if (strcmp(before, after) != 0)

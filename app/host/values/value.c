@@ -257,7 +257,7 @@ static bool view_part(vlp_value *value, int64_t item, const char *part, vlp_arra
 
 bool vlp_value_mesh(vlp_value *value, int64_t item, vlp_mesh *mesh, GError **error) {
     const bool needs_triangles = value->kind == VLP_MESH;
-    *mesh = (vlp_mesh){0};
+    *mesh = (vlp_mesh){.vantage = value->vantage};
     for (int index = 0; index < (needs_triangles ? VLP_MESH_PARTS : VLP_POINTS_PARTS); index++) {
         const vlp_mesh_part part = vlp_mesh_part_at(mesh, index);
         if (!view_part(value, item, part.name, part.array, error))

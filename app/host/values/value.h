@@ -20,6 +20,7 @@ typedef struct vlp_value {
     struct vlp_value *remembered; /* the views of a scene, if it has any */
     vlp_rigs *rigs;               /* for VLP_CALIBRATION */
     vlp_table *table;             /* for VLP_TABLE */
+    vlp_vantage vantage;          /* of points or a mesh */
     vlp_array_metadata metadata;  /* of an array; its `kind` is what the file said, if anything */
 
     GMutex lock;
@@ -45,9 +46,9 @@ vlp_value *vlp_value_ref(vlp_value *value);
 void vlp_value_unref(void *value);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_value, vlp_value_unref)
 
-/* Of a scene or a set; no other value has one. */
+/* Of a scene or a set. Points and meshes may know their unit. */
 static inline vlp_datum vlp_value_datum(const vlp_value *value) {
-    return value->scene ? value->scene->datum : value->views ? value->views->datum : (vlp_datum){0};
+    return value->scene ? value->scene->datum : value->views ? value->views->datum : (vlp_datum){.is_metric = value->vantage.is_metric};
 }
 
 /* Whether a value of this kind can have a part of this shape. */

@@ -97,6 +97,7 @@ static vlp_value *open_geometry(vlp_runtime *runtime, const char *path, uint32_t
         return NULL;
     }
     g_autoptr(vlp_value) value = file_value(runtime, is_mesh ? VLP_MESH : VLP_POINTS, path);
+    value->vantage = mesh.vantage;
     for (int index = 0; index < (is_mesh ? VLP_MESH_PARTS : VLP_POINTS_PARTS); index++) {
         const vlp_mesh_part part = vlp_mesh_part_at(&mesh, index);
         if (part.array->data && !adopt_part(value, part.name, part.array, error))

@@ -6,12 +6,13 @@
 
 #include <string.h>
 
-enum { MOST_SAMPLES = 3000, CENTRING_STEPS = 5 };
+enum { MOST_SAMPLES = 3000, CENTRING_STEPS = 5, FEW_TRIANGLES = 100 };
 /* An outlier lies this many times as far from the centre as three quarters of the points do. */
 static const double FENCE = 4;
 /* The widest tangent of a camera's view, and how many of its points may be strays. */
 static const double WIDEST_VIEW = 2.5, STRAY_SHARE = 0.005;
-static const double LEAST_EARTH_RADIUS = 6.35e6, MOST_EARTH_RADIUS = 6.39e6, HIGHEST_PEAK = 1e4;
+/* Triangles whose mean normal is this long have a front. */
+static const double ONE_SIDED = 0.25;
 /* A sheet is turned enough to show its depth, and not the gaps behind things: by an angle in
  * radians, and by the shift of near against far as a share of its width. */
 static const double MOST_TURN = 0.24, MOST_PARALLAX = 0.2, RISE_PER_TURN = 0.4;
@@ -21,6 +22,7 @@ static const double MARGIN = 0.03; /* of the radius, for the vertices that the s
 typedef struct sample {
     GArray *points; /* of double[3] */
     size_t triangles, facing_origin;
+    double front[3]; /* the sum of the triangles' unit normals */
 } sample;
 
 static double *point_at(const GArray *points, guint index) {
@@ -40,6 +42,9 @@ static void take_triangle(const vlp_mesh *mesh, size_t triangle, sample *taken) 
     for (int corner = 0; corner < 3; corner++)
         take_vertex(mesh, vlp_mesh_corners(mesh, triangle)[corner], taken);
     taken->triangles++;
+    const double length = sqrt(vlp_dot(normal, normal));
+    if (isnormal(length))
+        vlp_point_along(taken->front, normal, 1 / length, taken->front);
     taken->facing_origin += vlp_dot(normal, point_at(taken->points, taken->points->len - 1)) <= 0;
 }
 
@@ -83,16 +88,31 @@ static bool is_seen_from_origin(const sample *taken) {
            fmin(most[0], most[1]) >= -width && 10 * taken->facing_origin >= 9 * taken->triangles;
 }
 
-bool vlp_is_earth_centred(const double point[3]) {
-    const double range = sqrt(vlp_dot(point, point));
-    /* A map's northing can be as large, but then z is a height. */
-    return range > LEAST_EARTH_RADIUS && range < MOST_EARTH_RADIUS && fabs(point[2]) > HIGHEST_PEAK;
-}
-
 static vlp_up likely_up(const sample *taken, const double centre[3]) {
     if (vlp_is_earth_centred(centre))
         return VLP_EARTH_UP;
-    return is_seen_from_origin(taken) ? VLP_CAMERA_UP : VLP_Z_UP;
+    if (is_seen_from_origin(taken))
+        return VLP_CAMERA_UP;
+    /* Nobody photographs the ground from below, so the frame of what faces down is a camera's. */
+    const double least = ONE_SIDED * (double)taken->triangles;
+    if (taken->triangles < FEW_TRIANGLES || taken->front[2] > -least)
+        return VLP_Z_UP;
+    return taken->front[1] > least ? VLP_Y_UP : VLP_CAMERA_UP;
+}
+
+/* A mesh that has a front is seen from there. */
+static vlp_orbit first_angles(const vlp_framing *framing, vlp_up up, const sample *taken) {
+    vlp_orbit orbit = vlp_orbit_around((double[3]){0}, (double[3]){0});
+    double rotation[9], front[3];
+    vlp_upright_rotation(framing->centre, up, rotation);
+    vlp_matrix_apply(rotation, taken->front, front);
+    const double bearing = atan2(front[1], front[0]);
+    if (taken->triangles >= FEW_TRIANGLES &&
+        hypot(front[0], front[1]) > ONE_SIDED * (double)taken->triangles) {
+        orbit.bearing = bearing;
+        orbit.elevation /= 2;
+    }
+    return orbit;
 }
 
 /* Drops the outliers, moves the rest into the local frame, and gives its radius. */
@@ -157,8 +177,9 @@ static stand touch(const GArray *points, const vlp_camera *camera, int axis, dou
 }
 
 /* The nearest view that holds the points, circling a target at their median depth. */
-static vlp_orbit fit(const vlp_framing *framing, vlp_up up, const GArray *points) {
-    vlp_orbit orbit = vlp_orbit_around((double[3]){0}, (double[3]){0});
+static vlp_orbit fit(const vlp_framing *framing, vlp_up up, const sample *taken) {
+    const GArray *points = taken->points;
+    vlp_orbit orbit = first_angles(framing, up, taken);
     if (!points->len)
         return orbit;
     const vlp_camera camera = local_camera(framing, up, &orbit, 1, 1);
@@ -256,6 +277,7 @@ vlp_framing vlp_framing_of(const vlp_mesh *meshes, size_t count) {
     for (size_t index = 0; index < count; index++)
         take_sample(&meshes[index], MOST_SAMPLES / count + 1, &taken);
     vlp_framing framing = {.radius = 1};
+    const bool is_sheet = points->len && is_seen_from_origin(&taken);
     if (points->len) {
         for (int axis = 0; axis < 3; axis++)
             framing.centre[axis] =
@@ -264,8 +286,8 @@ vlp_framing vlp_framing_of(const vlp_mesh *meshes, size_t count) {
         framing.radius = localise(points, framing.centre);
     }
     for (vlp_up up = 0; up < VLP_UP_COUNT; up++)
-        framing.fits[up] = fit(&framing, up, points);
-    if (framing.likely_up == VLP_CAMERA_UP)
+        framing.fits[up] = fit(&framing, up, &taken);
+    if (is_sheet && framing.likely_up == VLP_CAMERA_UP)
         framing.fits[VLP_CAMERA_UP] = fit_sheet(&framing, points);
     for (vlp_up up = 0; up < VLP_UP_COUNT; up++)
         move_to_world(&framing, up, &framing.fits[up]);

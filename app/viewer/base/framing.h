@@ -14,7 +14,6 @@ typedef enum vlp_up {
         VLP_UP_COUNT /* as its cameras were held; for a scene and what is made of it */
 } vlp_up;
 
-bool vlp_is_earth_centred(const double point[3]);
 /* Its rows are the directions at `centre` that become x, y and z, of which z is up. */
 void vlp_upright_rotation(const double centre[3], vlp_up up, double rotation[9]);
 

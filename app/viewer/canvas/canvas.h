@@ -66,5 +66,7 @@ vlp_rect vlp_marks_begin(const vlp_canvas *canvas, vlp_rect place);
 void vlp_caption(const vlp_canvas *canvas, vlp_rect place, bool at_right, const char *text);
 /* Names the photograph that lies at `place`, and the stand-in that hides it. */
 void vlp_caption_photograph(const vlp_canvas *canvas, const vlp_layer *views, vlp_rect place);
+/* The key to the layer's colour map, if it has one, at the foot of `place`. */
+void vlp_caption_legend(const vlp_canvas *canvas, vlp_rect place, const vlp_layer *layer);
 /* Says why the selected table shows no boxes, if it shows none. */
 void vlp_caption_table(const vlp_canvas *canvas);

@@ -2,13 +2,15 @@
 #include "app/viewer/canvas/canvas.h"
 
 enum { SAMPLED_SLICES = 9 };
-static const float HISTOGRAM_MARGIN = 0.15F;
 
 static void keep_statistics(vlp_layer *layer, GArray *sample, vlp_range extremes) {
     g_clear_pointer(&layer->statistics.sample, g_array_unref);
-    layer->statistics = (vlp_layer_statistics){
-        true, vlp_range_without_outliers(sample), extremes, g_array_ref(sample), VLP_EMPTY_RANGE,
-        false};
+    layer->statistics = (vlp_layer_statistics){.done = true,
+                                               .usual = vlp_range_without_outliers(sample),
+                                               .extremes = extremes,
+                                               .fitted = layer->paint.range,
+                                               .sample = g_array_ref(sample),
+                                               .span = VLP_EMPTY_RANGE};
 }
 
 static void measure_page(const vlp_canvas *canvas, vlp_layer *layer) {
@@ -95,8 +97,8 @@ void vlp_levels_fit(vlp_canvas *canvas, vlp_layer *layer) {
     const vlp_range used = used_range(canvas, layer);
     const bool is_picture = paint->mode == VLP_AS_PICTURE;
     const vlp_range fitted = is_picture ? picture_range(canvas, layer, used) : used;
-    const float margin = is_picture ? 0 : HISTOGRAM_MARGIN * (fitted.high - fitted.low);
-    layer->statistics.span = (vlp_range){fitted.low - margin, fitted.high + margin};
+    layer->statistics.fitted = fitted;
+    layer->statistics.span = is_picture ? fitted : vlp_histogram_span(fitted);
     if (!layer->range_is_set)
         paint->range = fitted;
     paint->exponent = layer->stretch.exponent > 0 ? (float)layer->stretch.exponent : 1;

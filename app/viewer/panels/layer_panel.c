@@ -1,6 +1,7 @@
 #include "app/viewer/panels/panels.h"
 
 #include "app/viewer/base/format.h"
+#include "app/viewer/model/comparing/comparing.h"
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/model/steps/steps.h"
 
@@ -54,7 +55,13 @@ static const char *detail_of(const vlp_document *document, const vlp_layer *laye
         return "no cameras";
     if (state != VLP_CURRENT)
         return state == VLP_HALTED ? "outdated" : "updating";
-    return g_str_has_prefix(layer->name, kind) && layer->origin ? "" : kind;
+    if (layer->is_truth && vlp_layer_can_be_truth(layer))
+        return "truth";
+    if (!layer->origin)
+        return kind;
+    /* A name says either what a result is or how it was made, and this says the other. */
+    const char *method = vlp_node_of(document, layer)->operation->name;
+    return !strstr(layer->name, method) ? method : strchr(layer->name, ' ') ? "" : kind;
 }
 
 /* In 3D, a set of views is drawn as its cameras. */
@@ -82,9 +89,12 @@ static void draw_list(vlp_document *document) {
     vlp_row_action wanted = {0};
     for (vlp_layer *layer = document->layers.first; layer; layer = layer->next) {
         vlp_ui_scope_begin(layer->id);
+        const vlp_metric *metric = vlp_layer_score(document, layer);
+        const bool is_current = vlp_node_of(document, layer)->state == VLP_CURRENT;
+        g_autofree char *score = metric && is_current ? vlp_score_text(metric) : NULL;
         const vlp_row_action action = vlp_ui_row(
-            layer->name, detail_of(document, layer), layer->base, layer->id == document->selected,
-            can_hide(document, layer) ? &layer->visible : NULL);
+            layer->name, score ? score : detail_of(document, layer), layer->base,
+            layer->id == document->selected, can_hide(document, layer) ? &layer->visible : NULL);
         vlp_ui_scope_end();
         if (action.chosen || action.toggled || action.removed || action.moved) {
             touched = layer;
@@ -112,6 +122,7 @@ void vlp_layer_panel_draw(vlp_sidebar *sidebar, vlp_rect area) {
     draw_commands(sidebar);
     vlp_ui_heading("Layers");
     draw_list(sidebar->document);
+    vlp_score_choice_draw(sidebar->document);
     draw_halted(sidebar->document);
     vlp_layer *selected = vlp_document_selected(sidebar->document);
     if (selected)

@@ -1,4 +1,5 @@
 /* Lays out the panes of a 2D view, and paints them. */
+#include "app/viewer/model/comparing/comparing.h"
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/view2d/view2d.h"
 
@@ -16,20 +17,36 @@ static int tier_of(const vlp_layer *layer) {
 }
 
 static bool shows(const vlp_pane *pane, const vlp_layer *layer) {
-    if (layer == pane->base || layer == pane->only)
+    if (layer == pane->base || layer == pane->only || layer == pane->chosen)
         return true;
-    return !pane->only && layer != pane->except && vlp_layer_is_drawn_on(layer, pane->base);
+    return !pane->only && layer != pane->except && vlp_layer_is_drawn_on(layer, pane->base) &&
+           !(pane->chosen && vlp_layer_covers(layer));
 }
 
-/* The readout also wants the pages of hidden overlays. */
+/* The readout wants the pages of hidden overlays too, and a shared range those of colour maps. */
 static void load_pages(vlp_canvas *canvas, const vlp_pane *pane, bool hidden_too) {
     for (vlp_layer *layer = canvas->document->layers.first; layer; layer = layer->next)
-        if (shows(pane, layer) || (hidden_too && layer->base == pane->base))
+        if (shows(pane, layer) ||
+            (layer->base == pane->base && (hidden_too || layer->paint.mode == VLP_AS_MAPPED)))
             vlp_canvas_show_page(canvas, layer);
 }
 
-static void paint_layer(const vlp_canvas *canvas, const vlp_layer *layer, const vlp_quad *place,
+/* The layer whose colours are seen: the last that colours its pixels, or else the base. */
+static const vlp_layer *uppermost(const vlp_canvas *canvas, const vlp_pane *pane) {
+    const vlp_layer *found = pane->base;
+    for (const vlp_layer *layer = canvas->document->layers.first; layer; layer = layer->next)
+        if (shows(pane, layer) && (vlp_layer_covers(layer) || layer->paint.mode == VLP_AS_MAPPED ||
+                                   layer->paint.mode == VLP_AS_SITES))
+            found = layer;
+    return found;
+}
+
+static void paint_layer(const vlp_canvas *canvas, const vlp_pane *pane, const vlp_layer *layer,
                         vlp_pixel pixel) {
+    const vlp_quad place = vlp_painter_place(&canvas->painter, pane->place);
+    vlp_paint paint = layer->paint;
+    if (pane->opacity > 0 && (layer == pane->chosen || layer == pane->only))
+        paint.opacity = pane->opacity;
     const vlp_page *page = vlp_canvas_page(canvas, layer);
     double numbers[4];
     int32_t region[VLP_MAX_PLANES] = {0};
@@ -39,18 +56,18 @@ static void paint_layer(const vlp_canvas *canvas, const vlp_layer *layer, const 
         picking = fabs(numbers[plane]) <= INT32_MAX;
         region[plane] = picking ? (int32_t)lround(numbers[plane]) : 0;
     }
-    vlp_paint_page(&canvas->painter, &layer->paint, page, place, picking ? region : NULL);
+    vlp_paint_page(&canvas->painter, &paint, page, &place, picking ? region : NULL);
 }
 
 static void paint_pane(const vlp_canvas *canvas, const vlp_pane *pane, vlp_pixel pixel) {
-    const vlp_quad place = vlp_painter_place(&canvas->painter, pane->place);
     vlp_painter_confine(&canvas->painter, &pane->area);
     for (int tier = 0; tier < TIERS; tier++)
         for (const vlp_layer *layer = canvas->document->layers.first; layer; layer = layer->next)
             if (shows(pane, layer) && vlp_canvas_page(canvas, layer)->planes->name &&
                 tier_of(layer) == tier)
-                paint_layer(canvas, layer, &place, pixel);
+                paint_layer(canvas, pane, layer, pixel);
     vlp_painter_confine(&canvas->painter, NULL);
+    vlp_caption_legend(canvas, pane->area, uppermost(canvas, pane));
 }
 
 static vlp_pixel pixel_under(const vlp_image_view *view, const vlp_pane *pane,
@@ -157,8 +174,9 @@ static void draw_compared(const vlp_canvas *canvas, const vlp_pane panes[2],
         if (arrangement == VLP_FLICK && side != canvas->document->comparison.flicked)
             continue;
         paint_pane(canvas, &panes[side], pixels[side]);
+        const vlp_layer *named = side ? partner : selected;
         vlp_caption(canvas, panes[side].area, side && arrangement == VLP_SWIPE,
-                    (side ? partner : selected)->name);
+                    (named->base ? named : uppermost(canvas, &panes[side]))->name);
         if (arrangement == VLP_BESIDE)
             mark_match(canvas, &panes[side], pixels[side]);
     }
@@ -207,6 +225,16 @@ static int arrange(vlp_canvas *canvas, vlp_arrangement arrangement, vlp_pointer 
     return pointed;
 }
 
+/* One number has one colour only if both maps let as much of their pictures through. */
+static void choose_compared(const vlp_document *document, const vlp_layer *partner,
+                            vlp_pane panes[2]) {
+    const vlp_layer *selected = vlp_document_selected(document);
+    panes[0].chosen = vlp_layer_covers(selected) ? selected : NULL;
+    if (vlp_layers_share_range(document, selected, partner))
+        panes[0].opacity = panes[1].opacity =
+            selected->base == partner->base ? selected->paint.opacity : 1;
+}
+
 void vlp_view2d_draw(vlp_canvas *canvas, vlp_layer *base, const vlp_pointer *pointer) {
     vlp_layer *partner =
         vlp_comparison_partner(canvas->document, canvas->document->comparison.arrangement);
@@ -222,8 +250,12 @@ void vlp_view2d_draw(vlp_canvas *canvas, vlp_layer *base, const vlp_pointer *poi
         memmove(other->position, base->position, sizeof other->position);
         other->position[VLP_Z] = MIN(other->position[VLP_Z], other->grid.extent[VLP_Z] - 1);
         load_pages(canvas, &panes[1], true);
+        choose_compared(canvas->document, partner, panes);
     }
     load_pages(canvas, &panes[0], pointer->over || arrangement != VLP_ALONE);
+    for (vlp_layer *layer = canvas->document->layers.first; layer; layer = layer->next)
+        if (layer == partner || vlp_layer_root(layer) == base)
+            vlp_range_update(canvas->document, layer);
     const vlp_texture *texture = vlp_canvas_page(canvas, base)->planes;
     vlp_image_view *view = &canvas->document->image_view;
     if (!texture->name)

@@ -8,6 +8,8 @@ typedef struct vlp_pane {
     vlp_rect area, place; /* the page's height is negative if its first row is at the bottom */
     const vlp_layer *base;
     const vlp_layer *only, *except; /* of the base and its overlays; each may be NULL */
+    const vlp_layer *chosen; /* drawn whatever its tick, and with no other that covers; or NULL */
+    float opacity;           /* of the layer that is compared, or 0 for its own */
 } vlp_pane;
 
 /* `column` is negative where the pointer is on none. */

@@ -8,6 +8,10 @@ static const double SIZE = 0.06; /* a frustum's length, in radii of the scene */
 static const double SPREAD_SHARE = 0.1;
 /* In those lengths. A camera nearer to the eye would only draw lines across the picture. */
 static const double CLEARANCE = 10;
+/* In distances of the orbit's target. A nearer camera would stand in front of the subject. */
+static const double FOREGROUND = 0.6;
+/* Of the picture's shorter side, where the cameras are not themselves the subject. */
+static const double LARGEST_ICON = 0.022;
 static const uint32_t COLOURS[] = {0x7DB4FFC0, 0xFFC066C0, 0x8FE0A0C0};
 
 static void corner_point(const vlp_camera *camera, int corner, double length, double point[3]) {
@@ -47,11 +51,17 @@ static double frustum_length(const vlp_view3d *view3d, const vlp_layer *focus,
             spread = fmax(spread, vlp_distance(vlp_views_at(views, 0)->camera.centre,
                                                vlp_views_at(views, item)->camera.centre));
     }
-    return spread > 0 ? CLAMP(SPREAD_SHARE * spread, usual / 5, usual) : usual;
+    const double length = spread > 0 ? CLAMP(SPREAD_SHARE * spread, usual / 5, usual) : usual;
+    return focus->value->views
+               ? length
+               : fmin(length, LARGEST_ICON * view3d->eye.distance / focus->orbit.focal);
 }
 
 static bool is_at_eye(const vlp_view3d *view3d, const vlp_camera *camera, double length) {
-    return vlp_distance(camera->centre, view3d->eye.camera.centre) < CLEARANCE * length;
+    const double foreground =
+        vlp_document_focus(view3d->document)->value->views ? 0 : FOREGROUND * view3d->eye.distance;
+    return vlp_distance(camera->centre, view3d->eye.camera.centre) <
+           fmax(CLEARANCE * length, foreground);
 }
 
 GPtrArray *vlp_frusta_sets(const vlp_document *document) {

@@ -36,6 +36,7 @@ static bool place_slice(const vlp_view3d *view3d, const vlp_layer *volume, vlp_q
 }
 
 void vlp_slices_draw(vlp_view3d *view3d) {
+    const vlp_layer *uppermost = NULL;
     for (vlp_layer *layer = view3d->document->layers.first; layer; layer = layer->next) {
         const vlp_layer *volume = vlp_layer_root(layer);
         if (!volume->in_3d || volume->value->views || !volume->visible || !layer->visible)
@@ -43,7 +44,11 @@ void vlp_slices_draw(vlp_view3d *view3d) {
         vlp_canvas_show_page(view3d->canvas, layer);
         const vlp_page *page = vlp_canvas_page(view3d->canvas, layer);
         vlp_quad place;
-        if (page->planes->name && place_slice(view3d, volume, &place))
-            vlp_paint_page(&view3d->canvas->painter, &layer->paint, page, &place, NULL);
+        if (!page->planes->name || !place_slice(view3d, volume, &place))
+            continue;
+        vlp_paint_page(&view3d->canvas->painter, &layer->paint, page, &place, NULL);
+        uppermost = layer;
     }
+    if (uppermost)
+        vlp_caption_legend(view3d->canvas, view3d->canvas->painter.canvas, uppermost);
 }

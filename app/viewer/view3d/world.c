@@ -62,7 +62,16 @@ void vlp_view3d_adopt(vlp_view3d *view3d, vlp_layer *layer) {
     view3d->document->orbit_owner = layer->id;
 }
 
+/* Asked again, it steps back from a subject to the whole. */
 void vlp_view3d_fit(vlp_view3d *view3d, vlp_layer *focus) {
+    const vlp_orbit before = focus->orbit;
     vlp_through_camera_leave(view3d);
     vlp_layer_reset_orbit(focus);
+    if (!vlp_orbit_equal(&before, &focus->orbit) ||
+        !(focus->value->remembered || vlp_layer_has_vantage(focus)))
+        return;
+    const vlp_orbit whole = vlp_orbit_around(focus->bounds.least, focus->bounds.most);
+    memcpy(focus->orbit.target, whole.target, sizeof whole.target);
+    focus->orbit.distance = whole.distance;
+    focus->orbit.focal = whole.focal;
 }

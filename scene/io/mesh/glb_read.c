@@ -208,6 +208,8 @@ bool vlp_glb_read(const char *path, size_t max_bytes, vlp_mesh *mesh, GError **e
         read_chunks((byte_range){g_mapped_file_get_contents(file), g_mapped_file_get_length(file)},
                     &glb, error) &&
         read_mesh(&glb, mesh, error);
+    mesh->vantage =
+        vlp_vantage_from_json(json_object_get(json_object_get(glb.root, "extras"), "vantage"));
     json_decref(glb.root);
     if (!read)
         vlp_mesh_clear(mesh);

@@ -17,6 +17,7 @@ typedef struct glb_content {
     vlp_packed_mesh packed;
     double origin[3];
     GBytes *picture;
+    const vlp_vantage *vantage;
 } glb_content;
 
 typedef struct glb_layout {
@@ -111,6 +112,8 @@ static void describe_material(json_t *root, glb_layout *layout, const glb_conten
 static json_t *describe(const glb_content *glb, size_t *binary_bytes) {
     json_t *root = json_pack("{s{ss ss} si s[{}]}", "asset", "version", "2.0", "generator",
                              "Voxloupe", "scene", 0, "scenes");
+    json_object_set_new(root, "extras",
+                        json_pack("{so}", "vantage", vlp_vantage_to_json(glb->vantage)));
     if (!glb->packed.vertex_count)
         return root;
     glb_layout layout = {json_array(), json_array(), 0};
@@ -188,7 +191,7 @@ static bool compress_texture(glb_content *glb, GError **error) {
 
 bool vlp_glb_write(vlp_staging *staging, const char *path, const vlp_mesh *mesh, size_t max_bytes,
                    GError **error) {
-    glb_content glb = {0};
+    glb_content glb = {.vantage = &mesh->vantage};
     if (!choose_origin(mesh, glb.origin))
         return VLP_REFUSE(error, "%s: its points lie too far apart for a GLB; use .ply", path);
     const bool ready = vlp_meshes_pack(mesh, 1, glb.origin, 1, max_bytes, &glb.packed, error) &&

@@ -4,6 +4,9 @@
 #include "scene/io/staging.h"
 #include "scene/mesh/mesh.h"
 
+/* It starts the header's line that holds a vantage, as JSON. */
+#define VLP_PLY_VANTAGE "comment vantage "
+
 /* By its first line or its extension. */
 bool vlp_ply_is_likely(const char *path);
 /* The mesh owns its arrays, and has a part for triangles if the file declares faces. */

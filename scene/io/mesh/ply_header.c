@@ -123,7 +123,7 @@ static bool check_size(const vlp_ply_cursor *cursor, const GArray *elements, GEr
     return true;
 }
 
-static bool parse_lines(vlp_ply_cursor *cursor, GArray *elements, GError **error) {
+static bool parse_lines(vlp_ply_cursor *cursor, GArray *elements, vlp_vantage *vantage, GError **error) {
     for (const char *start = cursor->next;;) {
         g_autofree char *line =
             take_line(cursor, MAX_HEADER_BYTES - (size_t)(cursor->next - start));
@@ -132,6 +132,10 @@ static bool parse_lines(vlp_ply_cursor *cursor, GArray *elements, GError **error
         if (is_word(line, "end_header"))
             return cursor->format != VLP_PLY_UNSTATED ||
                    VLP_REFUSE(error, "the header has no format line");
+        if (g_str_has_prefix(line, VLP_PLY_VANTAGE)) {
+            json_auto_t *hint = json_loads(line + strlen(VLP_PLY_VANTAGE), 0, NULL);
+            *vantage = vlp_vantage_from_json(hint);
+        }
         if (!parse_line(line, &cursor->format, elements, error)) {
             g_prefix_error(error, "line %zu: ", cursor->line - 1);
             return false;
@@ -147,7 +151,7 @@ static void element_clear(void *memory) {
     g_free(element->name);
 }
 
-GArray *vlp_ply_header_read(vlp_ply_cursor *cursor, GError **error) {
+GArray *vlp_ply_header_read(vlp_ply_cursor *cursor, vlp_vantage *vantage, GError **error) {
     g_autoptr(GArray) elements = g_array_new(FALSE, FALSE, sizeof(vlp_ply_element));
     g_array_set_clear_func(elements, element_clear);
     if (!vlp_ply_skip_signature(cursor)) {
@@ -155,7 +159,7 @@ GArray *vlp_ply_header_read(vlp_ply_cursor *cursor, GError **error) {
                           "CRLF");
         return NULL;
     }
-    return parse_lines(cursor, elements, error) && check_size(cursor, elements, error)
+    return parse_lines(cursor, elements, vantage, error) && check_size(cursor, elements, error)
                ? g_steal_pointer(&elements)
                : NULL;
 }

@@ -38,7 +38,7 @@ static inline const vlp_ply_property *vlp_ply_property_at(const vlp_ply_element 
 /* Moves past the line "ply", if that comes first. */
 bool vlp_ply_skip_signature(vlp_ply_cursor *cursor);
 /* Gives vlp_ply_elements whose counts the rest of the file can hold, and moves to the first. */
-GArray *vlp_ply_header_read(vlp_ply_cursor *cursor, GError **error);
+GArray *vlp_ply_header_read(vlp_ply_cursor *cursor, vlp_vantage *vantage, GError **error);
 
 /* Moves past white space in text, empty lines included. */
 void vlp_ply_skip_space(vlp_ply_cursor *cursor);

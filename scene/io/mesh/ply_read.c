@@ -200,7 +200,7 @@ static bool make_colours_bytes(reading *file, GError **error) {
 }
 
 static bool decode(reading *file, GError **error) {
-    g_autoptr(GArray) elements = vlp_ply_header_read(&file->cursor, error);
+    g_autoptr(GArray) elements = vlp_ply_header_read(&file->cursor, &file->mesh.vantage, error);
     return elements && assign_roles(file, elements, error) && allocate(file, error) &&
            read_body(file, elements, error) &&
            (!file->mesh.colours.data || make_colours_bytes(file, error)) &&

@@ -11,8 +11,13 @@ static void write_header(FILE *file, const vlp_mesh *mesh) {
     for (size_t vertex = 0; vertex < count; vertex++)
         written += is_written(mesh, vertex);
     const char *type = mesh->vertices.shape.type == VLP_F32 ? "float" : "double";
+    (void)fputs("ply\nformat binary_little_endian 1.0\n", file);
+    json_auto_t *vantage = vlp_vantage_to_json(&mesh->vantage);
+    g_autofree char *hint = json_dumps(vantage, JSON_COMPACT | VLP_TABLE_PRECISION);
+    if (hint)
+        (void)fprintf(file, VLP_PLY_VANTAGE "%s\n", hint);
     (void)fprintf(file,
-                  "ply\nformat binary_little_endian 1.0\nelement vertex %zu\n"
+                  "element vertex %zu\n"
                   "property %s x\nproperty %s y\nproperty %s z\n",
                   written, type, type, type);
     if (mesh->colours.data || mesh->texture.data)

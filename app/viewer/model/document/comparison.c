@@ -37,7 +37,10 @@ static int likelihood(const vlp_document *document, vlp_arrangement arrangement,
     const vlp_layer *selected = vlp_document_selected(document),
                     *focus = vlp_document_focus(document);
     if (vlp_link_equal(other->link, document->comparison.partner))
-        return 9;
+        return 12;
+    /* Another method's result comes before the truth. */
+    if (vlp_layers_are_alike(selected, other) && vlp_layer_root(other) == focus)
+        return arrangement == VLP_DIFFERENCE ? 10 + other->is_truth : 11 - other->is_truth;
     if (arrangement == VLP_DIFFERENCE && selected->paint.mode == VLP_AS_MAPPED &&
         other->paint.mode == VLP_AS_MAPPED)
         return 7 + (other->value->is_file || other->value->kind == selected->value->kind);

@@ -4,7 +4,9 @@
 #include "app/viewer/base/first_view.h"
 #include "scene/octree/observed.h"
 
-static const float OVERLAY_OPACITY = 0.75F;
+static const float OVERLAY_OPACITY = 0.75F, HISTOGRAM_MARGIN = 0.15F;
+/* The share of their joint range that two arrays have in common, if they are of one quantity. */
+static const float LEAST_OVERLAP = 0.2F;
 
 static vlp_grid measure(vlp_value *value) {
     if (value->views && value->count) {
@@ -58,7 +60,38 @@ static vlp_paint first_paint(const vlp_layer *layer) {
                        .hatches_infinity = kind == VLP_DISTANCE};
 }
 
+/* A file of plain numbers does not say what they are, so their range has to. */
+bool vlp_layers_are_alike(const vlp_layer *a, const vlp_layer *b) {
+    if (a->paint.mode != VLP_AS_MAPPED || b->paint.mode != VLP_AS_MAPPED || a->source == b->id ||
+        b->source == a->id)
+        return false;
+    const vlp_kind kind = a->value->kind, other_kind = b->value->kind;
+    const bool is_known = kind & ~(VLP_FIELD | VLP_IMAGE),
+               other_is_known = other_kind & ~(VLP_FIELD | VLP_IMAGE);
+    if (is_known && other_is_known)
+        return kind == other_kind;
+    if (a->origin && b->origin)
+        return strcmp(a->origin->key, b->origin->key) == 0;
+    const vlp_range one = a->statistics.fitted, other = b->statistics.fitted,
+                    both = vlp_range_join(one, other);
+    return a->statistics.done && b->statistics.done &&
+           fminf(one.high, other.high) - fmaxf(one.low, other.low) >
+               LEAST_OVERLAP * (both.high - both.low);
+}
+
+vlp_range vlp_histogram_span(vlp_range fitted) {
+    const float margin = HISTOGRAM_MARGIN * (fitted.high - fitted.low);
+    return (vlp_range){fitted.low - margin, fitted.high + margin};
+}
+
+void vlp_score_clear(vlp_score *score) {
+    g_clear_pointer(&score->key, g_free);
+    g_clear_pointer(&score->metrics, g_array_unref);
+    g_clear_pointer(&score->problem, g_free);
+}
+
 void vlp_layer_free(vlp_layer *layer) {
+    vlp_score_clear(&layer->score);
     g_clear_pointer(&layer->statistics.sample, g_array_unref);
     json_decref(layer->saved_style);
     vlp_value_unref(layer->value);
@@ -67,11 +100,21 @@ void vlp_layer_free(vlp_layer *layer) {
     g_free(layer);
 }
 
+/* Another program may have moved the vertices and kept the hint. */
+bool vlp_layer_has_vantage(const vlp_layer *layer) {
+    const vlp_vantage *vantage = &layer->value->vantage;
+    const vlp_orbit whole = vlp_orbit_around(layer->bounds.least, layer->bounds.most);
+    return vantage->is_known &&
+           (!vantage->has_subject || vlp_distance(vantage->target, whole.target) < whole.radius);
+}
+
 void vlp_layer_reset_orbit(vlp_layer *layer) {
     if (layer->value->scene) {
         layer->orbit = vlp_scene_first_orbit(layer->value->scene, layer->up);
     } else if (layer->value->views) {
         layer->orbit = vlp_views_first_orbit(layer->value->views, &layer->bounds, layer->up);
+    } else if (vlp_layer_has_vantage(layer)) {
+        layer->orbit = vlp_vantage_first_orbit(&layer->value->vantage, &layer->bounds, layer->up);
     } else if (vlp_layer_is_geometry(layer) && layer->up < VLP_UP_COUNT) {
         layer->orbit = layer->framing.fits[layer->up];
     } else {

@@ -15,10 +15,19 @@ typedef struct vlp_layer vlp_layer;
 typedef struct vlp_layer_statistics {
     bool done;
     vlp_range usual, extremes; /* without and with the outliers */
+    vlp_range fitted;          /* that its colours would span if it shared them with no other */
     GArray *sample;            /* of floats, or NULL */
     vlp_range span;            /* of its histogram */
     bool holds_high;           /* which end of the range was last taken there */
 } vlp_layer_statistics;
+
+/* How a layer fares against a truth. */
+typedef struct vlp_score {
+    char *key;       /* what it was asked for with; NULL if it has no truth */
+    GArray *metrics; /* of vlp_metric; or NULL */
+    char *problem;   /* why it has none; or NULL */
+    char chosen[32]; /* of a truth: the metric that the user wants beside the names, or empty */
+} vlp_score;
 
 struct vlp_layer {
     vlp_layer *next; /* in the list, or NULL */
@@ -33,6 +42,9 @@ struct vlp_layer {
     int revision;           /* counts its values, since running again replaces a result */
     int source;             /* the id of the layer that it was made from; 0 for a file */
     bool visible;
+    bool was_visible; /* in the last frame */
+    bool is_truth;    /* by its name, or by the user's word */
+    vlp_score score;
     bool two_levels; /* a file that is probably a mask */
     bool in_world;   /* its axes are a scene's, and so point up the screen */
 
@@ -84,8 +96,6 @@ void vlp_layers_refill_file(vlp_layers *layers, vlp_layer *layer, vlp_value *val
  * that one takes the value. */
 vlp_layer *vlp_layers_put_result(vlp_layers *layers, vlp_link link, vlp_value *value,
                                  const vlp_port *origin, int source, vlp_layer *base);
-/* Names a result as in "before scene". */
-void vlp_layers_prefix_name(const vlp_layers *layers, vlp_layer *layer, const char *word);
 /* Swaps it with the sibling before or after it, by a step of -1 or 1. */
 void vlp_layers_move(vlp_layers *layers, vlp_layer *layer, int step);
 /* Restores the order of the list after a change of rank. */
@@ -106,6 +116,11 @@ const char *vlp_layers_unit(const vlp_layers *layers, const vlp_layer *layer);
 void vlp_layers_show_alone(const vlp_layers *layers, const vlp_layer *layer);
 
 void vlp_layer_free(vlp_layer *layer);
+void vlp_score_clear(vlp_score *score);
+/* Whether both are colour maps of one quantity, as far as can be told. */
+bool vlp_layers_are_alike(const vlp_layer *a, const vlp_layer *b);
+/* What a colour map's histogram covers. */
+vlp_range vlp_histogram_span(vlp_range fitted);
 /* Gives it a value, and says whether that has the size of its last. */
 bool vlp_layer_fill(vlp_layer *layer, vlp_value *value);
 /* How many leading folders the paths of their files share. */
@@ -113,7 +128,9 @@ int vlp_layer_kinship(const vlp_layer *a, const vlp_layer *b);
 bool vlp_layer_is_made_by(const vlp_layer *layer, const vlp_declaration *operation);
 /* Whether the value has the size to lie on the layer. */
 bool vlp_layer_fits(const vlp_layer *base, vlp_value *value);
-/* Shows the whole of a scene or a volume, or the bulk of a mesh or points. */
+/* Whether a mesh or points, which have been framed, say how they were photographed. */
+bool vlp_layer_has_vantage(const vlp_layer *layer);
+/* Shows what was photographed, or else the whole of it or the bulk of its vertices. */
 void vlp_layer_reset_orbit(vlp_layer *layer);
 /* Goes to the page of that index across the current axis, or to the nearest. */
 void vlp_layer_turn_to(vlp_layer *layer, int64_t index);
@@ -154,6 +171,15 @@ static inline bool vlp_port_makes_stand_ins(const vlp_port *output) {
 
 static inline bool vlp_layer_is_stand_in(const vlp_layer *layer) {
     return layer->base && layer->origin && vlp_port_makes_stand_ins(layer->origin);
+}
+
+/* Whether it is an overlay that colours every pixel, and so would blend with another such. */
+static inline bool vlp_layer_covers(const vlp_layer *layer) {
+    const vlp_paint *paint = &layer->paint;
+    return layer->base && vlp_layer_has_pages(layer) && !vlp_layer_is_stand_in(layer) &&
+           (paint->mode == VLP_AS_MAPPED
+                ? paint->hatches_unknown
+                : paint->mode == VLP_AS_PICTURE || paint->mode == VLP_AS_LABELS);
 }
 
 /* The page to show. */

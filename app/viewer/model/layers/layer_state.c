@@ -75,6 +75,10 @@ json_t *vlp_layer_state(const vlp_layer *layer, const vlp_orbit *orbit) {
         json_object_set_new(state, "in-3d", json_boolean(layer->in_3d));
     else if (vlp_layer_is_spatial(layer))
         json_object_set_new(state, "look", json_string(LOOKS[layer->look]));
+    if (layer->value->is_file && vlp_layer_has_pages(layer))
+        json_object_update_new(state,
+                               json_pack("{sb ss*}", "truth", layer->is_truth, "score",
+                                         layer->score.chosen[0] ? layer->score.chosen : NULL));
     if (layer->row != VLP_NO_ROW)
         json_object_set_new(state, "row", json_integer(layer->row + 1));
     return state;
@@ -165,6 +169,10 @@ void vlp_layer_restore(vlp_layer *layer, const json_t *state) {
         restore_page(layer, state);
     }
     restore_3d(layer, state);
+    layer->is_truth = flag_at(state, "truth", layer->is_truth);
+    const char *score = json_string_value(json_object_get(state, "score"));
+    if (score && g_str_is_ascii(score))
+        g_strlcpy(layer->score.chosen, score, sizeof layer->score.chosen);
     const vlp_table *table = layer->value->table;
     const double row = number_at(state, "row", 1, table ? (double)vlp_table_row_count(table) : 0);
     layer->row = isnan(row) ? VLP_NO_ROW : (int)row - 1;

@@ -22,13 +22,6 @@ static char *numbered_name(const vlp_layers *layers, const char *wanted) {
     return name;
 }
 
-void vlp_layers_prefix_name(const vlp_layers *layers, vlp_layer *layer, const char *word) {
-    g_autofree char *wanted = g_strconcat(word, " ", layer->origin->key, NULL);
-    char *name = numbered_name(layers, wanted);
-    g_free(layer->name);
-    layer->name = name;
-}
-
 /* If the file's name is taken, its folder's name is put before it, as KITTI's left and right need.
  */
 static char *file_name(const vlp_layers *layers, const char *path, const char *part) {
@@ -150,11 +143,19 @@ static vlp_layer *find_picture_under(const vlp_layers *layers, const vlp_layer *
     return found;
 }
 
+/* As Middlebury, KITTI and the demo name theirs. */
+static bool is_named_as_truth(const char *path) {
+    return g_regex_match_simple("(?i)truth[^/]*$|(/|[-_])(true|gt)[-_.][^/]*$|(?-i)GT\\.[^/]*$|"
+                                "/(disp_noc|disp_occ|truths?)[^/]*/[^/]*$",
+                                path, 0, 0);
+}
+
 vlp_layer *vlp_layers_add_file(vlp_layers *layers, vlp_link link, vlp_value *value,
                                const char *path, const char *part) {
     vlp_layer *layer = insert(layers, file_name(layers, path, part), link, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     layer->folder = g_strconcat(folder, "/", NULL);
+    layer->is_truth = is_named_as_truth(path);
     layer->base = find_picture_under(layers, layer, value);
     fill(layers, layer, value);
     lay_tables_on_scenes(layers);
@@ -183,7 +184,7 @@ vlp_layer *vlp_layers_put_result(vlp_layers *layers, vlp_link link, vlp_value *v
     vlp_layer *layer = vlp_layers_of_link(layers, link);
     base = base && base != layer && vlp_layer_fits(base, value) ? base : NULL;
     if (!layer) {
-        layer = insert(layers, numbered_name(layers, origin->key), link, base);
+        layer = insert(layers, g_strdup(origin->key), link, base);
         layer->in_3d = value->views != NULL;
     }
     if (base)
@@ -255,7 +256,7 @@ vlp_layer *vlp_layers_nearest_source(const vlp_layers *layers, const vlp_layer *
 
 const char *vlp_layers_unit(const vlp_layers *layers, const vlp_layer *layer) {
     const vlp_layer *frame = vlp_layers_nearest_source(layers, layer, VLP_SCENE | VLP_VIEWS);
-    return frame && vlp_value_datum(frame->value).is_metric ? "m" : "units";
+    return vlp_value_datum((frame ? frame : layer)->value).is_metric ? "m" : "units";
 }
 
 void vlp_layers_show_alone(const vlp_layers *layers, const vlp_layer *layer) {

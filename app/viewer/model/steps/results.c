@@ -54,8 +54,6 @@ static vlp_layer *put(vlp_document *document, const vlp_node *step, int port, vl
     const bool is_new = !vlp_layers_of_link(&document->layers, link);
     vlp_layer *layer =
         vlp_layers_put_result(&document->layers, link, value, output, input ? input->id : 0, base);
-    if (is_new && step->visit)
-        vlp_layers_prefix_name(&document->layers, layer, step->visit);
     layer->views_source = views ? views->id : 0;
     layer->is_preview = value != step->values[port];
     place_volume(layer, step, input);

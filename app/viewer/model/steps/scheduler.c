@@ -1,4 +1,5 @@
 /* Starts the steps that are due, one at a time, and takes in what comes of them. */
+#include "app/viewer/model/comparing/comparing.h"
 #include "app/viewer/model/document/review.h"
 #include "app/viewer/model/steps/attempt.h"
 #include "app/viewer/model/steps/steps.h"
@@ -117,6 +118,9 @@ void vlp_steps_advance(vlp_document *document) {
     }
     vlp_keeping_advance(document, false);
     vlp_review_follow(document);
+    vlp_names_update(document);
+    vlp_overlays_update(document);
+    vlp_scores_update(document);
 }
 
 void vlp_steps_cancel(vlp_document *document) {

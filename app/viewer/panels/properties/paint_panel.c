@@ -1,4 +1,5 @@
 /* How a layer's numbers are turned into colours. */
+#include "app/viewer/model/comparing/comparing.h"
 #include "app/viewer/panels/properties/sections.h"
 
 enum { BINS = 64, BAR_COLOUR = 0x939BA8, END_COLOUR = 0xE3E6EB };
@@ -109,19 +110,18 @@ static void draw_range(vlp_layer *layer) {
     layer->range_is_set = true;
 }
 
-static void draw_legend(const vlp_layer *layer) {
-    const vlp_paint *paint = &layer->paint;
+/* A colour map's legend is on the canvas, with what is drawn. */
+static void draw_remarks(const vlp_document *document, const vlp_layer *layer) {
     const vlp_range finite = layer->statistics.extremes;
-    if (paint->hatches_infinity && layer->statistics.done && finite.high < finite.low) {
+    if (layer->paint.hatches_infinity && layer->statistics.done && finite.high < finite.low)
         vlp_ui_paragraph(VLP_CAUTION, "Hatched: infinite, since there is nothing to measure to");
-        return;
-    }
-    const char *unit = layer->origin && layer->origin->unit ? layer->origin->unit : "";
-    g_autofree char *low = g_strdup_printf("%.4g", paint->range.low);
-    g_autofree char *middle = g_strdup_printf("%.4g", vlp_paint_middle(paint));
-    g_autofree char *high =
-        g_strdup_printf("%.4g%s%s", paint->range.high, unit[0] ? " " : "", unit);
-    vlp_ui_legend(VLP_COLOUR_MAPS[paint->colour_map].stops, VLP_COLOUR_STOPS, low, middle, high);
+    int others = 0;
+    for (const vlp_layer *other = document->layers.first; other; other = other->next)
+        others += vlp_layers_share_range(document, layer, other);
+    g_autofree char *text =
+        g_strdup_printf("Shared with %d other layer%s", others, others == 1 ? "" : "s");
+    if (others)
+        vlp_ui_paragraph(VLP_DIM, text);
 }
 
 /* The legend shows the heat map as it looks over a dark grey picture. */
@@ -139,15 +139,25 @@ static void draw_heat_legend(void) {
     vlp_ui_paragraph(VLP_DIM, "Hatched in grey where it is unknown");
 }
 
-static void draw_reset(vlp_layer *layer) {
-    if (!(layer->range_is_set || layer->interval_is_set) || !vlp_ui_button("Fit to the numbers"))
-        return;
-    layer->range_is_set = layer->interval_is_set = false;
-    layer->asked.index = VLP_NO_PAGE;
+static bool is_range_set(const vlp_document *document, const vlp_layer *layer) {
+    bool is_set = layer->range_is_set;
+    for (const vlp_layer *other = document->layers.first; other; other = other->next)
+        is_set |= other->range_is_set && vlp_layers_share_range(document, layer, other);
+    return is_set;
 }
 
-void vlp_paint_panel_draw(vlp_layer *layer) {
-    const vlp_paint_mode mode = layer->paint.mode;
+static bool draw_reset(const vlp_document *document, vlp_layer *layer) {
+    if (!(is_range_set(document, layer) || layer->interval_is_set) ||
+        !vlp_ui_button("Fit to the numbers"))
+        return false;
+    layer->range_is_set = layer->interval_is_set = false;
+    layer->asked.index = VLP_NO_PAGE;
+    return true;
+}
+
+void vlp_paint_panel_draw(const vlp_document *document, vlp_layer *layer) {
+    const vlp_paint before = layer->paint;
+    const vlp_paint_mode mode = before.mode;
     if (layer->grid.channels == 1 && mode != VLP_AS_SITES)
         draw_mode(layer);
     if (layer->base || layer->in_3d)
@@ -161,12 +171,15 @@ void vlp_paint_panel_draw(vlp_layer *layer) {
         draw_range(layer);
     }
     if (mode == VLP_AS_MAPPED) {
-        draw_legend(layer);
+        draw_remarks(document, layer);
         draw_contours(layer);
         vlp_ui_label("Hatch unknown", "Untick it to see through where there is no number");
         vlp_ui_checkbox("hatched", &layer->paint.hatches_unknown);
     }
     if (mode == VLP_AS_HEAT)
         draw_heat_legend();
-    draw_reset(layer);
+    const vlp_paint *after = &layer->paint;
+    if (draw_reset(document, layer) || after->colour_map != before.colour_map ||
+        after->range.low != before.range.low || after->range.high != before.range.high)
+        vlp_range_pass_on(document, layer);
 }

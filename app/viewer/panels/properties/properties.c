@@ -140,7 +140,8 @@ void vlp_properties_draw(vlp_sidebar *sidebar, vlp_layer *layer) {
         if (layer->value->views)
             vlp_subset_panel_draw(sidebar->document, layer, sidebar->subset);
         vlp_photo_toggle_draw(sidebar->document, base);
-        vlp_paint_panel_draw(layer);
+        vlp_paint_panel_draw(sidebar->document, layer);
+        vlp_score_panel_draw(sidebar->document, layer);
     }
     if (vlp_document_spatial_focus(sidebar->document))
         vlp_view3d_panel_draw(sidebar->view3d, base);

@@ -13,4 +13,6 @@ typedef struct vlp_sidebar {
     bool wants_shortcuts;        /* their button was pressed in the last frame */
 } vlp_sidebar;
 
+/* score_panel.c: names the metric that stands beside the layers' names, if any has one. */
+void vlp_score_choice_draw(const vlp_document *document);
 void vlp_properties_draw(vlp_sidebar *sidebar, vlp_layer *layer);

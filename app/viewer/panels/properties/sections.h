@@ -4,7 +4,9 @@
 
 #include "app/viewer/view3d/view3d.h"
 
-void vlp_paint_panel_draw(vlp_layer *layer);
+/* Whether a file is the truth, and how a layer fares against one. */
+void vlp_score_panel_draw(const vlp_document *document, vlp_layer *layer);
+void vlp_paint_panel_draw(const vlp_document *document, vlp_layer *layer);
 /* It is in paint_panel.c too. */
 void vlp_opacity_draw(vlp_paint *paint);
 void vlp_view3d_panel_draw(vlp_view3d *view3d, vlp_layer *layer);

@@ -41,13 +41,14 @@ static void draw_up(vlp_view3d *view3d, vlp_layer *layer) {
                                       [VLP_EARTH_UP] = "Earth-centred",
                                       [VLP_PHOTOGRAPHED_UP] = "By its cameras"};
     const bool photographed =
-        layer->value->remembered || layer->value->views || layer->up == VLP_PHOTOGRAPHED_UP;
+        layer->value->remembered || layer->value->views || layer->value->vantage.is_known || layer->up == VLP_PHOTOGRAPHED_UP;
     int up = (int)layer->up;
     vlp_ui_label("Up", "It starts as a guess from the cameras, or from where the points lie");
     if (!vlp_ui_choice("up", ups, VLP_UP_COUNT + photographed, &up))
         return;
     layer->up = (vlp_up)up;
-    vlp_view3d_fit(view3d, layer);
+    vlp_through_camera_leave(view3d);
+    vlp_layer_reset_orbit(layer);
 }
 
 /* A scene's own step comes first, since cropping a reconstruction is what the box is mostly for. */
