@@ -130,8 +130,10 @@ static void converge(const vlp_views *views, double point[3]) {
 static double offset_in(const vlp_camera *camera, const double point[3]) {
     double seen[3];
     vlp_camera_from_world(camera, point, seen);
-    return seen[2] > 0 ? 2 * fmax(fabs(camera->fx * seen[0]) / camera->width,
-                                  fabs(camera->fy * seen[1]) / camera->height) / seen[2]
+    return seen[2] > 0 ? 2 *
+                             fmax(fabs(camera->fx * seen[0]) / camera->width,
+                                  fabs(camera->fy * seen[1]) / camera->height) /
+                             seen[2]
                        : INFINITY;
 }
 
@@ -142,6 +144,15 @@ static bool is_seen_by_most(const vlp_views *views, const double point[3]) {
     return seeing >= MOST_CAMERAS * views->list->len;
 }
 
+static double good_distance(const vlp_views *views, const double subject[3]) {
+    double *distances = g_new(double, views->list->len);
+    for (guint index = 0; index < views->list->len; index++)
+        distances[index] = vlp_distance(camera_at(views, index)->centre, subject);
+    const double good = vlp_quantile(distances, views->list->len, GOOD_DISTANCE);
+    g_free(distances);
+    return good;
+}
+
 /* It faces as they do on the whole. If there is a subject, it also has that near its middle, is no
  * close-up, and looks down no more than the others, which the mean of a dome of cameras would. */
 static const vlp_camera *typical_camera(const vlp_views *views, const double up[3],
@@ -149,10 +160,7 @@ static const vlp_camera *typical_camera(const vlp_views *views, const double up[
     const bearing mean = mean_bearing(views);
     const double rise = vlp_dot(mean.forward, up);
     const guint count = views->list->len;
-    g_autofree double *distances = g_new(double, count);
-    for (guint index = 0; subject && index < count; index++)
-        distances[index] = vlp_distance(camera_at(views, index)->centre, subject);
-    const double good = subject ? vlp_quantile(distances, count, GOOD_DISTANCE) : 1;
+    const double good = subject ? good_distance(views, subject) : 1;
     const vlp_camera *best = camera_at(views, 0);
     double best_score = -INFINITY;
     for (guint index = 0; index < count; index++) {
@@ -194,7 +202,8 @@ vlp_vantage vlp_views_vantage(const vlp_views *views, const vlp_box *bounds) {
         subject[axis] = bounds ? (bounds->least[axis] + bounds->most[axis]) / 2
                                : camera_at(views, 0)->centre[axis];
     converge(views, subject);
-    found.has_subject = (!bounds || vlp_box_holds(bounds, subject)) && is_seen_by_most(views, subject);
+    found.has_subject =
+        (!bounds || vlp_box_holds(bounds, subject)) && is_seen_by_most(views, subject);
     const vlp_camera *camera = typical_camera(views, found.up, found.has_subject ? subject : NULL);
     vlp_camera_from_world(camera, subject, seen);
     for (int axis = 0; axis < 3; axis++) {
@@ -202,7 +211,7 @@ vlp_vantage vlp_views_vantage(const vlp_views *views, const vlp_box *bounds) {
         found.target[axis] =
             found.eye[axis] + (found.has_subject ? seen[2] : 1) * camera->rotation[6 + axis];
     }
-    found.focal = fabs(camera->fx) / MAX(camera->width, camera->height);
+    found.focal = fabs(camera->fx) / sqrt((double)camera->width * camera->height);
     return found;
 }
 

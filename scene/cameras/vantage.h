@@ -1,4 +1,5 @@
-/* How a set's photographs saw their subject: which way was up, and the view that stands for them. */
+/* How a set's photographs saw their subject: which way was up, and the view that stands for them.
+ */
 #pragma once
 
 #include "scene/cameras/views.h"
@@ -10,7 +11,7 @@ typedef struct vlp_vantage {
     bool is_metric;
     bool has_subject; /* most cameras saw the target; else only the way towards it means anything */
     double up[3], eye[3], target[3];
-    double focal; /* in longer sides of the picture */
+    double focal; /* in sides of a square of the picture's area */
 } vlp_vantage;
 
 bool vlp_is_earth_centred(const double point[3]);

@@ -1,6 +1,8 @@
 /* How the viewer first shows a scene: upright by its cameras, and readable with no colours. */
 #include "app/viewer/base/first_view.h"
 #include "scene/cameras/camera.h"
+#include "scene/io/mesh/glb.h"
+#include "scene/io/mesh/ply.h"
 #include "scene/matrix.h"
 #include "tests/support/scenes/learned_case.h"
 #include "tests/support/viewer/screenshot.h"
@@ -51,6 +53,46 @@ TEST(up_is_found_from_arcs_and_rings_of_cameras) {
     first_camera(on_their_sides, TILTED);
 }
 
+TEST(a_subject_is_first_seen_from_a_camera_and_so_is_its_saved_mesh) {
+    g_autoptr(vlp_scene) scene = photograph_cube(TILTED, 1.5, 9, false);
+    const double *middle = vlp_views_at(scene->views, 4)->camera.centre;
+    AT_MOST(vlp_distance(first_camera(scene, TILTED).centre, middle), 1e-6);
+    scene->datum.is_metric = true;
+    scene_write("cube.vlp", scene);
+    for (int as_glb = 0; as_glb < 2; as_glb++) {
+        const char *path = as_glb ? "m.glb" : "m.ply";
+        g_auto(vlp_mesh) mesh = {0};
+        program_run("surface cube.vlp --no-texture -o %s", path);
+        SUCCEEDS((as_glb ? vlp_glb_read : vlp_ply_read)(path, SIZE_MAX, &mesh, &error));
+        const vlp_orbit orbit =
+            vlp_vantage_first_orbit(&mesh.vantage, &(vlp_box){{-2, -2, -2}, {2, 2, 2}},
+                                    vlp_vantage_likely_up(&mesh.vantage));
+        assert_true(mesh.vantage.is_metric);
+        AT_LEAST(vlp_dot(orbit.upright + 6, TILTED + 6), 0.999);
+        AT_MOST(vlp_distance(vlp_orbit_camera(&orbit, 1, 1).centre, middle), 1e-6);
+    }
+}
+
+/* A wall at z = 5 that faces the origin, and lies too far aside to be a camera's sheet. */
+TEST(a_mesh_with_no_hint_is_seen_from_its_front) {
+    enum { COUNT = 200 };
+    float vertices[COUNT][3][3];
+    uint32_t corners[3 * COUNT];
+    for (uint32_t corner = 0; corner < 3 * COUNT; corner++) {
+        const uint32_t triangle = corner / 3, row = triangle / 20;
+        corners[corner] = corner;
+        memcpy(vertices[triangle][corner % 3],
+               (float[]){(float)(50 + triangle % 20 + (corner % 3 == 2)),
+                         (float)(row + (corner % 3 == 1)), 5},
+               sizeof(float[3]));
+    }
+    const vlp_mesh wall = {.vertices = {vertices, {{3 * (int64_t)COUNT}, 1, 3, VLP_F32}},
+                           .triangles = {corners, {{COUNT}, 1, 3, VLP_U32}}};
+    const vlp_framing framing = vlp_framing_of(&wall, 1);
+    assert_int_equal(framing.likely_up, VLP_CAMERA_UP);
+    AT_LEAST(vlp_orbit_camera(&framing.fits[VLP_CAMERA_UP], 1, 1).rotation[8], 0.9);
+}
+
 TEST(a_room_is_first_seen_from_one_of_its_cameras) {
     g_autoptr(vlp_scene) room = photograph_cube(TILTED, 2 * G_PI, 1.5, false);
     const vlp_camera eye = first_camera(room, TILTED);
@@ -98,6 +140,8 @@ TEST(a_scene_with_no_colours_is_shaded_and_tinted_by_height) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(up_is_found_from_arcs_and_rings_of_cameras),
+        IN_WORKSPACE(a_subject_is_first_seen_from_a_camera_and_so_is_its_saved_mesh),
+        IN_WORKSPACE(a_mesh_with_no_hint_is_seen_from_its_front),
         IN_WORKSPACE(a_room_is_first_seen_from_one_of_its_cameras),
         IN_WORKSPACE(a_learned_scene_is_first_seen_about_what_was_observed),
         IN_WORKSPACE(a_learned_scene_is_seen_before_its_background),

@@ -3,7 +3,6 @@
 #include "app/host/registry/library.h"
 #include "app/host/values/value_file.h"
 #include "scene/io/array/array_file.h"
-#include "scene/io/array/array_file.h"
 #include "scene/io/calibration/calibration_file.h"
 #include "scene/io/octree/boxm2/boxm2.h"
 #include "scene/io/octree/scene_file.h"

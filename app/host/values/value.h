@@ -48,7 +48,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_value, vlp_value_unref)
 
 /* Of a scene or a set. Points and meshes may know their unit. */
 static inline vlp_datum vlp_value_datum(const vlp_value *value) {
-    return value->scene ? value->scene->datum : value->views ? value->views->datum : (vlp_datum){.is_metric = value->vantage.is_metric};
+    return value->scene   ? value->scene->datum
+           : value->views ? value->views->datum
+                          : (vlp_datum){.is_metric = value->vantage.is_metric};
 }
 
 /* Whether a value of this kind can have a part of this shape. */

@@ -83,10 +83,12 @@ static vlp_orbit first_orbit(const vlp_vantage *vantage, const vlp_box *bounds, 
     vlp_orbit orbit = face(vantage, bounds, up);
     /* Nothing stands between the sky and what was photographed from there. */
     const bool is_from_above = orbit.elevation > STEEP;
-    if (vantage->is_known && (vantage->has_subject || (stands && !is_from_above)))
+    if (vantage->is_known && (vantage->has_subject || (stands && !is_from_above))) {
         stand_at(vantage, &orbit);
-    else
-        orbit.elevation = CLAMP(orbit.elevation, LOWEST_ELEVATION, HIGHEST_ELEVATION);
+        return orbit;
+    }
+    orbit.elevation = CLAMP(orbit.elevation, LOWEST_ELEVATION, HIGHEST_ELEVATION);
+    orbit.distance *= vantage->is_known ? NEARER : 1;
     return orbit;
 }
 

@@ -40,7 +40,8 @@ static void draw_camera_tools(vlp_view3d *view3d) {
 
 static void draw_3d_tools(vlp_view3d *view3d, vlp_layer *focus) {
     static const char *const sides[] = {"Top", "Front", "Side"};
-    if (tool("Fit", false, true, "Back to the first view; again for the whole (F, or a double click)"))
+    if (tool("Fit", false, true,
+             "Back to the first view; again for the whole (F, or a double click)"))
         vlp_view3d_fit(view3d, focus);
     for (vlp_side side = 0; side <= VLP_SIDE; side++)
         if (next_tool(sides[side], false, true,

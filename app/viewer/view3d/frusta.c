@@ -8,8 +8,8 @@ static const double SIZE = 0.06; /* a frustum's length, in radii of the scene */
 static const double SPREAD_SHARE = 0.1;
 /* In those lengths. A camera nearer to the eye would only draw lines across the picture. */
 static const double CLEARANCE = 10;
-/* In distances of the orbit's target. A nearer camera would stand in front of the subject. */
-static const double FOREGROUND = 0.6;
+/* The eye is among the cameras if one is this far from the orbit's target, in its own distances. */
+static const double AMONG = 0.7;
 /* Of the picture's shorter side, where the cameras are not themselves the subject. */
 static const double LARGEST_ICON = 0.022;
 static const uint32_t COLOURS[] = {0x7DB4FFC0, 0xFFC066C0, 0x8FE0A0C0};
@@ -57,11 +57,20 @@ static double frustum_length(const vlp_view3d *view3d, const vlp_layer *focus,
                : fmin(length, LARGEST_ICON * view3d->eye.distance / focus->orbit.focal);
 }
 
-static bool is_at_eye(const vlp_view3d *view3d, const vlp_camera *camera, double length) {
-    const double foreground =
-        vlp_document_focus(view3d->document)->value->views ? 0 : FOREGROUND * view3d->eye.distance;
-    return vlp_distance(camera->centre, view3d->eye.camera.centre) <
-           fmax(CLEARANCE * length, foreground);
+/* How near to the eye a camera is still drawn. An eye that stands among them sees only those beyond
+ * the subject. */
+static double clearance_of(const vlp_view3d *view3d, const vlp_layer *focus, const vlp_views *views,
+                           double length) {
+    const double distance = view3d->eye.distance;
+    bool is_among = false;
+    for (size_t item = 0; item < views->list->len; item++)
+        is_among |= vlp_distance(vlp_views_at(views, item)->camera.centre, focus->orbit.target) >
+                    AMONG * distance;
+    return fmax(CLEARANCE * length, is_among && !focus->value->views ? distance : 0);
+}
+
+static bool is_at_eye(const vlp_view3d *view3d, const vlp_camera *camera, double clearance) {
+    return vlp_distance(camera->centre, view3d->eye.camera.centre) < clearance;
 }
 
 GPtrArray *vlp_frusta_sets(const vlp_document *document) {
@@ -94,8 +103,9 @@ void vlp_frusta_draw(const vlp_view3d *view3d, const vlp_layer *focus) {
     for (guint set = 0; !view3d->through.views && set < sets->len; set++) {
         const vlp_views *views = ((const vlp_value *)sets->pdata[set])->views;
         g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(double[3]));
+        const double clearance = clearance_of(view3d, focus, views, length);
         for (size_t item = 0; item < views->list->len; item++)
-            if (!is_at_eye(view3d, &vlp_views_at(views, item)->camera, length))
+            if (!is_at_eye(view3d, &vlp_views_at(views, item)->camera, clearance))
                 append_frustum(&vlp_views_at(views, item)->camera, length, ends);
         vlp_view3d_pass_lines(&view3d->pass, &view3d->eye, ends,
                               COLOURS[set % G_N_ELEMENTS(COLOURS)]);
@@ -110,14 +120,15 @@ typedef struct pick {
 } pick;
 
 /* A frustum is picked by its middle. */
-static void try_set(const vlp_view3d *view3d, vlp_value *views, double length,
-                    const vlp_pointer *pointer, pick *best) {
+static void try_set(const vlp_view3d *view3d, const vlp_layer *focus, vlp_value *views,
+                    double length, const vlp_pointer *pointer, pick *best) {
+    const double clearance = clearance_of(view3d, focus, views->views, length);
     for (int64_t item = 0; item < views->count; item++) {
         const vlp_camera *camera = &vlp_views_at(views->views, (size_t)item)->camera;
         double middle[3];
         vlp_point_along(camera->centre, camera->rotation + 6, 0.6 * length, middle);
         vlp_point place;
-        if (is_at_eye(view3d, camera, length) || !vlp_view3d_project(view3d, middle, &place))
+        if (is_at_eye(view3d, camera, clearance) || !vlp_view3d_project(view3d, middle, &place))
             continue;
         const float miss = hypotf(place.x - pointer->x, place.y - pointer->y);
         if (miss < best->miss)
@@ -133,7 +144,7 @@ bool vlp_frusta_point(vlp_view3d *view3d, const vlp_layer *focus, const vlp_poin
     const double length = frustum_length(view3d, focus, sets);
     pick best = {.miss = reach};
     for (guint set = 0; set < sets->len; set++)
-        try_set(view3d, sets->pdata[set], length, pointer, &best);
+        try_set(view3d, focus, sets->pdata[set], length, pointer, &best);
     if (!best.views)
         return false;
     g_autofree char *name =

@@ -69,7 +69,8 @@ static void reframe(const vlp_document *document, vlp_layer *layer, const vlp_fr
         layer->up = source->up;
         layer->orbit = source->orbit;
     } else {
-        layer->up = vlp_layer_has_vantage(layer) ? vlp_vantage_likely_up(&layer->value->vantage) : framing->likely_up;
+        layer->up = vlp_layer_has_vantage(layer) ? vlp_vantage_likely_up(&layer->value->vantage)
+                                                 : framing->likely_up;
         vlp_layer_reset_orbit(layer);
     }
 }

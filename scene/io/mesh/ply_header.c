@@ -123,7 +123,8 @@ static bool check_size(const vlp_ply_cursor *cursor, const GArray *elements, GEr
     return true;
 }
 
-static bool parse_lines(vlp_ply_cursor *cursor, GArray *elements, vlp_vantage *vantage, GError **error) {
+static bool parse_lines(vlp_ply_cursor *cursor, GArray *elements, vlp_vantage *vantage,
+                        GError **error) {
     for (const char *start = cursor->next;;) {
         g_autofree char *line =
             take_line(cursor, MAX_HEADER_BYTES - (size_t)(cursor->next - start));

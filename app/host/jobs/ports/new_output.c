@@ -29,7 +29,7 @@ vlp_value *vlp_output_new(const vlp_job *job, const vlp_port *port) {
     if (port->kinds == VLP_VIEWS)
         return vlp_value_of_views(job->runtime, port->key, vlp_views_new());
     vlp_value *value = vlp_value_new(job->runtime, port->kinds, port->key,
-                         port->flags & VLP_PER_VIEW ? vlp_job_view_count(job) : 1);
+                                     port->flags & VLP_PER_VIEW ? vlp_job_view_count(job) : 1);
     if (port->kinds & VLP_GEOMETRY_KINDS)
         value->vantage = vantage_of_inputs(job);
     return value;

@@ -2,6 +2,7 @@
 #include "app/viewer/model/layers/layer.h"
 
 #include "app/viewer/base/first_view.h"
+#include "scene/matrix.h"
 #include "scene/octree/observed.h"
 
 static const float OVERLAY_OPACITY = 0.75F, HISTOGRAM_MARGIN = 0.15F;

@@ -40,8 +40,8 @@ static void draw_up(vlp_view3d *view3d, vlp_layer *layer) {
                                       [VLP_CAMERA_UP] = "-y, as a camera",
                                       [VLP_EARTH_UP] = "Earth-centred",
                                       [VLP_PHOTOGRAPHED_UP] = "By its cameras"};
-    const bool photographed =
-        layer->value->remembered || layer->value->views || layer->value->vantage.is_known || layer->up == VLP_PHOTOGRAPHED_UP;
+    const bool photographed = layer->value->remembered || layer->value->views ||
+                              layer->value->vantage.is_known || layer->up == VLP_PHOTOGRAPHED_UP;
     int up = (int)layer->up;
     vlp_ui_label("Up", "It starts as a guess from the cameras, or from where the points lie");
     if (!vlp_ui_choice("up", ups, VLP_UP_COUNT + photographed, &up))
