@@ -34,6 +34,11 @@ void vlp_events_stop(void);
  * came from the user. */
 bool vlp_events_take(vlp_viewer *viewer, int wait_ms);
 
+/* piped_paths.c */
+typedef struct vlp_piped_paths vlp_piped_paths;
+vlp_piped_paths *vlp_piped_paths_start(void);
+void vlp_piped_paths_stop(vlp_piped_paths *piped);
+
 /* keys.c */
 void vlp_keys_press(vlp_viewer *viewer, SDL_Keysym key);
 

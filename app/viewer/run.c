@@ -81,7 +81,7 @@ static void start(vlp_viewer *viewer, const vlp_registry *registry) {
                                           .backend = request->backend,
                                           .threads = request->threads,
                                           .is_one_shot = request->screenshot,
-                                          .keeps_recent = is_users,
+                                          .keeps_recent = is_users && !request->reads_stdin,
                                           .max_results = request->max_results,
                                           .cache_folder = viewer->cache_folder,
                                           .state_folder = viewer->state_folder,
@@ -141,7 +141,9 @@ bool vlp_viewer_run(const vlp_registry *registry, const vlp_viewer_request *requ
                 vlp_view3d_init(&viewer->view3d, &viewer->canvas, error);
     if (done) {
         start(viewer, registry);
+        vlp_piped_paths *piped = request->reads_stdin ? vlp_piped_paths_start() : NULL;
         done = check_backend(viewer, error) && run_frames(viewer, error);
+        g_clear_pointer(&piped, vlp_piped_paths_stop);
         *report = (vlp_viewer_report){document->messages.backend, document->messages.compute_ms,
                                       viewer->canvas.transfer};
         stop(viewer);

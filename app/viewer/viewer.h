@@ -16,6 +16,7 @@ typedef struct vlp_slice_request {
 
 typedef struct vlp_viewer_request {
     const char *const *paths;     /* ends with NULL */
+    bool reads_stdin;             /* for more paths, one a line */
     const vlp_declaration *run;   /* once the paths are open; or NULL */
     const vlp_settings *settings; /* for `run`; NULL for its defaults */
     const char *show;             /* an output of `run` to make and select; or NULL */

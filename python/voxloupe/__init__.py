@@ -23,6 +23,9 @@ from voxloupe._scene import Scene as Scene
 from voxloupe._table import Table as Table
 from voxloupe._values import open as open
 from voxloupe._values import save as save
+from voxloupe._viewer import Viewer as Viewer
+from voxloupe._viewer import screenshot as screenshot
+from voxloupe._viewer import view as view
 from voxloupe._views import View as View
 from voxloupe._views import Views as Views
 

@@ -91,6 +91,10 @@ def configure(
         _start(_options_of(int(max_memory or 0), folders, hang_after or 1e9, in_process))
 
 
+def plugin_path() -> bytes:
+    return (_options or _options_of(0, (), 0, False))[1]
+
+
 def cuda_stream() -> int:
     return current().core.cuda_stream()
 

@@ -40,7 +40,7 @@ def from_value(
     return _CLASSES[kind]._of_value(value)
 
 
-def _note_of(array: object) -> tuple[int, bytes | None]:
+def note_of(array: object) -> tuple[int, bytes | None]:
     """The kind and the placement of a whole array that came from here."""
     if isinstance(array, np.ndarray) and isinstance(array.base, memoryview):
         owner = array.base.obj
@@ -66,7 +66,7 @@ def _choose_kind(array: object, buffer: _core.Buffer, kinds: int) -> int:
 def array_value(array: Array, kinds: int, name: str, placement: bytes | None = None) -> _core.Value:
     """Wraps it as one of these kinds of array."""
     context = _context.current().core
-    kind, noted_placement = _note_of(array)
+    kind, noted_placement = note_of(array)
     if not kinds & ~_FLAT_KINDS:
         array = as_picture(array)
     buffer = to_buffer(array, context.cuda_stream)

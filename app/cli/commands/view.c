@@ -22,6 +22,7 @@ void vlp_view_help(void) {
     vlp_print_row("--slice AXIS[=INDEX]", "Cut a volume across x, y or z, as in --slice y=120");
     vlp_print_row("--view N", "Go to that photograph of the set that is shown, counting from 1");
     vlp_print_row("--row N", "Go to that row of the table that is shown, counting from 1");
+    vlp_print_row("--stdin", "Also open the paths that come on standard input, one a line");
     vlp_print_row("--window-size WxH", "The window's size [default: 1440x900]");
     vlp_print_row("--max-results SIZE", "Disk space for the results that are kept [default: 4G]");
     vlp_print_row("--no-results", "Keep no results, and take none that were kept");
@@ -120,6 +121,8 @@ bool vlp_view_command(const vlp_registry *registry, char **words, GError **error
             read = vlp_arguments_setting(&arguments, &VIEW, &view, error);
         else if (vlp_arguments_names(&arguments, &ROW))
             read = vlp_arguments_setting(&arguments, &ROW, &row, error);
+        else if (vlp_arguments_is(&arguments, "stdin") && !arguments.attached)
+            request.reads_stdin = true;
         else if (vlp_arguments_is(&arguments, "window-size"))
             read = read_size(&arguments, &request, error);
         else if (vlp_arguments_is(&arguments, "max-results"))
@@ -135,6 +138,8 @@ bool vlp_view_command(const vlp_registry *registry, char **words, GError **error
     if (!read || !check_show(&request, error) ||
         (request.screenshot && !check_screenshot(request.screenshot, named, error)))
         return false;
+    if (request.screenshot && request.reads_stdin)
+        return VLP_MISUSE(error, "--screenshot does not wait for --stdin; name the files");
     request.view = (int64_t)view.numbers[0];
     request.row = (int64_t)row.numbers[0];
     request.backend = common.backend;

@@ -95,8 +95,10 @@ static void remember(vlp_scene *scene, const vlp_views *used) {
 
 /* Photographs that were given as arrays have no file to be read from later. `used` may be NULL. */
 static void share_pictures(vlp_value *remembered, vlp_value *used) {
+    if (!used)
+        return;
     g_autoptr(GHashTable) views = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (int64_t item = 0; used && item < used->count; item++) {
+    for (int64_t item = 0; item < used->count; item++) {
         vlp_view *view = vlp_views_edit(used->views, (size_t)item);
         if (!view->path)
             g_hash_table_insert(views, vlp_view_name_and_pose(view), view);
