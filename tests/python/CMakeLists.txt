@@ -18,5 +18,5 @@ foreach(source ${sources})
   string(REGEX REPLACE "^test" python name ${name})
   register_test(${name} "${Python_EXECUTABLE}" -m pytest -q -p no:cacheprovider "${source}")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "${environment}"
-                                          SKIP_REGULAR_EXPRESSION "No module named pytest")
+                                          SKIP_REGULAR_EXPRESSION "No module named pytest;\n[0-9]+ skipped in ")
 endforeach()
