@@ -13,6 +13,7 @@ import change
 import distance
 import gaze_defaults
 import graph_cut
+import package
 import poses
 import reconstruct
 import render
@@ -64,6 +65,7 @@ PARTS = {
     "superpixels": Part(superpixels.report, CUDA, (BSDS,)),
     "surface": Part(surface.report, CUDA, ()),
     "viewer": Part(viewer.report, CUDA, (TEMPLE, KITTI)),
+    "python": Part(package.report, CUDA, (KITTI, BSDS)),
     "worker": Part(worker.report, CUDA, ()),
 }
 

@@ -82,19 +82,19 @@ def solve_gaze(
     return measure(build)
 
 
-def solve_grid(terminals: Reals, neighbours: Reals) -> Solved:
-    """The arrays of `cut`, with symmetric neighbours."""
+def grid_graph(terminals: Reals, neighbours: Reals) -> tuple[Any, Any]:
+    """The graph and its nodes, for the arrays of `cut` with symmetric neighbours."""
     rank, size = len(neighbours), terminals[0].size
+    graph = importlib.import_module("maxflow").Graph[float](size, rank * size)
+    nodes = graph.add_grid_nodes(terminals[0].shape)
+    for step, weights in zip(np.eye(rank, dtype=int), neighbours, strict=True):
+        graph.add_grid_edges(nodes, weights, arcs(rank, tuple(step)), symmetric=True)
+    graph.add_grid_tedges(nodes, *terminals)
+    return graph, nodes
 
-    def build() -> Any:
-        graph = importlib.import_module("maxflow").Graph[float](size, rank * size)
-        nodes = graph.add_grid_nodes(terminals[0].shape)
-        for step, weights in zip(np.eye(rank, dtype=int), neighbours, strict=True):
-            graph.add_grid_edges(nodes, weights, arcs(rank, tuple(step)), symmetric=True)
-        graph.add_grid_tedges(nodes, *terminals)
-        return graph
 
-    return measure(build)
+def solve_grid(terminals: Reals, neighbours: Reals) -> Solved:
+    return measure(lambda: grid_graph(terminals, neighbours)[0])
 
 
 def apart(solve: Callable[..., Solved], *arguments: object) -> Solved:

@@ -16,6 +16,7 @@ static const char *const RULES[][2] = {
     {"scene", "app/|render/|plugins/(?!sdk)|" GL "|" GPU},
     {"render", "app/|plugins/(?!sdk)|imgui"},
     {"app", "plugins/(?!sdk)|tests/"},
+    {"python", "app/(?!include)|plugins/(?!sdk)|render/|scene/|glib"},
     {"app/include", "(?!std|" SDK ")"},
     {"app/device", "app/(?!device)|render/|" GL},
     {"app/host", "app/(?!host|device|include)|render/|" GL},
@@ -166,7 +167,7 @@ TEST(no_folder_is_crowded) {
 int main(void) {
     includes =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    static const char *const folders[] = {"app", "plugins", "render", "scene", "tests"};
+    static const char *const folders[] = {"app", "plugins", "python", "render", "scene", "tests"};
     for (size_t index = 0; index < G_N_ELEMENTS(folders); index++)
         read_includes(folders[index]);
     const struct CMUnitTest tests[] = {

@@ -16,8 +16,11 @@ struct vlp_piped_paths {
 static void drop(GString *line) {
     if (line->len && line->str[line->len - 1] == '\r')
         g_string_truncate(line, line->len - 1);
-    SDL_Event event = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(line->str)}};
-    if (!line->len || SDL_PushEvent(&event) != 1)
+    if (!line->len)
+        return;
+    SDL_Event event = {.type = SDL_DROPFILE};
+    event.drop.file = SDL_strdup(line->str);
+    if (SDL_PushEvent(&event) != 1)
         SDL_free(event.drop.file);
     g_string_truncate(line, 0);
 }
