@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from support import SOURCE, command
 
 import voxloupe
+from support import SOURCE, command
 
 
 def test_the_examples_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
