@@ -1,6 +1,7 @@
 /* Picks the command, and turns its error into a message and a status. */
 #include "app/cli/commands/commands.h"
 #include "app/device/allowance.h"
+#include "scene/io/text.h"
 
 #include <errno.h>
 #include <omp.h>
@@ -60,6 +61,17 @@ static bool could_be_for_viewer(const char *word) {
            g_file_test(word, G_FILE_TEST_EXISTS);
 }
 
+/* A plugin's folder often has its name, and would else be opened in its place. */
+static const vlp_library *skipped_plugin(const vlp_registry *registry, const char *name) {
+    for (guint index = 0; index < registry->libraries->len; index++) {
+        const vlp_library *library = registry->libraries->pdata[index];
+        g_autofree char *file = g_path_get_basename(library->path), *stem = vlp_path_stem(file);
+        if (library->problem && strcmp(stem, name) == 0)
+            return library;
+    }
+    return NULL;
+}
+
 /* Sets `topic` to the command or operation whose help would explain a usage error. */
 static bool dispatch(const vlp_registry *registry, char **words, const char **topic,
                      GError **error) {
@@ -68,6 +80,9 @@ static bool dispatch(const vlp_registry *registry, char **words, const char **to
     const char *name = words[help_first] ? words[help_first] : "";
     const command *chosen = command_find(name);
     const vlp_declaration *operation = vlp_registry_find(registry, name);
+    const vlp_library *skipped = chosen || operation ? NULL : skipped_plugin(registry, name);
+    if (skipped)
+        return VLP_REFUSE(error, "%s: %s", skipped->path, skipped->problem);
     if (!chosen && !operation && !could_be_for_viewer(name)) {
         vlp_say_warnings(registry->problems);
         return VLP_MISUSE(error, "'%s' is no command, operation or file", name);
@@ -89,6 +104,25 @@ static bool dispatch(const vlp_registry *registry, char **words, const char **to
     return true;
 }
 
+static bool needs_no_plugin(const char *name) {
+    return g_strv_contains((const char *[]){"info", "convert", "--version", NULL}, name);
+}
+
+/* A broken Python plugin may take seconds to fail, and installing a package may have mended it. So
+ * it is tried again only by a command that could want it. */
+static vlp_registry *load_registry(vlp_isolation isolation, const char *name) {
+    vlp_isolation hasty = isolation;
+    hasty.trusts_failures = true;
+    g_autoptr(vlp_registry) registry = vlp_registry_load(&hasty);
+    bool is_whole = true;
+    for (guint index = 0; index < registry->libraries->len; index++)
+        is_whole &= !((const vlp_library *)registry->libraries->pdata[index])->is_untried;
+    registry->isolation = isolation;
+    return is_whole || needs_no_plugin(name) || vlp_registry_find(registry, name)
+               ? g_steal_pointer(&registry)
+               : vlp_registry_load(&isolation);
+}
+
 int main(int count, char **words) {
     /* A file size limit then fails the write, which cleans up, instead of ending the process. */
     (void)signal(SIGXFSZ, SIG_IGN);
@@ -97,8 +131,9 @@ int main(int count, char **words) {
     words += count > 0;
     g_autoptr(GError) error = NULL;
     vlp_isolation isolation;
-    g_autoptr(vlp_registry) registry =
-        vlp_isolation_extract(words, &isolation, &error) ? vlp_registry_load(&isolation) : NULL;
+    g_autoptr(vlp_registry) registry = vlp_isolation_extract(words, &isolation, &error)
+                                           ? load_registry(isolation, words[0] ? words[0] : "")
+                                           : NULL;
     const char *topic = NULL;
     if (registry && dispatch(registry, words, &topic, &error) && fflush(stdout) != 0)
         VLP_REFUSE(&error, "standard output: %s", g_strerror(errno));

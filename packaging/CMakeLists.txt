@@ -2,6 +2,7 @@
 # package find their files by this layout, so it does not follow GNUInstallDirs.
 install(TARGETS voxloupe DESTINATION bin)
 install(TARGETS voxloupe-worker DESTINATION lib/voxloupe)
+install(FILES ../app/worker/voxloupe-worker.py DESTINATION lib/voxloupe)
 install(TARGETS libvoxloupe DESTINATION lib)
 install(DIRECTORY ../plugins/sdk/include/voxloupe ../app/include/voxloupe DESTINATION include)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" DESTINATION lib)

@@ -20,7 +20,7 @@ static const char *const RULES[][2] = {
     {"app/include", "(?!std|" SDK ")"},
     {"app/device", "app/(?!device)|render/|" GL},
     {"app/host", "app/(?!host|device|include)|render/|" GL},
-    {"app/worker", "app/(?!worker|host|device)|render/|" GL},
+    {"app/worker", "app/(?!worker|host|device|include)|render/|" GL},
     {"app/check", "app/(?!check|host|device)|render/|" GL},
     {"app/demo", "app/(?!demo)|render/|" GL "|" GPU},
     {"app/ui", "app/(?!ui)|scene/"},

@@ -1,5 +1,7 @@
 #include "app/worker/buffers.h"
 
+#include <voxloupe/voxloupe.h>
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -128,10 +130,50 @@ void vlp_client_buffer_end(vlp_client *client, vlp_client_buffer *buffer) {
     g_hash_table_remove(client->buffers, buffer->array.data);
     if (buffer->key)
         g_hash_table_remove(client->named, buffer->key);
-    give_back(client, buffer);
+    if (!buffer->is_detached)
+        give_back(client, buffer);
     g_free(buffer->port);
     g_free(buffer->part);
     g_free(buffer->key);
     g_free(buffer->checksum);
     g_free(buffer);
+}
+
+struct voxloupe_detached {
+    void *data;
+    size_t bytes;
+    vlp_device device; /* a copy, since this may outlive the runtime; zeros for a mapping */
+};
+
+/* The host will reuse the memory, so each page is written to, which makes it this process's own. */
+static void make_private(volatile char *data, size_t bytes) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    for (size_t offset = 0; offset < bytes; offset += page)
+        data[offset] = data[offset];
+}
+
+voxloupe_detached *voxloupe_worker_detach(vlp_run *run, const void *data) {
+    vlp_client *client = vlp_client_of(run);
+    vlp_client_buffer *buffer = g_hash_table_lookup(client->buffers, data);
+    if (!buffer || buffer->use != VLP_FOR_READING)
+        return NULL;
+    voxloupe_detached detached = {buffer->array.data, .bytes = whole_bytes(client, buffer)};
+    if (buffer->route == VLP_BY_MAPPING) {
+        make_private(detached.data, content_bytes(buffer));
+    } else {
+        vlp_pool *pool = pool_of(client, buffer->where);
+        detached.device = *vlp_pool_device(pool);
+        vlp_pool_refund(pool, detached.bytes);
+    }
+    buffer->is_detached = true;
+    vlp_client_buffer_end(client, buffer);
+    return g_memdup2(&detached, sizeof detached);
+}
+
+void voxloupe_detached_free(voxloupe_detached *detached) {
+    if (detached && detached->device.deallocate)
+        detached->device.deallocate(&detached->device, detached->data);
+    else if (detached)
+        munmap(detached->data, detached->bytes);
+    g_free(detached);
 }

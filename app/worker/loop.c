@@ -1,9 +1,10 @@
-#include "app/worker/loop.h"
-
+/* The worker's side of its talk with the host. */
 #include "app/host/jobs/execution.h"
 #include "app/host/registry/description.h"
 #include "app/worker/buffers.h"
 #include "app/worker/client.h"
+
+#include <voxloupe/voxloupe.h>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -127,7 +128,7 @@ static void *watch_host(G_GNUC_UNUSED void *unused) {
     _exit(1);
 }
 
-bool vlp_worker_prepare(void) {
+bool voxloupe_worker_prepare(void) {
     if (fcntl(VLP_WORKER_SOCKET, F_SETFD, FD_CLOEXEC) != 0)
         return false;
     /* These reach the whole group, and the host answers them by cancelling the run. */
@@ -140,7 +141,7 @@ bool vlp_worker_prepare(void) {
     return true;
 }
 
-void vlp_worker_serve(const vlp_plugin *plugin, const char *problem, size_t memory_limit) {
+void voxloupe_worker_serve(const vlp_plugin *plugin, const char *problem, size_t memory_limit) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) operations = plugin ? vlp_declarations_read(plugin, &error) : NULL;
     g_autoptr(GBytes) description =

@@ -16,8 +16,8 @@ static PyObject *new_context(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Py_ssize_t memory_limit;
     const char *plugin_path;
     int in_process;
-    if (!PyArg_ParseTuple(arguments, "nydp", &memory_limit, &plugin_path, &options.hang_after_s,
-                          &in_process))
+    if (!PyArg_ParseTuple(arguments, "nydpy", &memory_limit, &plugin_path, &options.hang_after_s,
+                          &in_process, &options.python))
         return NULL;
     options.memory_limit = (size_t)memory_limit;
     options.plugin_path = plugin_path;

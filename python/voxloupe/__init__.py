@@ -28,6 +28,25 @@ from voxloupe._viewer import screenshot as screenshot
 from voxloupe._viewer import view as view
 from voxloupe._views import View as View
 from voxloupe._views import Views as Views
+from voxloupe.plugin.annotations import ADVANCED as ADVANCED
+from voxloupe.plugin.annotations import OWN_GRID as OWN_GRID
+from voxloupe.plugin.annotations import UNPOSED as UNPOSED
+from voxloupe.plugin.annotations import VOLUME as VOLUME
+from voxloupe.plugin.annotations import Box as Box
+from voxloupe.plugin.annotations import Depth as Depth
+from voxloupe.plugin.annotations import Disparity as Disparity
+from voxloupe.plugin.annotations import Distance as Distance
+from voxloupe.plugin.annotations import Field as Field
+from voxloupe.plugin.annotations import Image as Image
+from voxloupe.plugin.annotations import Labels as Labels
+from voxloupe.plugin.annotations import Mask as Mask
+from voxloupe.plugin.annotations import Photograph as Photograph
+from voxloupe.plugin.annotations import Probability as Probability
+from voxloupe.plugin.annotations import Range as Range
+from voxloupe.plugin.annotations import Run as Run
+from voxloupe.plugin.annotations import Sites as Sites
+from voxloupe.plugin.annotations import Unit as Unit
+from voxloupe.plugin.annotations import operation as operation
 
 __version__ = VERSION
 

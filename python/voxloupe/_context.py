@@ -31,7 +31,8 @@ def warn(texts: Iterable[str]) -> None:
 
 class Context:
     def __init__(self, options: tuple[int, bytes, float, bool]) -> None:
-        self.core = _core.new_context(*options)
+        python = os.environ.get("VOXLOUPE_PYTHON") or sys.executable or ""
+        self.core = _core.new_context(*options, os.fsencode(python))
         self.operations = {entry[0]: Operation(*entry) for entry in self.core.operations()}
         self.functions: dict[str, Callable[..., Any]] = {}
 

@@ -119,7 +119,7 @@ class Context:
     ) -> Value: ...
 
 def new_context(
-    memory_limit: int, plugin_path: bytes, hang_after_s: float, in_process: bool, /
+    memory_limit: int, plugin_path: bytes, hang_after_s: float, in_process: bool, python: bytes, /
 ) -> Context: ...
 def free_retired() -> None:
     """Waits for the GPU, and frees the arrays there that Python has let go of."""

@@ -18,7 +18,7 @@ from voxloupe._stored import OpenOptions, Owned, Stored, open_value
 from voxloupe._table import Table
 from voxloupe._views import View, Views
 
-_CLASSES: dict[int, type[Stored]] = {
+CLASSES: dict[int, type[Stored]] = {
     made._KIND: made for made in (Views, Scene, Calibration, Points, Mesh, Table)
 }
 _PLACEMENT = struct.Struct("II 5d 5d 16s 9d 32s")  # vlp_placement
@@ -36,8 +36,8 @@ def from_value(
         buffer.note = kind, value.placement()
         return from_buffer(buffer, library)
     if kind & (_abi.POINTS | _abi.MESH):
-        return _CLASSES[kind]._read(Owned(value, item, backend), library)
-    return _CLASSES[kind]._of_value(value)
+        return CLASSES[kind]._read(Owned(value, item, backend), library)
+    return CLASSES[kind]._of_value(value)
 
 
 def note_of(array: object) -> tuple[int, bytes | None]:

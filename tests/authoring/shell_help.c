@@ -23,7 +23,7 @@ static void assert_completes(const char *words, const char *expected) {
 TEST(commands_and_their_flags_complete) {
     assert_completes("new", "new-plugin");
     assert_completes("help conv", "convert");
-    assert_completes("new-plugin a --", "--cuda --help --opencl");
+    assert_completes("new-plugin a --", "--cuda --help --opencl --python");
     assert_completes("--scree", "--screenshot");
     assert_completes("a.png --backend c", "cpu cuda");
 }

@@ -3,7 +3,8 @@ if(NOT TARGET python_core)
   return()
 endif()
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
-set(environment "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python")
+set(environment "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python"
+                "XDG_CACHE_HOME=set:${CMAKE_CURRENT_BINARY_DIR}/cache")
 if(VOXLOUPE_SANITIZE)
   # Python is not built with ASan, and does not free all that it allocates.
   execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libasan.so

@@ -153,7 +153,7 @@ bool vlp_check_plugin_command(const vlp_registry *registry, char **words, GError
         return false;
     const char *file = arguments.word;
     if (!file)
-        return VLP_MISUSE(error, "name the plugin's .so file");
+        return VLP_MISUSE(error, "name the plugin's .so or .py file");
     if (!read_flags(&command, &arguments, error))
         return false;
     g_autofree char *path = g_canonicalize_filename(file, NULL);

@@ -9,7 +9,8 @@
 enum { LONGEST_NAME = 64 };
 
 extern const char vlp_template_cpu_cmakelists_txt_in[], vlp_template_cpu_plugin_c[],
-    vlp_template_gpu_cmakelists_txt_in[], vlp_template_gpu_filter_h[], vlp_template_gpu_plugin_c[];
+    vlp_template_gpu_cmakelists_txt_in[], vlp_template_gpu_filter_h[], vlp_template_gpu_plugin_c[],
+    vlp_template_python_plugin_py[];
 
 typedef struct template_file {
     const char *name, *text;
@@ -29,13 +30,23 @@ static const char *const TAKEN_IN_CMAKE[] = {
     "all",  "clean", "codegen", "depend",  "install", "package", "preinstall",
     "test", "dl",    "m",       "pthread", "rt",      NULL};
 
+/* Python's own words, and the names that the template uses. */
+static const char *const TAKEN_IN_PYTHON[] = {
+    "and",    "as",    "assert", "async",    "await",  "break",   "class",    "continue",
+    "def",    "del",   "elif",   "else",     "except", "finally", "for",      "from",
+    "global", "if",    "import", "in",       "is",     "lambda",  "nonlocal", "not",
+    "or",     "pass",  "raise",  "return",   "try",    "while",   "with",     "yield",
+    "np",     "numpy", "typing", "voxloupe", "float",  NULL};
+
 static const vlp_parameter CUDA = {.key = "cuda", .type = VLP_SWITCH, .initial = "off"};
+static const vlp_parameter PYTHON = {.key = "python", .type = VLP_SWITCH, .initial = "off"};
 static const vlp_parameter OPENCL = {.key = "opencl", .type = VLP_SWITCH, .initial = "off"};
 
 void vlp_new_plugin_help(void) {
     printf("Usage: voxloupe new-plugin NAME [FLAGS]\n\n"
            "Makes the folder NAME with a working image filter, the operation NAME, for you to\n"
            "change. NAME is a lower-case word such as my-filter.\n\n");
+    vlp_print_row("--python", "Write it in Python, which needs no compiler");
     vlp_print_row("--cuda", "Write it as a kernel that runs on the CPU and in CUDA");
     vlp_print_row("--opencl", "The same for OpenCL; the two flags combine");
 }
@@ -59,18 +70,27 @@ static bool loader_accepts(const char *name) {
     return declarations != NULL;
 }
 
-static bool check_name(const vlp_registry *registry, const char *name, GError **error) {
+static bool check_name(const vlp_registry *registry, const char *name, bool in_python,
+                       GError **error) {
     if (strlen(name) > LONGEST_NAME || !loader_accepts(name))
         return VLP_MISUSE(error,
                           "'%s' cannot name an operation: use up to %d lower-case letters, digits "
                           "and hyphens that start with a letter, but not with 'no-', and are not "
                           "a command",
                           name, LONGEST_NAME);
-    if (g_strv_contains(TAKEN_IN_CMAKE, name))
-        return VLP_MISUSE(error, "'%s' means something else to CMake; try 'my-%s'", name, name);
+    if (in_python && g_str_has_suffix(name, "-"))
+        return VLP_MISUSE(error, "'%s' cannot name an operation in Python: drop its last hyphen",
+                          name);
+    if (g_strv_contains(in_python ? TAKEN_IN_PYTHON : TAKEN_IN_CMAKE, name))
+        return VLP_MISUSE(error, "'%s' means something else to %s; try 'my-%s'", name,
+                          in_python ? "Python" : "CMake", name);
     const vlp_declaration *namesake = vlp_registry_find(registry, name);
     return !namesake || VLP_MISUSE(error, "'%s' is already an operation of %s; try 'my-%s'", name,
                                    namesake->file, name);
+}
+
+static char *function_name(const char *name) {
+    return g_strdelimit(g_strdup(name), "-", '_');
 }
 
 static GString *fill_in(const char *template, const char *name, const char *components) {
@@ -80,7 +100,9 @@ static GString *fill_in(const char *template, const char *name, const char *comp
     for (const char *letter = folder; *letter; letter++)
         g_string_append_printf(quoted, "%s%c", strchr("\\\"$", *letter) ? "\\" : "", *letter);
     GString *text = g_string_new(template);
+    g_autofree char *function = function_name(name);
     g_string_replace(text, "@NAME@", name, 0);
+    g_string_replace(text, "FUNCTION", function, 0);
     g_string_replace(text, "@VERSION@", version, 0);
     g_string_replace(text, "@COMPONENTS@", components, 0);
     /* Last, so that nothing in the path is taken for a field. */
@@ -119,21 +141,38 @@ static void print_next_steps(const char *name, const char *algorithm) {
            name, algorithm, name, program, name);
 }
 
+static void print_python_steps(const char *name) {
+    g_autofree char *program = program_word();
+    printf("The filter is in %s/%s.py. Test it, and see it on an image:\n\n"
+           "  %s check-plugin %s/%s.py\n"
+           "  export VOXLOUPE_PLUGIN_PATH=\"$PWD/%s\"\n"
+           "  %s IMAGE --run %s\n",
+           name, name, program, name, name, name, program, name);
+}
+
 bool vlp_new_plugin_command(const vlp_registry *registry, char **words, GError **error) {
     vlp_common common = vlp_common_defaults(0);
     vlp_setting cuda = {1, .numbers = {0}}, opencl = {1, .numbers = {0}};
+    vlp_setting python = {1, .numbers = {0}};
     const char *name = NULL;
-    if (!vlp_words_read(words, &name, 1, (vlp_option[]){{&CUDA, &cuda}, {&OPENCL, &opencl}, {0}},
+    if (!vlp_words_read(words, &name, 1,
+                        (vlp_option[]){{&CUDA, &cuda}, {&OPENCL, &opencl}, {&PYTHON, &python}, {0}},
                         &common, error))
         return false;
     if (!name)
         return VLP_MISUSE(error, "name the plugin, as in 'voxloupe new-plugin my-filter'");
-    if (!check_name(registry, name, error))
+    const bool in_python = python.numbers[0] != 0;
+    if (!check_name(registry, name, in_python, error))
         return false;
 
     static const char *const backends[2][2] = {{"", "OpenCL"}, {"CUDA", "CUDA OpenCL"}};
     const char *components = backends[cuda.numbers[0] != 0][opencl.numbers[0] != 0];
-    const template_file *files = components[0] ? GPU_FILES : CPU_FILES;
+    if (in_python && components[0])
+        return VLP_MISUSE(error, "--python goes with no other flag; such a plugin reaches the GPU "
+                                 "through PyTorch or CuPy");
+    g_autofree char *script = g_strconcat(name, ".py", NULL);
+    const template_file python_files[] = {{script, vlp_template_python_plugin_py}, {0}};
+    const template_file *files = in_python ? python_files : components[0] ? GPU_FILES : CPU_FILES;
     if (g_mkdir(name, 0777) != 0)
         return errno == EEXIST
                    ? VLP_REFUSE(error, "%s: it exists already; choose another name", name)
@@ -142,6 +181,9 @@ bool vlp_new_plugin_command(const vlp_registry *registry, char **words, GError *
         g_rmdir(name);
         return false;
     }
-    print_next_steps(name, files[0].name);
+    if (in_python)
+        print_python_steps(name);
+    else
+        print_next_steps(name, files[0].name);
     return true;
 }

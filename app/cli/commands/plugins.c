@@ -4,7 +4,8 @@
 void vlp_plugins_help(void) {
     printf("Usage: voxloupe plugins [--json]\n\n"
            "Lists the operations, the backends that work here, and the plugins that were skipped.\n"
-           "VOXLOUPE_PLUGIN_PATH names more folders to search, separated by colons.\n\n");
+           "VOXLOUPE_PLUGIN_PATH names more folders or files, separated by colons, and\n"
+           "VOXLOUPE_PYTHON the interpreter of those in Python [default: python3].\n\n");
     vlp_common_help(VLP_FLAG_JSON);
 }
 

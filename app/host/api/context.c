@@ -30,9 +30,10 @@ voxloupe_context *voxloupe_context_new(const voxloupe_context_options *options) 
     voxloupe_context_options known = {0};
     if (options)
         memcpy(&known, options, MIN(options->size, sizeof known));
-    const vlp_isolation isolation = {known.in_process, known.hang_after_s > 0
-                                                           ? known.hang_after_s
-                                                           : VLP_USUAL_ISOLATION.patience_s};
+    const vlp_isolation isolation = {known.in_process,
+                                     known.hang_after_s > 0 ? known.hang_after_s
+                                                            : VLP_USUAL_ISOLATION.patience_s,
+                                     .python = g_intern_string(known.python)};
     voxloupe_context *context = g_atomic_rc_box_new(voxloupe_context);
     *context = (voxloupe_context){vlp_registry_load_from(known.plugin_path, isolation),
                                   vlp_runtime_new(known.memory_limit, NULL)};

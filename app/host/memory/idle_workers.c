@@ -52,7 +52,8 @@ vlp_worker *vlp_idle_workers_take(vlp_idle_workers *idle, const vlp_library *lib
         return worker;
     if (worker) {
         vlp_worker_stop(worker);
-        VLP_REFUSE(error, "it has since been rebuilt with other declarations");
+        VLP_REFUSE(error,
+                   "it has since been rebuilt or changed, and has other declarations; try again");
     }
     vlp_blame(error, library->path);
     return NULL;

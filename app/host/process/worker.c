@@ -27,17 +27,19 @@ static bool keeps_waiting(void *listener) {
            (!worker->on_wait || worker->on_wait(worker->listener));
 }
 
-static vlp_worker *spawn(const char *program, const char *plugin, size_t memory_limit,
-                         GError **error) {
+static vlp_worker *spawn(const vlp_launch *launch, GError **error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return VLP_REFUSE_NULL(error, "no worker can be started: %s", g_strerror(errno));
-    g_autofree char *limit = g_strdup_printf("%zu", memory_limit);
+    g_autofree char *limit = g_strdup_printf("%zu", launch->memory_limit);
+    const char *words[] = {launch->python, launch->program, launch->plugin, limit, NULL};
     GPid id;
     const bool spawned = g_spawn_async_with_pipes_and_fds(
-        NULL, (const char *[]){program, plugin, limit, NULL}, NULL,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, -1, -1, -1,
-        &ends[1], (int[]){VLP_WORKER_SOCKET}, 1, &id, NULL, NULL, NULL, error);
+        NULL, words + !launch->python, NULL,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
+            (launch->reads_terminal ? G_SPAWN_CHILD_INHERITS_STDIN : 0),
+        NULL, NULL, -1, -1, -1, &ends[1], (int[]){VLP_WORKER_SOCKET}, 1, &id, NULL, NULL, NULL,
+        error);
     close(ends[1]);
     if (!spawned) {
         close(ends[0]);
@@ -50,12 +52,13 @@ static vlp_worker *spawn(const char *program, const char *plugin, size_t memory_
     return worker;
 }
 
-vlp_worker *vlp_worker_start(const char *program, const char *plugin, size_t memory_limit,
-                             double patience_s, GError **error) {
-    vlp_worker *worker = spawn(program, plugin, memory_limit, error);
+vlp_worker *vlp_worker_start(const vlp_launch *launch, GError **error) {
+    vlp_worker *worker = spawn(launch, error);
     if (!worker)
         return NULL;
-    worker->patience_s = MIN(patience_s, LONGEST_LOAD_S);
+    /* Importing a framework from a slow disk may take a minute. */
+    worker->patience_s =
+        launch->python ? launch->patience_s : MIN(launch->patience_s, LONGEST_LOAD_S);
     vlp_message hello;
     if (!vlp_channel_receive(&worker->channel, &hello) || hello.type != VLP_MESSAGE_HELLO ||
         !(worker->description = vlp_channel_read_rest(&worker->channel))) {
@@ -67,8 +70,12 @@ vlp_worker *vlp_worker_start(const char *program, const char *plugin, size_t mem
         vlp_worker_stop(worker);
         return NULL;
     }
-    worker->patience_s = patience_s;
+    worker->patience_s = launch->patience_s;
     return worker;
+}
+
+void vlp_worker_interrupt(const vlp_worker *worker) {
+    kill(worker->id, SIGURG);
 }
 
 void vlp_worker_stop(void *memory) {

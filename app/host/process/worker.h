@@ -16,10 +16,19 @@ typedef struct vlp_worker {
     void *listener;
 } vlp_worker;
 
-/* Starts `program`, which loads the plugin. Fails with a reason, such as "it crashed …", that does
- * not name the file. */
-vlp_worker *vlp_worker_start(const char *program, const char *plugin, size_t memory_limit,
-                             double patience_s, GError **error);
+typedef struct vlp_launch {
+    const char *python; /* the interpreter, or NULL for a plugin in C */
+    const char *program, *plugin;
+    size_t memory_limit;
+    double patience_s;
+    bool reads_terminal; /* as a debugger does */
+} vlp_launch;
+
+/* Starts the program, which loads the plugin. Fails with a reason, such as "it crashed …", that
+ * does not name the file. */
+vlp_worker *vlp_worker_start(const vlp_launch *launch, GError **error);
+/* Tells it that its run is cancelled. A plugin in C does not notice, and asks `progress`. */
+void vlp_worker_interrupt(const vlp_worker *worker);
 bool vlp_worker_lives(const vlp_worker *worker);
 /* Whether it has stayed silent for longer than it may. */
 bool vlp_worker_hangs(const vlp_worker *worker);

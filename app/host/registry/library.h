@@ -6,7 +6,10 @@
 
 typedef struct vlp_isolation {
     bool in_process;
-    double patience_s; /* how long a worker may stay silent; 0 for ever */
+    double patience_s;  /* how long a worker may stay silent; 0 for ever */
+    const char *python; /* interned; NULL for VOXLOUPE_PYTHON, or else python3 */
+    /* Whether a Python plugin that failed to load, and has not changed, is skipped untried. */
+    bool trusts_failures;
 } vlp_isolation;
 
 static const vlp_isolation VLP_USUAL_ISOLATION = {.patience_s = 60};
@@ -19,6 +22,11 @@ typedef struct vlp_library {
     /* For one that runs in a worker. */
     GBytes *description;
     double patience_s;
+    /* For one in Python, which has a worker even if it is asked to run in the process. */
+    char *python;       /* the interpreter's path, or else NULL */
+    bool is_debugged;   /* that is asked */
+    bool is_untried;    /* its problem is one from the cache */
+    vlp_worker **spare; /* holds the worker that described it, until a run takes that; atomic */
 } vlp_library;
 
 /* Loads the file into this process for good: its tables are used to the end, and its threads may
@@ -34,5 +42,9 @@ const vlp_declaration *vlp_library_find(const vlp_library *library, const char *
 vlp_worker *vlp_library_start_worker(const vlp_library *library, size_t memory_limit,
                                      GError **error);
 
-/* A text that changes whenever the file is written or replaced. */
+/* Ends a worker that was kept for the first run of a plugin that has since changed. */
+void vlp_library_dismiss_spare(const vlp_library *library);
+
+/* A text that changes whenever the file, or a module that it imports from its folder, is written or
+ * replaced. */
 char *vlp_library_stamp(const char *path);

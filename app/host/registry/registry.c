@@ -1,6 +1,7 @@
 #include "app/host/registry/registry.h"
 
 #include "app/host/registry/install_paths.h"
+#include "app/host/registry/python_source.h"
 #include "scene/io/text.h"
 
 const vlp_declaration *vlp_registry_find(const vlp_registry *registry, const char *name) {
@@ -10,15 +11,24 @@ const vlp_declaration *vlp_registry_find(const vlp_registry *registry, const cha
     return NULL;
 }
 
+static void add_path(GPtrArray *paths, const char *relative) {
+    g_autofree char *path = g_canonicalize_filename(relative, NULL);
+    if (!g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
+        g_ptr_array_add(paths, g_steal_pointer(&path));
+}
+
 static void list_folder(const char *folder, GPtrArray *paths, GError **error) {
     g_autoptr(GPtrArray) names = vlp_folder_list(folder, error);
     for (guint index = 0; names && index < names->len; index++) {
-        g_autofree char *relative = g_build_filename(folder, names->pdata[index], NULL);
-        g_autofree char *path = g_canonicalize_filename(relative, NULL);
-        if (vlp_path_has_extension(path, ".so") &&
-            !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
-            g_ptr_array_add(paths, g_steal_pointer(&path));
+        g_autofree char *path = g_build_filename(folder, names->pdata[index], NULL);
+        if (vlp_path_has_extension(path, ".so") || vlp_python_source_is_plugin(path))
+            add_path(paths, path);
     }
+}
+
+static bool names_a_plugin(const char *entry) {
+    return (vlp_path_has_extension(entry, ".so") || vlp_path_is_python(entry)) &&
+           g_file_test(entry, G_FILE_TEST_IS_REGULAR);
 }
 
 static const char *search_path(const vlp_registry *registry) {
@@ -32,7 +42,9 @@ static GPtrArray *list_user_files(const vlp_registry *registry, GPtrArray *probl
     g_auto(GStrv) folders = g_strsplit(search_path(registry), ":", -1);
     for (char **folder = folders; *folder; folder++) {
         g_autoptr(GError) error = NULL;
-        if (**folder)
+        if (names_a_plugin(*folder))
+            add_path(paths, *folder);
+        else if (**folder)
             list_folder(*folder, paths, &error);
         if (error && problems)
             g_ptr_array_add(problems, g_strconcat(registry->folders ? "" : "VOXLOUPE_PLUGIN_PATH: ",
@@ -60,8 +72,11 @@ static vlp_library *unchanged_library(const vlp_registry *earlier, const char *p
     g_autofree char *stamp = vlp_library_stamp(path);
     for (guint index = 0; index < earlier->libraries->len; index++) {
         vlp_library *library = earlier->libraries->pdata[index];
-        if (strcmp(library->path, path) == 0 && (is_bundled || strcmp(library->stamp, stamp) == 0))
+        if (strcmp(library->path, path) != 0)
+            continue;
+        if (is_bundled || strcmp(library->stamp, stamp) == 0)
             return library;
+        vlp_library_dismiss_spare(library);
     }
     return NULL;
 }

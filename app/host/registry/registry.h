@@ -12,9 +12,9 @@ typedef struct vlp_registry {
     char *folders; /* of users' plugins, between colons; NULL for VOXLOUPE_PLUGIN_PATH */
 } vlp_registry;
 
-/* Loads the folders of VOXLOUPE_PLUGIN_PATH and then the bundled plugins, which alone run in this
- * process. The first operation of a name wins, so a user's plugin keeps working when a later
- * release bundles its name. `isolation` is for users' plugins; NULL is the usual one. */
+/* Loads the folders and files of VOXLOUPE_PLUGIN_PATH and then the bundled plugins, which alone run
+ * in this process. The first operation of a name wins, so a user's plugin keeps working when a
+ * later release bundles its name. `isolation` is for users' plugins; NULL is the usual one. */
 vlp_registry *vlp_registry_load(const vlp_isolation *isolation);
 /* The same, with `folders` in place of that variable unless it is NULL. */
 vlp_registry *vlp_registry_load_from(const char *folders, vlp_isolation isolation);

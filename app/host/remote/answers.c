@@ -92,15 +92,16 @@ static bool take_tally(const vlp_exchange *with) {
     return vlp_exchange_give_number(with, true);
 }
 
-/* As vlp_cuda_check and vlp_opencl_check word it. */
-static bool is_a_drivers_error(const char *message) {
-    return g_str_has_prefix(message, "CUDA: ") || g_str_has_prefix(message, "OpenCL: ");
+/* As vlp_cuda_check, vlp_opencl_check and Python word it. */
+static bool is_a_fault(const char *message) {
+    return g_str_has_prefix(message, "CUDA: ") || g_str_has_prefix(message, "OpenCL: ") ||
+           strstr(message, "Traceback (most recent call last)");
 }
 
 static bool take_report(const vlp_exchange *with, vlp_severity severity) {
     vlp_run_state *state = vlp_state_of(with->run);
     if (severity == VLP_ERROR && !state->error)
-        state->job->trial.declined = !is_a_drivers_error(with->call->port);
+        state->job->trial.declined = !is_a_fault(with->call->port);
     with->run->host->report(with->run, severity, with->call->port);
     return vlp_exchange_give_number(with, true);
 }

@@ -14,8 +14,10 @@ typedef struct service {
 
 static bool is_overdue(service *serving) {
     const gint64 now = g_get_monotonic_time();
-    if (!serving->deadline_us && g_atomic_int_get(&serving->state->job->cancelled))
+    if (!serving->deadline_us && g_atomic_int_get(&serving->state->job->cancelled)) {
         serving->deadline_us = now + GRACE_US;
+        vlp_worker_interrupt(serving->worker);
+    }
     return serving->deadline_us && now > serving->deadline_us;
 }
 
@@ -65,7 +67,8 @@ static bool serve_calls(service *serving, vlp_run_result *result) {
 
 static const char *advice(const vlp_job *job, bool overdue, bool hangs) {
     if (!overdue && !hangs)
-        return "With --in-process a debugger can show where";
+        return job->operation->isolated->python ? "Any traceback is on standard error"
+                                                : "With --in-process a debugger can show where";
     if (job->backend != VLP_CPU)
         return overdue
                    ? "It should queue little work at a time, and return once `progress` is false"
@@ -109,6 +112,7 @@ vlp_status vlp_run_in_worker(vlp_run_state *state, const double *sums) {
     serving.worker->on_wait = on_wait;
     serving.worker->listener = &serving;
     serving.worker->silent_s = 0;
+    job->trial.declined = false;
     vlp_run_result result;
     if (!send_request(&serving, sums) || !serve_calls(&serving, &result)) {
         report_loss(&serving);
@@ -120,8 +124,8 @@ vlp_status vlp_run_in_worker(vlp_run_state *state, const double *sums) {
     note_peak(job, result.least_left);
     if (state->error && !g_str_has_prefix(state->error->message, job->operation->name))
         vlp_blame(&state->error, job->operation->name);
-    /* A failure may be a GPU's fault, which lasts as long as the process. */
-    if (state->error)
+    /* A failure may be a GPU's fault, which lasts as long as the process. A refusal is none. */
+    if (state->error && !job->trial.declined)
         vlp_worker_stop(serving.worker);
     else
         vlp_idle_workers_give(idle, library, serving.worker);

@@ -26,6 +26,7 @@ typedef struct voxloupe_operation voxloupe_operation; /* what a plugin declares 
 typedef struct voxloupe_value voxloupe_value;         /* an input or output; it never changes */
 typedef struct voxloupe_builder voxloupe_builder;     /* a value that is being put together */
 typedef struct voxloupe_job voxloupe_job;             /* one run of an operation */
+typedef struct voxloupe_detached voxloupe_detached;   /* an input that a plugin has kept */
 
 /* The library's release, such as "1.0.0". [any] */
 const char *voxloupe_version(void);
@@ -55,6 +56,7 @@ typedef struct voxloupe_context_options {
     const char *plugin_path; /* folders between colons; by default $VOXLOUPE_PLUGIN_PATH */
     double hang_after_s;     /* how long their plugins may stay silent; by default 60 */
     bool in_process;         /* loads those into this process, and not into workers */
+    const char *python;      /* runs the .py ones; by default $VOXLOUPE_PYTHON, or else python3 */
 } voxloupe_context_options;
 
 /* Loads the plugins; devices start when first needed. `options` may be NULL. It never fails: what
@@ -237,6 +239,21 @@ double voxloupe_job_compute_ms(const voxloupe_job *job);
 const char *voxloupe_job_metric(const voxloupe_job *job, size_t index, double *number);
 /* NULL past the last. A run that failed may have some too. [job] */
 const char *voxloupe_job_warning(const voxloupe_job *job, size_t index);
+
+/* Workers. With these a binding runs plugins of its own language, in a process that the host has
+ * started for one. Call them on the main thread, unless they are marked. */
+
+/* Sets up the process's signals and output, before any of the plugin's code runs. False if no host
+ * started it. The host sends SIGURG when a run is cancelled, for a binding to interrupt it. */
+bool voxloupe_worker_prepare(void);
+/* Describes the plugin to the host, and runs its operations until told to quit. If it could not be
+ * loaded, pass NULL and the `problem`, which is otherwise NULL. */
+void voxloupe_worker_serve(const vlp_plugin *plugin, const char *problem, size_t memory_limit);
+/* Lets the data of an array that was read outlast its run, for a plugin that still refers to it.
+ * The caller frees the result. NULL if the run does not hold that data. */
+voxloupe_detached *voxloupe_worker_detach(vlp_run *run, const void *data);
+/* [any] */
+void voxloupe_detached_free(voxloupe_detached *detached);
 
 #ifdef __cplusplus
 }

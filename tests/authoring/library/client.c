@@ -207,7 +207,7 @@ static void threads_share_a_context(voxloupe_context *context) {
 
 static void mistakes_are_errors(voxloupe_context *context) {
     voxloupe_context *small = voxloupe_context_new(&(voxloupe_context_options){
-        sizeof(voxloupe_context_options), WIDTH * HEIGHT + 1, "", 0, 0});
+        sizeof(voxloupe_context_options), WIDTH * HEIGHT + 1, "", 0, 0, NULL});
     voxloupe_value *foreign = wrap(small, VLP_MASK, new_pixels());
     const int before = releases;
     FAILS(wrap(small, VLP_MASK, new_pixels()), VOXLOUPE_FAILED, "memory limit");

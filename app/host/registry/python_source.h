@@ -1,0 +1,12 @@
+/* What the text of a Python file tells, without running it. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+bool vlp_path_is_python(const char *path);
+/* Whether it mentions voxloupe, and has a line that starts with the decorator `operation`. Other
+ * scripts and modules may then lie in a folder of plugins, and are left alone. */
+bool vlp_python_source_is_plugin(const char *path);
+/* Its path, and those of the modules in its folder or below that it imports, however indirectly. */
+GPtrArray *vlp_python_source_files(const char *path);

@@ -1,0 +1,1 @@
+"""Plugins in Python. docs/python-plugins.md is the manual, and `voxloupe` exports the names."""
