@@ -8,21 +8,24 @@
 #include <dlfcn.h>
 #include <sys/stat.h>
 
-static void add_stamp(void *path, void *stamp) {
-    struct stat status = {0};
-    stat(path, &status);
-    g_string_append_printf(stamp, "%ju %jd %jd.%09ld ", (uintmax_t)status.st_ino,
-                           (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec,
-                           status.st_mtim.tv_nsec);
+GPtrArray *vlp_library_files(const char *path) {
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(files, g_strdup(path));
+    if (vlp_path_is_python(path))
+        vlp_python_source_add_imports(files);
+    return files;
 }
 
 char *vlp_library_stamp(const char *path) {
+    g_autoptr(GPtrArray) files = vlp_library_files(path);
     GString *stamp = g_string_new(NULL);
-    g_autoptr(GPtrArray) files = vlp_path_is_python(path) ? vlp_python_source_files(path) : NULL;
-    if (files)
-        g_ptr_array_foreach(files, add_stamp, stamp);
-    else
-        add_stamp((char *)path, stamp);
+    for (guint index = 0; index < files->len; index++) {
+        struct stat status = {0};
+        stat(files->pdata[index], &status);
+        g_string_append_printf(stamp, "%ju %jd %jd.%09ld ", (uintmax_t)status.st_ino,
+                               (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec,
+                               status.st_mtim.tv_nsec);
+    }
     return g_string_free(stamp, FALSE);
 }
 

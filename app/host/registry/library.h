@@ -45,6 +45,7 @@ vlp_worker *vlp_library_start_worker(const vlp_library *library, size_t memory_l
 /* Ends a worker that was kept for the first run of a plugin that has since changed. */
 void vlp_library_dismiss_spare(const vlp_library *library);
 
-/* A text that changes whenever the file, or a module that it imports from its folder, is written or
- * replaced. */
+/* The paths of a plugin's file and, in Python, of the modules that it imports from its folder. */
+GPtrArray *vlp_library_files(const char *path);
+/* A text that changes whenever one of those is written or replaced. */
 char *vlp_library_stamp(const char *path);

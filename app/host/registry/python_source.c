@@ -73,14 +73,11 @@ static void add_imports(GPtrArray *files, const GRegex *imports, const char *roo
     }
 }
 
-GPtrArray *vlp_python_source_files(const char *path) {
+void vlp_python_source_add_imports(GPtrArray *files) {
     g_autoptr(GRegex) imports = g_regex_new(
         "^(?:\\xEF\\xBB\\xBF)?[ \\t]*(?:from +([\\w.]+) +)?import +(\\([^)]*\\)|[^#;\\n]+)",
         G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *root = g_path_get_dirname(path);
-    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(files, g_strdup(path));
+    g_autofree char *root = g_path_get_dirname(files->pdata[0]);
     for (guint index = 0; index < files->len; index++)
         add_imports(files, imports, root, files->pdata[index]);
-    return files;
 }

@@ -68,7 +68,9 @@ static json_t *digest(GString *text) {
 static json_t *plugin_digest(const vlp_declaration *operation, vlp_checksums *checksums) {
     GString *text = g_string_new(VLP_VERSION " ");
     g_string_append(text, operation->name);
-    vlp_checksums_describe(checksums, operation->file, text);
+    g_autoptr(GPtrArray) files = vlp_library_files(operation->file);
+    for (guint index = 0; index < files->len; index++)
+        vlp_checksums_describe(checksums, files->pdata[index], text);
     return digest(text);
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/viewer/base/format.h"
 
-enum { MAX_NOTICES = 5 };
+enum { MAX_NOTICES = 5, MAX_LINES = 14 };
 
 static void notice_clear(void *notice) {
     g_free(((vlp_notice *)notice)->text);
@@ -20,9 +20,20 @@ void vlp_messages_clear(vlp_messages *messages) {
     g_free(messages->copied);
 }
 
+/* A traceback may be taller than the window. Standard error has it whole. */
+static char *first_lines(const char *message) {
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    g_auto(GStrv) lines = g_strsplit(valid, "\n", MAX_LINES + 1);
+    if (g_strv_length(lines) > MAX_LINES) {
+        g_free(lines[MAX_LINES]);
+        lines[MAX_LINES] = g_strdup("…");
+    }
+    return g_strjoinv("\n", lines);
+}
+
 static void post(vlp_messages *messages, bool is_error, const char *message, int step) {
     GArray *notices = messages->notices;
-    const vlp_notice notice = {is_error, g_utf8_make_valid(message, -1), step};
+    const vlp_notice notice = {is_error, first_lines(message), step};
     for (guint index = notices->len; index-- > 0;)
         if (strcmp(g_array_index(notices, vlp_notice, index).text, notice.text) == 0)
             g_array_remove_index(notices, index);
