@@ -10,4 +10,4 @@ add_executable(voxloupe-worker main.c)
 target_link_libraries(voxloupe-worker PRIVATE worker_loop voxloupe_host)
 set_target_properties(voxloupe-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                  "${PROJECT_BINARY_DIR}/lib/voxloupe")
-configure_file(voxloupe-worker.py "${PROJECT_BINARY_DIR}/lib/voxloupe/" COPYONLY)
+configure_file(voxloupe-worker.py "${PROJECT_BINARY_DIR}/lib/voxloupe/voxloupe-worker.py" COPYONLY)
