@@ -29,7 +29,7 @@ static const float FRONTIER_CELLS = 80;
 
 /* A sensor's depth is noisier, and seldom so well aligned that colours should move surfaces.
  * Matched cells let some light through, which blends them and hides their edges. */
-static const depth_source MATCHED = {1.4F, 3, 16, 0.7F}, MEASURED = {2, 10, 0, 0.9F};
+static const depth_source MATCHED = {1.4F, 3, 16, 0.7F}, MEASURED = {2, 10, 0, 0.96F};
 
 static void split_trees(fusion_state *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;
@@ -265,6 +265,7 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
                                         .stride = 1,
                                         .surfel_level = maps->level,
                                         .noise_pixels = work.source->noise_pixels,
+                                        .fill_rate = work.source->fill_rate,
                                         .most_fill = work.source->most_fill};
     work.memory = (fusion_memory){
         .views = photos->device_views, .colours = photos->colours, .surfels = maps->surfels};

@@ -183,6 +183,17 @@ TEST(a_measured_obstacle_stays_however_small_thin_or_seldom_seen) {
     }
 }
 
+TEST(a_frame_that_misplaces_a_wide_surface_leaves_no_obstacles_before_it) {
+    const studio set = {.with_depth = true, .blank = true};
+    studio_write(&(studio){.with_depth = true, .depth_error = -0.03}, "views", 2, 2, 1);
+    assert_int_equal(g_rename("views/2.npy", "too_near.npy"), 0);
+    studio_write(&set, "views", 0, 6, 1);
+    assert_int_equal(g_rename("too_near.npy", "views/2.npy"), 0);
+    program_run(RECONSTRUCT("--cell-size 0.04 --passes 0"), backend);
+    program_run("render scene.vlp views --only 3.png --depth depth.npy --backend cpu");
+    AT_LEAST(studio_score(&set, 3, "depth.npy", 1).found, 0.96);
+}
+
 TEST(an_obstacle_that_has_gone_is_seen_through) {
     studio_write(&(studio){.with_depth = true, .pole = 0.02}, "views", 0, 0, 1);
     assert_int_equal(g_rename("views/0.npy", "with_pole.npy"), 0);
@@ -359,6 +370,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(whole_pictures_are_predicted_at_the_exposure_of_their_places),
         IN_WORKSPACE(a_hidden_floor_is_guessed_but_is_no_obstacle),
         IN_WORKSPACE(a_measured_obstacle_stays_however_small_thin_or_seldom_seen),
+        IN_WORKSPACE(a_frame_that_misplaces_a_wide_surface_leaves_no_obstacles_before_it),
         IN_WORKSPACE(an_obstacle_that_has_gone_is_seen_through),
         IN_WORKSPACE(a_measured_outline_reaches_only_a_few_cells_into_the_space_behind_it),
         IN_WORKSPACE(all_that_a_sensor_saw_through_is_free_and_no_more),

@@ -12,6 +12,8 @@
 #define VETO 0.7F
 /* Completed depth misses what stands before its plane, so its veto has only this share. */
 #define COMPLETED_VETO 0.2F
+/* Of a cube, in edges, over all directions. */
+#define MEAN_CELL_WIDTH 1.5F
 
 typedef struct votes {
     float near, free; /* the weights of views that see a surface near the cell, and past it */
@@ -23,6 +25,7 @@ typedef struct votes {
     float passed;     /* and of the completed ones */
     float views;      /* `near`, without favouring close views */
     float distance;   /* times `near`; positive in front of the surface */
+    float facing;     /* times `near`; the cosine at which the views meet the surface */
     vlp_vec colour;   /* times `near` */
 } votes;
 
@@ -129,6 +132,7 @@ VLP_FUNCTION void add_vote(votes *tally, guess_votes *guessed, const fusion_cons
             return;
         const float share = facing * vlp_minf(2 + 2 * along, 1);
         tally->near += weight * share;
+        tally->facing += weight * share * facing;
         tally->views += vlp_minf(piece.weight, 4) * share;
         tally->distance += weight * share * distance;
         tally->colour = vlp_vec_advance(
@@ -150,12 +154,23 @@ VLP_FUNCTION cell_value guessed_cell(const fusion_constants *constants, guess_vo
     return cell;
 }
 
+/* `depth` is 0.5 if the surface runs through the cell's centre, and grows by 1 for each edge by
+ * which the cell lies behind it. A fill that no picture will correct is made to end the views' rays
+ * on the surface: a slanting ray goes further through the cell for each step into that. */
+VLP_FUNCTION float fused_fill(const fusion_constants *constants, float depth, float facing) {
+    if (constants->fill_rate > 0)
+        return vlp_clampf(depth, 0, constants->most_fill);
+    const float share =
+        vlp_clampf(0.5F + (depth - 0.5F) / MEAN_CELL_WIDTH, 0, constants->most_fill);
+    return fill_of(facing * optical_depth(share));
+}
+
 /* Over the cells. */
 VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_memory *memory, int x,
                               int y, int z) {
     (void)y, (void)z;
     const cell_place place = memory->places[x];
-    votes tally = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, {0, 0, 0}};
+    votes tally = {.near = 0};
     guess_votes guessed = {0, 0, 0, 0, {0, 0, 0}};
     const bool is_inside = vlp_bounds_hold(constants->region, place.centre);
     const bool is_reached = place.edge > 0 && vlp_bounds_hold(constants->reach, place.centre);
@@ -170,7 +185,7 @@ VLP_FUNCTION void fusion_fuse(const fusion_constants *constants, const fusion_me
                             (tally.views + tally.open + tally.cut_out + 1e-20F);
     if (agreement > 0.25F) {
         const float depth = 0.5F - tally.distance / (tally.near * place.edge);
-        history.fused_fill = vlp_clampf(depth, 0, constants->most_fill) *
+        history.fused_fill = fused_fill(constants, depth, tally.facing / tally.near) *
                              vlp_clampf(4 * (agreement - LEAST_AGREEMENT), 0, 1);
         history.support = tally.views;
         history.weight = 1;

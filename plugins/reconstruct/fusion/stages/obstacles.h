@@ -27,7 +27,54 @@ VLP_FUNCTION int32_t cell_at(const fusion_constants *constants, const fusion_mem
     return -1;
 }
 
-/* Over the pixels. Marks the cells of measured points that have no solid cell near them. */
+/* The inverse of a pixel's measured depth, or 0. */
+VLP_FUNCTION float measured_inverse(const fusion_constants *constants, const fusion_memory *memory,
+                                    const device_view *view, int x, int y) {
+    const surfel piece = surfel_at(constants, memory, view, (float)x, (float)y);
+    const vlp_vec ray = view_direction(view, 0, x, y);
+    return surfel_is_measured(piece)
+               ? surfel_inverse(piece, ray) / vlp_vec_dot(ray, view_axis(view))
+               : 0;
+}
+
+/* Whether a pixel lies before those on both sides of it, by more than the noise. */
+VLP_FUNCTION bool protrudes(const fusion_constants *constants, const fusion_memory *memory,
+                            const device_view *view, int x, int y) {
+    const float limit = measured_inverse(constants, memory, view, x, y) * (1 - SENSOR_NOISE);
+    const int radius = (int)vlp_clampf(1.5F * SENSOR_NOISE * view->optics.fx, 1, 4096);
+    for (int line = 0; line < 4; line++) {
+        const int across = line ? radius : 0, down = line ? (line - 2) * radius : radius;
+        const float first = measured_inverse(constants, memory, view, x + across, y + down),
+                    second = measured_inverse(constants, memory, view, x - across, y - down);
+        if ((first > 0) == (second > 0) && vlp_maxf(first, second) < limit)
+            return true;
+    }
+    return false;
+}
+
+VLP_FUNCTION bool is_solid_at(const fusion_constants *constants, const fusion_memory *memory,
+                              vlp_vec point) {
+    const int32_t cell = cell_at(constants, memory, point);
+    return cell >= 0 && memory->values[cell].fill >= SOLID_FILL;
+}
+
+/* Looks in 26 directions, at half that distance and at all of it. */
+VLP_FUNCTION bool has_solid_within(const fusion_constants *constants, const fusion_memory *memory,
+                                   vlp_vec point, float distance) {
+    for (int probe = 0; probe < 2 * 27; probe++) {
+        const int across = probe % 3 - 1, down = probe / 3 % 3 - 1, along = probe / 9 % 3 - 1;
+        const vlp_vec way = vlp_vec_of((float)across, (float)down, (float)along);
+        if ((across || down || along) &&
+            is_solid_at(
+                constants, memory,
+                vlp_vec_advance(point, vlp_vec_unit(way), probe < 27 ? distance / 2 : distance)))
+            return true;
+    }
+    return false;
+}
+
+/* Over the pixels. Marks the cells of measured points that have no solid cell near them. A wide
+ * surface may lie twice as far off, since frames disagree on it and no obstacle is lost there. */
 VLP_FUNCTION void fusion_mark_obstacles(const fusion_constants *constants,
                                         const fusion_memory *memory, int x, int y, int z) {
     const device_view view = memory->views[z];
@@ -36,20 +83,23 @@ VLP_FUNCTION void fusion_mark_obstacles(const fusion_constants *constants,
     const surfel piece = surfel_at(constants, memory, &view, (float)x, (float)y);
     if (!surfel_is_measured(piece))
         return;
-    const vlp_vec ray = view_direction(&view, 0, x, y), inwards = vlp_vec_unit(surfel_plane(piece));
+    const vlp_vec ray = view_direction(&view, 0, x, y);
     const float range = surfel_range(piece, ray);
     const vlp_vec point = vlp_vec_advance(view_centre(&view), ray, range);
     const int32_t own =
         vlp_bounds_hold(constants->region, point) ? cell_at(constants, memory, point) : -1;
     if (own < 0 || memory->values[own].fill >= SOLID_FILL)
         return;
-    const float reach = vlp_maxf(wanted_edge(constants, &view, piece, range), SENSOR_NOISE * range);
-    for (int step = 2; step < 8; step++) {
-        const float length = (float)(step >> 1) * (step & 1 ? -reach : reach) / 3;
-        const int32_t near = cell_at(constants, memory, vlp_vec_advance(point, inwards, length));
-        if (near >= 0 && memory->values[near].fill >= SOLID_FILL)
+    const float noise = SENSOR_NOISE * range, edge = wanted_edge(constants, &view, piece, range);
+    for (int step = 1; step <= 3; step++)
+        if (is_solid_at(
+                constants, memory,
+                vlp_vec_advance(point, vlp_vec_unit(surfel_plane(piece)), (float)step * edge / 3)))
             return;
-    }
+    if (has_solid_within(constants, memory, point, noise) ||
+        (!protrudes(constants, memory, &view, x, y) &&
+         has_solid_within(constants, memory, point, 2 * noise)))
+        return;
     vlp_atomic_or(memory->marks + own / 32, 1U << own % 32);
 }
 

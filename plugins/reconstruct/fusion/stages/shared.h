@@ -20,6 +20,11 @@ VLP_FUNCTION float optical_depth_slope(float fill) {
     return 1 / ((1 - fill) * (1 - fill)) + 1;
 }
 
+/* The inverse of optical_depth. */
+VLP_FUNCTION float fill_of(float optical_depth) {
+    return 1 - 2 / (vlp_sqrt(optical_depth * optical_depth + 4) + optical_depth);
+}
+
 typedef struct __attribute__((aligned(16))) cell_place {
     vlp_vec centre;
     float edge; /* 0 for a cell that is no leaf */
