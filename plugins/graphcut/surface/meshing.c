@@ -3,6 +3,7 @@
 #include "contour/contour.h"
 #include "mesh/colour.h"
 #include "mesh/gaps.h"
+#include "mesh/hidden.h"
 #include "mesh/smooth.h"
 #include "mesh/trim.h"
 #include "mesh/unseen.h"
@@ -48,7 +49,9 @@ bool surface_make_mesh(vlp_machine *machine, vlp_stage stage, const surface_scen
     surface_mesh *mesh = &(surface_mesh){0};
     surface_contour(machine, vlp_stage_named(stage, "Meshing", 0, 0.25), band, scene->name, mesh);
     mesh->queue = surface_take(machine, mesh->count, sizeof *mesh->queue);
-    trim(machine, vlp_stage_named(stage, "Trimming", 0.25, 0.5), mesh);
+    if (scene->knows_views)
+        surface_mark_hidden(machine, vlp_stage_named(stage, "Trimming", 0.25, 0.4), mesh, scene);
+    trim(machine, vlp_stage_named(stage, "Trimming", 0.4, 0.5), mesh);
     surface_smooth(machine, vlp_stage_named(stage, "Smoothing", 0.5, 0.7), mesh,
                    (int)lround(ROUNDS_OF_SMOOTHING * surface_parameter(machine, "smoothness")));
     surface_colour(machine, vlp_stage_named(stage, "Colouring", 0.7, 0.95), mesh, scene);

@@ -202,13 +202,14 @@ TEST(a_learned_scene_gives_one_side_of_what_was_measured) {
     program_run("surface model -o m.ply");
     g_auto(vlp_mesh) mesh = {0};
     SUCCEEDS(vlp_ply_read("m.ply", SIZE_MAX, &mesh, &error));
-    double floor_area = 0, ball_area = 0;
+    double floor_area = 0, ball_area = 0, underside = 0;
     for (size_t triangle = 0; triangle < vlp_triples_count(&mesh.triangles); triangle++) {
         double point[3], normal[3];
         vlp_mesh_vertex(&mesh, vlp_mesh_corners(&mesh, triangle)[0], point);
         vlp_mesh_normal(&mesh, triangle, normal);
         const bool on_floor = point[2] < -8;
         *(on_floor ? &floor_area : &ball_area) += normal[2] / 2;
+        underside += fmax(-normal[2] / 2, 0);
         if (on_floor)
             AT_MOST(point[0], 7);
         if (normal[2] > 0.8 * sqrt(vlp_dot(normal, normal)) && fabs(point[0]) < 13 &&
@@ -218,6 +219,7 @@ TEST(a_learned_scene_gives_one_side_of_what_was_measured) {
     /* It stops a cell short of the scene's sides, and no camera sees under the ball. */
     NEAR(floor_area, 19 * 30 - G_PI * 5 * 5, 50);
     NEAR(ball_area, G_PI * RADIUS * RADIUS, 30);
+    AT_MOST(underside, 6);
 }
 
 static double ramp(const double point[3]) {

@@ -12,7 +12,8 @@ enum {
     SURFACE_DROPPED = 2,
     SURFACE_ON_RIM = 4,
     SURFACE_COLOURED = 8,
-    SURFACE_MARKED = 16 /* for a stage's own use */
+    SURFACE_MARKED = 16, /* for a stage's own use */
+    SURFACE_HIDDEN = 32  /* it would be seen, but no camera shows it */
 };
 
 typedef struct surface_vertex {

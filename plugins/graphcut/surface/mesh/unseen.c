@@ -2,6 +2,8 @@
 
 /* In cells. The way back to the seen vertices is longer by an edge or so. */
 static const float SLACK = 2;
+/* A hidden surface is more often a tunnel than a gap, so it counts as this many times as wide. */
+static const float HIDDEN_STRETCH = 6;
 
 /* The unseen vertices whose distance may have fallen. They are marked, and wait in the mesh's
  * queue, which serves as a ring buffer. */
@@ -24,8 +26,9 @@ static float distance_by(const wave *front, uint32_t vertex, uint32_t neighbour)
         return INFINITY;
     const surface_vertex *from = &front->mesh->vertices[neighbour],
                          *to = &front->mesh->vertices[vertex];
+    const float stretch = front->mesh->flags[vertex] & SURFACE_HIDDEN ? HIDDEN_STRETCH : 1;
     return front->distances[neighbour] +
-           vlp_vec_length(surface_edge(from, to)) / vlp_maxf(from->cell, to->cell);
+           stretch * vlp_vec_length(surface_edge(from, to)) / vlp_maxf(from->cell, to->cell);
 }
 
 /* Finds the distances from the vertices at 0, across the unseen ones. What lies beyond `reach`

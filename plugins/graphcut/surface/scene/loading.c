@@ -52,7 +52,8 @@ bool surface_read_scene(vlp_machine *machine, vlp_stage stage, surface_scene *sc
     *scene =
         (surface_scene){.name = reader.name, .coloured = reader.colour_part, .count = reader.count};
     const vlp_input *views = machine->run->host->input(machine->run, SURFACE_VIEWS);
-    scene->learned = reader.is_learned && views && views->count;
+    scene->knows_views = reader.has_guesses && views && views->count;
+    scene->learned = reader.is_learned && scene->knows_views;
     scene->blocks = surface_take(machine, (size_t)scene->count, sizeof *scene->blocks);
     scene->boxes = surface_take(machine, 2 * (size_t)scene->count, sizeof *scene->boxes);
     choose_origin(&reader, scene);

@@ -11,6 +11,9 @@ typedef struct ray_end {
     bool is_guess; /* that leaf was never observed */
 } ray_end;
 
-/* Fills the view's part of `ends`, from the cells' `passes`. The scene must be indexed. */
+/* Follows a ray for up to that length, by the cells' `passes`. The scene must be indexed. */
+ray_end surface_ray_end(const surface_scene *scene, const vlp_ray *through, double length);
+
+/* Fills the view's part of `ends`. */
 void surface_median_depth(vlp_machine *machine, vlp_stage stage, const surface_scene *scene,
                           const device_view *view, ray_end *ends);

@@ -48,7 +48,8 @@ typedef struct surface_box {
 typedef struct surface_scene {
     const char *name; /* for messages */
     bool coloured;
-    bool learned; /* and it remembers the views that it learned from */
+    bool knows_views; /* it was made from photographs, and remembers the cameras of all */
+    bool learned;     /* it knows its views, and has learned radiance */
     surface_block *blocks;
     int count;
     /* A binary heap of bounds from 1 on. Its last `count` boxes are the blocks'. */
