@@ -11,7 +11,7 @@ typedef enum leaf_fate { KEEP_LEAF, DROP_LEAF, SPLIT_LEAF } leaf_fate;
 /* What a leaf's children inherit from it. */
 typedef struct leaf_traits {
     float footprint; /* as in leaf_evidence */
-    bool is_unmet_floor;
+    bool is_floor;   /* it stays, though no ray may meet it */
 } leaf_traits;
 
 /* With room for the old tree beside the new one. */

@@ -8,9 +8,6 @@
 enum { ROUNDS = 12, WARM_UP_STEPS = 20, COUNTING_STEPS = 4 };
 static const double GROWING_SHARE = 0.7;
 
-/* A floor's leaf is kept as it is until it has had this share of some ray. */
-static const float MET_WEIGHT = 0.1F;
-
 /* Errors are ranked by the high bits of their floats. */
 enum { RANK_SHIFT = 19, RANKS = 1 << (31 - RANK_SHIFT) };
 
@@ -18,16 +15,19 @@ static float between(float first, float last, double progress) {
     return first * powf(last / first, (float)progress);
 }
 
+float learning_caution(int view_count) {
+    return vlp_clampf(powf(11.0F / (float)view_count, 2), 0.1F, 1);
+}
+
 static void set_rates(radiance_constants *constants, int32_t step, int32_t steps) {
     const double progress = (double)step / steps, settling = fmax(progress - 0.5, 0) / 0.5;
     const float rate = between(1, 0.08F, settling);
-    /* With many views the photographs settle the shape, and depth only blurs it. */
-    const float caution = vlp_clampf(powf(11.0F / (float)constants->view_count, 2), 0.1F, 1);
+    const float caution = learning_caution(constants->view_count);
     const float depth_weight = between(0.008F, 0.001F, progress);
     constants->seed = scramble((uint32_t)step + 1);
-    constants->density_rate = 0.12F * rate;
+    constants->density_rate = between(0.13F, 0.06F, caution) * rate;
     constants->colour_rate = 0.01F * rate;
-    constants->slope_rate = 0.01F * rate;
+    constants->slope_rate = between(0.012F, 0.002F, caution) * rate;
     constants->background_rate = 0.01F * rate;
     /* Until the background has its colour, fog would grow to hide it. */
     if (step < WARM_UP_STEPS) {
@@ -36,7 +36,9 @@ static void set_rates(radiance_constants *constants, int32_t step, int32_t steps
     }
     constants->depth_weight = caution * depth_weight;
     constants->plain_depth_weight = depth_weight;
-    constants->distortion_weight = 0.01F * (float)fmin(2 * progress, 1);
+    constants->guess_weight = between(1, 3, caution) * constants->depth_weight;
+    constants->background_weight = 0.2F * caution * caution;
+    constants->distortion_weight = between(0.009F, 0.04F, caution) * (float)fmin(2 * progress, 1);
     constants->gain_rate = 0.004F * rate;
     constants->structure_weight = 0.004F * (float)fmin(progress / 0.3, 1);
 }
@@ -53,7 +55,7 @@ static uint32_t split_rank(const radiance_field *work, const round_plan *plan,
                            const leaf_usage *usage, int32_t leaf) {
     const float child = (float)(1 << work->places[leaf].shift) / 2;
     const float least = plan->least_edge > 0 ? plan->least_edge : work->traits[leaf].footprint;
-    return !work->traits[leaf].is_unmet_floor && child >= vlp_maxf(least, 1)
+    return child >= vlp_maxf(least, 1)
                ? vlp_bits_of((float)(uint32_t)usage[leaf].error) >> RANK_SHIFT
                : 0;
 }
@@ -63,9 +65,8 @@ static void choose_fates(const radiance_field *work, const round_plan *plan,
     int32_t ranked[RANKS] = {0}, kept = 0;
     for (int32_t leaf = 0; leaf < work->leaf_count; leaf++) {
         const float weight = vlp_float_from_bits(usage[leaf].most_weight);
-        work->traits[leaf].is_unmet_floor &= weight < MET_WEIGHT;
-        fates[leaf] = weight < plan->least_weight && !work->traits[leaf].is_unmet_floor ? DROP_LEAF
-                                                                                        : KEEP_LEAF;
+        fates[leaf] =
+            weight < plan->least_weight && !work->traits[leaf].is_floor ? DROP_LEAF : KEEP_LEAF;
         kept += fates[leaf] == KEEP_LEAF;
         ranked[split_rank(work, plan, usage, leaf)] += fates[leaf] == KEEP_LEAF;
     }

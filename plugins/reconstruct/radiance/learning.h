@@ -15,3 +15,7 @@ typedef struct learning_plan {
 
 /* Whoever watches is shown the field meanwhile, and may end it early. */
 void field_learn(radiance_field *work, vlp_stage stage, learning_plan plan, const view_set *photos);
+
+/* From 0.1 to 1. Few views can be fitted by floaters and by colours that change with the direction,
+ * so the field must keep near its start. Many settle the shape, and priors only blur it. */
+float learning_caution(int view_count);

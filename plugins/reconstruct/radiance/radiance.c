@@ -24,8 +24,10 @@ static learning_plan plan_learning(vlp_machine *machine, const view_set *photos,
                                    radiance_settings settings) {
     vlp_run *run = machine->run;
     const effort *wanted = settings.is_best ? &BEST : &GOOD;
+    /* Further passes through few pictures would only fit their differences. */
     const double pixels = (double)photos->pixels,
-                 usual = fmin(wanted->passes * pixels, wanted->most_rays);
+                 passes = wanted->passes * fmin(1.1 - 0.6 * learning_caution(photos->count), 1),
+                 usual = fmin(passes * pixels, wanted->most_rays);
     const double rays = isnan(settings.passes) ? usual : settings.passes * pixels;
     const double batch =
         fmin(fmax(rays / wanted->steps, fmin(pixels / 16, rays / LEAST_STEPS)), MOST_STEP_RAYS);

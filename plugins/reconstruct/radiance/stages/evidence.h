@@ -7,6 +7,11 @@
 #define GUESS_NOISE 0.005F
 /* Nothing lies within this share of the distance from a camera to its nearest surfaces. */
 #define CLEARANCE_SHARE 0.5F
+/* A floor goes on through a cell unless this weight of views sees past it. */
+#define FLOOR_VETO 4.0F
+/* In edges: a cell's centre lies this near a plane that meets it, and a floor is this thick. */
+#define CELL_RADIUS 0.87F
+#define FLOOR_THICKNESS 2.5F
 
 /* Whether a ball about the cell may reach into the picture. */
 VLP_FUNCTION bool may_see(const device_view *view, vlp_vec offset, float radius) {
@@ -37,7 +42,7 @@ VLP_FUNCTION surface_side side_of(surfel piece, vlp_vec offset, float range, flo
 /* Adds what one view's surfel says. Gives the weight of its pixel's colour. */
 VLP_FUNCTION float add_evidence(leaf_evidence *found, surfel piece, vlp_vec offset, float edge,
                                 float depth_noise) {
-    const float range = vlp_vec_length(offset), radius = 0.87F * edge;
+    const float range = vlp_vec_length(offset), radius = CELL_RADIUS * edge;
     if (piece.weight > 0) {
         const surface_side side = side_of(piece, offset, range, radius + depth_noise);
         const float near = side == ON_SURFACE ? piece.weight : 0;
@@ -79,7 +84,6 @@ VLP_FUNCTION void radiance_inspect(const radiance_constants *constants,
             continue;
         }
         found.footprint = vlp_minf(found.footprint, footprint);
-        found.is_pictured = 1;
         const surfel piece =
             memory->surfels[view_index_at(&view, constants->surfel_level, pixel[0], pixel[1])];
         const uint32_t seen = memory->colours[view_index_at(&view, 0, pixel[0], pixel[1])];
@@ -93,13 +97,13 @@ VLP_FUNCTION void radiance_inspect(const radiance_constants *constants,
     found.colour =
         total > 0 ? vlp_vec_scale(found.colour, 1 / total) : vlp_vec_of(0.5F, 0.5F, 0.5F);
     found.direction = vlp_vec_scale(found.direction, total > 0 ? 1 / total : 0);
-    found.is_pictured |= crowds_a_camera;
     found.footprint =
         found.footprint < 3e38F && !crowds_a_camera ? found.footprint * constants->units : 0;
     memory->evidence[x] = found;
 }
 
-/* Over the places, once they are inspected. Takes floors on past the edges of the pictures. */
+/* Over the places, once they are inspected. Takes floors on past the pictures, and beneath what
+ * those show of them: rays that graze a floor leave it with holes for any other viewpoint. */
 VLP_FUNCTION void radiance_extend_floors(const radiance_constants *constants,
                                          const radiance_memory *memory, int x, int y, int z) {
     (void)y, (void)z;
@@ -107,20 +111,26 @@ VLP_FUNCTION void radiance_extend_floors(const radiance_constants *constants,
     const float edge = (float)(1 << place.shift) / constants->units;
     const vlp_vec centre = leaf_centre(constants, place);
     leaf_evidence found = memory->evidence[x];
-    for (int number = 0; !found.is_pictured && number < constants->plane_count; number++) {
+    if (found.clear + found.passed >= FLOOR_VETO)
+        return;
+    const bool is_shown = found.footprint > 0 && (found.near > 0 || found.guessed > 0);
+    for (int number = 0; number < constants->plane_count; number++) {
         const scene_plane plane = memory->planes[number];
         const float depth = height_over(plane, centre) / edge;
-        if (!(plane.support > LEAST_SUPPORT && depth > -0.9F && depth < 1.5F))
+        if (!(plane.support > LEAST_SUPPORT && depth > (is_shown ? CELL_RADIUS : -CELL_RADIUS) &&
+              depth < FLOOR_THICKNESS))
             continue;
         const support_sample sample = support_sample_at(
             memory->support_points, constants->support_count, number, centre, edge, edge);
-        if (sample.range > 0) {
-            found.floor = number + 1;
+        if (!(sample.range > 0))
+            continue;
+        found.floor = number + 1;
+        if (!is_shown) {
             found.footprint = constants->units * sample.range / memory->views[0].optics.fx;
             found.colour = sample.colour;
-            memory->evidence[x] = found;
-            return;
         }
+        memory->evidence[x] = found;
+        return;
     }
 }
 

@@ -1,7 +1,7 @@
 /* Spreads each ray's gradients over the leaves that it met. Besides its window's loss, each leaf
  * costs, by its share of the ray:
  *
- * - how far it lies from the matched or guessed depth, where there is one;
+ * - how far it lies from the matched or guessed depth, or that it hides the guessed background;
  * - how far it lies from the ray's other leaves: the distortion of Barron et al., "Mip-NeRF 360",
  *   2022;
  * - how far its own colour is from the pixel's, as in Sun et al., "Direct Voxel Grid Optimization",

@@ -23,6 +23,7 @@ typedef struct training_ray {
     int32_t view;
     float log_nearest;
     float log_range, depth_weight, depth_tolerance; /* of its surfel; the weight is 0 for none */
+    float hiding_cost;                              /* of each leaf, by its share of the ray */
     float alpha; /* the share of the pixel that shows the scene */
     bool has_colour;
     /* Behind a cut-out, a random colour stands in for the background. Only the right opacity then
@@ -58,14 +59,21 @@ VLP_FUNCTION float plainness(const radiance_memory *memory, const device_view *v
     return 1 / (1 + contrast * contrast);
 }
 
-VLP_FUNCTION void set_depth(const radiance_constants *constants, surfel piece, float plain,
+VLP_FUNCTION void set_depth(const radiance_constants *constants, const radiance_memory *memory,
+                            const device_view *view, surfel piece, float across, float down,
                             training_ray *ray) {
     const float inverse = surfel_inverse(piece, ray->direction);
-    const float matched =
-        vlp_minf(piece.weight, 2) * constants->depth_weight + plain * constants->plain_depth_weight;
-    ray->log_range = inverse > 0 ? vlp_log(constants->units / inverse) : 0;
-    ray->depth_weight = !(inverse > 0) ? 0 : piece.weight > 0 ? matched : constants->depth_weight;
+    ray->log_range = ray->depth_weight = ray->hiding_cost = 0;
     ray->depth_tolerance = piece.weight > 0 ? MATCH_TOLERANCE : GUESS_TOLERANCE;
+    if (!(inverse > 0)) {
+        ray->hiding_cost = piece.weight == CUT_OUT_WEIGHT ? 0 : constants->background_weight;
+        return;
+    }
+    ray->log_range = vlp_log(constants->units / inverse);
+    ray->depth_weight =
+        piece.weight > 0 ? vlp_minf(piece.weight, 2) * constants->depth_weight +
+                               plainness(memory, view, across, down) * constants->plain_depth_weight
+                         : constants->guess_weight;
 }
 
 /* False if the pixel is unknown. */
@@ -97,7 +105,7 @@ VLP_FUNCTION bool choose_ray(const radiance_constants *constants, const radiance
                             vlp_exposed(taken.y, vlp_exp(-log_gain.of[1])),
                             vlp_exposed(taken.z, vlp_exp(-log_gain.of[2])));
     ray->log_nearest = vlp_log(constants->units * memory->nearest[ray->view]);
-    set_depth(constants, piece, plainness(memory, &view, across, down), ray);
+    set_depth(constants, memory, &view, piece, across, down, ray);
     ray->has_backing =
         piece.weight == CUT_OUT_WEIGHT ||
         (pixel_alpha(seen) < 1 && is_near_cut_out(constants, memory, &view, across, down));
@@ -137,7 +145,8 @@ VLP_FUNCTION bool shade(const radiance_memory *memory, const training_ray *ray,
     const float miss = (found->log_range - ray->log_range) /
                        (ray->depth_tolerance + segment->edge / segment->distance);
     const vlp_vec own_error = vlp_vec_sub(found->colour, ray->pixel);
-    found->cost = NEAR_WEIGHT * vlp_clampf(4 * (ray->log_nearest - found->log_range), 0, 1) +
+    found->cost = ray->hiding_cost +
+                  NEAR_WEIGHT * vlp_clampf(4 * (ray->log_nearest - found->log_range), 0, 1) +
                   ray->depth_weight * (vlp_minf(miss * miss, 1) - 1) +
                   spread_weight(ray) * vlp_vec_dot(own_error, own_error);
     return true;

@@ -29,7 +29,6 @@ typedef struct leaf_evidence {
     float guessed, passed; /* the views that only guess a surface there, and that guess past it */
     vlp_vec colour, direction; /* the means of what they see there, and of their rays */
     int32_t views;             /* that have it in their picture, and see no surface before it */
-    int32_t is_pictured;       /* its centre falls in some picture, or just before some camera */
     int32_t floor;             /* 1 more than the number of a plane that goes on through it, or 0 */
 } leaf_evidence;
 
@@ -140,6 +139,8 @@ typedef struct radiance_constants {
     float density_rate, colour_rate, slope_rate, background_rate, gain_rate;
     float depth_noise; /* by how many pixels' widths matched depth may be off */
     float depth_weight, plain_depth_weight; /* the latter is added where a picture is plain */
+    float guess_weight;                     /* the same for guessed depth */
+    float background_weight;                /* of hiding what is guessed to be the background */
     float distortion_weight, structure_weight;
 } radiance_constants;
 
