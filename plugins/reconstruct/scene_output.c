@@ -28,10 +28,8 @@ static void visit_trees(const void *context, int task, int worker) {
 }
 
 static void pass_over_trees(vlp_machine *machine, vlp_stage stage, const block_writer *work) {
-    const vlp_team team = vlp_team_of(machine->run);
     const int tasks = (int)((vlp_block_tree_count(work->block) - 1) / TREES_A_TASK + 1);
-    if (vlp_machine_works(machine) && !vlp_parallel_for(&team, stage, tasks, visit_trees, work))
-        machine->status = VLP_CANCELLED;
+    vlp_machine_for(machine, stage, tasks, visit_trees, work);
 }
 
 static void *open_part(vlp_machine *machine, int64_t item, const char *part, size_t cells) {

@@ -6,6 +6,9 @@
 
 #include <voxloupe/machine.h>
 
+/* By so many pixels' widths matched depth may be off. */
+#define MATCHED_NOISE_PIXELS 3.0F
+
 /* Alternates between summing the colours that views share and solving for their gains, and then
  * corrects the photographs. Sets the `log_gain` of each view's exposure. Depth may be off by
  * `noise_pixels`. */

@@ -29,7 +29,8 @@ static const float FRONTIER_CELLS = 80;
 
 /* A sensor's depth is noisier, and seldom so well aligned that colours should move surfaces.
  * Matched cells let some light through, which blends them and hides their edges. */
-static const depth_source MATCHED = {1.4F, 3, 16, 0.7F}, MEASURED = {2, 10, 0, 0.96F};
+static const depth_source MATCHED = {1.4F, MATCHED_NOISE_PIXELS, 16, 0.7F},
+                          MEASURED = {2, 10, 0, 0.96F};
 
 static void split_trees(fusion_state *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;

@@ -146,9 +146,7 @@ static void sum_view(const void *context, int view, int worker) {
 }
 
 static double sum_views(vlp_machine *machine, vlp_stage stage, const adjustment *work) {
-    const vlp_team team = vlp_team_of(machine->run);
-    if (vlp_machine_works(machine) && !vlp_parallel_for(&team, stage, work->count, sum_view, work))
-        machine->status = VLP_CANCELLED;
+    vlp_machine_for(machine, stage, work->count, sum_view, work);
     double loss = 0;
     for (int view = 0; vlp_machine_works(machine) && view < work->count; view++)
         loss += work->blocks[view].loss;

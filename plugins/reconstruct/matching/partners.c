@@ -189,11 +189,9 @@ static void choose_for_view(const void *context, int index, int worker) {
 
 void partners_choose(vlp_machine *machine, vlp_stage stage, const view_set *photos,
                      const surfel *found, int level, partner_list *partners) {
-    const vlp_team team = vlp_team_of(machine->run);
-    const size_t count = (size_t)team.threads * (size_t)photos->count * MOST_PROBES;
+    const size_t count = (size_t)machine->run->threads * (size_t)photos->count * MOST_PROBES;
     const choice work = {photos, found, level, partners,
                          vlp_machine_take(machine, count * sizeof(float), VLP_CPU)};
-    if (work.merits && !vlp_parallel_for(&team, stage, photos->count, choose_for_view, &work))
-        machine->status = VLP_CANCELLED;
+    vlp_machine_for(machine, stage, photos->count, choose_for_view, &work);
     vlp_machine_release(machine, work.merits);
 }

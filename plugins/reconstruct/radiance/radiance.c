@@ -18,7 +18,6 @@ enum { LEAST_STEPS = 260, MOST_STEP_RAYS = 1 << 18, CPU_BATCH_RAYS = 4096, OUTLI
 /* With more views, learning finds their gains well, and evening them out first would take real
  * shading away. */
 enum { MOST_BALANCED_VIEWS = 30 };
-static const float BALANCE_NOISE_PIXELS = 3;
 
 static learning_plan plan_learning(vlp_machine *machine, const view_set *photos,
                                    radiance_settings settings) {
@@ -77,7 +76,7 @@ void radiance_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
     if (exposures)
         memset(exposures, 0, (size_t)maps->photos->count * sizeof *exposures);
     if (maps->photos->count <= MOST_BALANCED_VIEWS)
-        balance_exposure(machine, vlp_stage_step(guessing, 0, 2), maps, BALANCE_NOISE_PIXELS,
+        balance_exposure(machine, vlp_stage_step(guessing, 0, 2), maps, MATCHED_NOISE_PIXELS,
                          exposures);
     const guesses guessed = guess_run(machine, vlp_stage_step(guessing, 1, 2), maps);
     vlp_machine_release(machine, guessed.tiles.surfels);

@@ -66,7 +66,6 @@ static void fuse_row(const void *context, int y, int worker) {
 const cloud_point *cloud_fuse(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
                               vlp_bounds region, size_t *count) {
     const view_set *photos = maps->photos;
-    const vlp_team team = vlp_team_of(machine->run);
     surfel *surfels = vlp_machine_take(machine, photos->pixels * sizeof *surfels, VLP_CPU);
     uint32_t *colours = vlp_machine_take(machine, photos->pixels * sizeof *colours, VLP_CPU);
     cloud_point *points = vlp_machine_take(machine, photos->pixels * sizeof *points, VLP_CPU);
@@ -76,11 +75,9 @@ const cloud_point *cloud_fuse(vlp_machine *machine, vlp_stage stage, const depth
     for (int view = 0; vlp_machine_works(machine) && view < photos->count; view++) {
         const vlp_optics *optics = &photos->views[view].optics;
         const fuser work = {photos, region, surfels, colours, points + *count, view};
-        if (!vlp_parallel_for(&team, vlp_stage_step(stage, view, photos->count), optics->height,
-                              fuse_row, &work)) {
-            machine->status = VLP_CANCELLED;
+        if (!vlp_machine_for(machine, vlp_stage_step(stage, view, photos->count), optics->height,
+                             fuse_row, &work))
             break;
-        }
         for (size_t pixel = 0; pixel < (size_t)optics->width * (size_t)optics->height; pixel++)
             if (!isnan(work.points[pixel].place.x))
                 points[(*count)++] = work.points[pixel];

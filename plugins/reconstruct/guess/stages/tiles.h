@@ -16,7 +16,7 @@ VLP_FUNCTION void guess_blur(const guess_constants *constants, const guess_memor
     for (int row = vlp_max(y - 1, 0) << level; row < (y + 1) << level; row++)
         for (int column = vlp_max(x - 1, 0) << level; column < (x + 1) << level; column++) {
             const uint32_t pixel = memory->colours[view_index(&view, 0, column, row)];
-            count += pixel >> 31;
+            count += pixel_is_opaque(pixel);
             for (int channel = 0; channel < 3; channel++)
                 sums[channel] += pixel >> 8 * channel & 255;
         }
