@@ -5,6 +5,7 @@
 
 from typing import TYPE_CHECKING
 
+from voxloupe import _loading as _loading  # It must come first.
 from voxloupe import operations as operations
 from voxloupe._calls import Result as Result
 from voxloupe._calls import run as run

@@ -14,10 +14,18 @@ Array: TypeAlias = Any
 
 _DLPACK_CUDA = (2, 13)
 _CUDA_ALIGNMENT = 16
+_libraries: dict[type, ModuleType | None] = {}
 
 
 def library_of(array: object) -> ModuleType | None:
     """The module whose array this is, unless that is NumPy or it has no DLPack."""
+    kind = type(array)
+    if kind not in _libraries:
+        _libraries[kind] = _find_library(array)
+    return _libraries[kind]
+
+
+def _find_library(array: object) -> ModuleType | None:
     if isinstance(array, np.ndarray | Buffer) or not hasattr(array, "__dlpack__"):
         return None
     if hasattr(array, "__array_namespace__"):

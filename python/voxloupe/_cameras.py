@@ -1,5 +1,6 @@
 """Cameras and stereo rigs."""
 
+import operator
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -53,6 +54,8 @@ class Camera:
         terms = np.trim_zeros(np.ravel(self.distortion), "b")
         if len(terms) > 8 or self.lens not in _LENSES:
             raise _core.UsageError(f"a lens is one of {_LENSES}, with up to 8 terms of distortion")
+        for name in "width", "height":
+            object.__setattr__(self, name, operator.index(getattr(self, name)))
         for name, given, shape in (
             ("rotation", self.rotation, (3, 3)),
             ("centre", self.centre, (3,)),

@@ -57,6 +57,9 @@ class Table(Stored):
             f"<Table of {len(self)} row{'' if len(self) == 1 else 's'}: {', '.join(self.columns)}>"
         )
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._columns,)
+
     @classmethod
     def _of_value(cls, value: _core.Value) -> Self:
         rows = json.loads(value.json())

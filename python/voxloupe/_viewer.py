@@ -18,6 +18,7 @@ from voxloupe._arrays import as_picture, to_numpy
 from voxloupe._context import AnyPath
 from voxloupe._stored import Stored, existing_path
 from voxloupe._values import note_of, save
+from voxloupe._views import Views
 
 _EXTENSIONS = {
     _abi.VIEWS: ".json",
@@ -61,6 +62,10 @@ def _write(
         return Path(os.fsdecode(existing_path(data))).absolute()
     if not name or name.startswith(".") or "/" in name or not name.isprintable():
         raise _core.UsageError(f"a layer's name has no slash and no leading dot, unlike {name!r}")
+    if isinstance(data, Views) and not any(data.cameras):
+        for one in data:
+            save(folder / name / f"{one.name.replace('/', '-')}.tif", one.image, "image")
+        return folder / name
     if isinstance(data, Stored):
         extension = _EXTENSIONS.get(data._KIND, "")
         if data._KIND == _abi.MESH and getattr(data, "texture", None) is not None:

@@ -47,7 +47,7 @@ def test_an_input_is_awaited_on_its_stream() -> None:
     voxloupe.edt(tensor)
     torch.cuda.synchronize()
     stream = torch.cuda.Stream()
-    with torch.cuda.stream(stream), cupy.cuda.ExternalStream(stream.cuda_stream):
+    with torch.cuda.stream(stream), cupy.cuda.Stream.from_external(stream):
         for given, filled in (tensor, tensor), (array, torch.from_dlpack(array)):
             voxloupe.edt(MASK)  # It frees earlier results, and would wait for all streams.
             torch.cuda._sleep(LONG_WAIT)

@@ -1,5 +1,6 @@
 """Views, scenes, meshes and tables are made from arrays, passed on, saved and opened."""
 
+import copy
 import dataclasses
 from pathlib import Path
 
@@ -108,7 +109,7 @@ def test_a_table_is_saved_and_opened(tmp_path: Path) -> None:
     boxes = np.arange(12.0).reshape(2, 6)
     columns = {"kind": ["added", "=1"], "size": np.array([1.5, np.nan]), "box": boxes}
     Table(columns | {"views": [["a"], []]}).save(tmp_path / "t.json")
-    table = voxloupe.open(tmp_path / "t.json")
+    table = copy.deepcopy(voxloupe.open(tmp_path / "t.json"))
     for name, column in columns.items():
         np.testing.assert_array_equal(table[name], column)
     assert table["views"].tolist() == [["a"], []]
