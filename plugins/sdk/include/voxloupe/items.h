@@ -1,0 +1,47 @@
+/* For a run whose work falls into independent items. The host files each finished item in the work
+ * folder, so that memory stays bounded and a second run goes on from them. Under MPI every process
+ * makes the same calls, and each gets a share of the items.
+ *
+ *     items->begin(run, "tiles", count, costs);
+ *     for (int64_t item; (item = items->next(run)) >= 0;) {
+ *         add_blocks(run, item);
+ *         items->finish(run, &summary, sizeof summary);
+ *     }
+ *
+ * An item may add blocks and whole-scene parts to a VLP_SCENE output; the host numbers the blocks.
+ * The output ends up with those of all items, in their order. Only the run's own thread calls
+ * these, and an item must depend on nothing but the inputs, the parameters and earlier stages'
+ * notes. */
+#ifndef VOXLOUPE_ITEMS_H
+#define VOXLOUPE_ITEMS_H
+
+#include <voxloupe/host.h>
+
+#define VLP_ITEMS_EXTENSION "voxloupe.items.1"
+
+/* What `next` gives in place of an item. After a failure, return VLP_FAILED. */
+enum { VLP_ITEMS_DONE = -1, VLP_ITEMS_FAILED = -2 };
+
+typedef struct vlp_items {
+    uint32_t size; /* of this struct in the host */
+    /* Starts a stage, whose name is of letters. `costs` are the items' relative times, or NULL if
+     * those are alike. */
+    vlp_status (*begin)(vlp_run *run, const char *stage, int64_t count, const double *costs);
+    /* An item for this process to do. It gives VLP_ITEMS_DONE once all of the stage's are finished,
+     * by any process or by an earlier run. While an item is open, the fractions of `progress` are
+     * of that item, and the host makes the whole run's of them. */
+    int64_t (*next)(vlp_run *run);
+    /* Files the item with its warnings, its metrics and a copy of `note`. All the scratch, reads
+     * and written parts that it took end here. A run's only item, if it has no note, is not filed:
+     * work that needs no dividing then costs nothing more. */
+    vlp_status (*finish)(vlp_run *run, const void *note, size_t bytes);
+    /* The note of an item of the stage that was last done, as scratch on the CPU. NULL, and no
+     * error, if it has none. */
+    void *(*note)(vlp_run *run, int64_t item, size_t *bytes);
+} vlp_items;
+
+static inline const vlp_items *vlp_items_of(vlp_run *run) {
+    return (const vlp_items *)run->host->extension(run, VLP_ITEMS_EXTENSION);
+}
+
+#endif
