@@ -41,7 +41,6 @@ static bool resize(vlp_model_pass *pass, int width, int height, GError **error) 
     const bool complete =
         glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE &&
         glCheckFramebufferStatus(GL_READ_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
     pass->width = complete ? width : 0;
     pass->height = complete ? height : 0;
     return complete ||
@@ -91,10 +90,13 @@ static void set_relief(GLuint program, const vlp_model_instance *instances, size
 bool vlp_model_pass_draw(vlp_model_pass *pass, const vlp_model_instance *instances, size_t count,
                          const vlp_eye *eye, const vlp_box *clip, GError **error) {
     const int width = eye->camera.width, height = eye->camera.height;
+    GLint canvas[4], vertex_array = 0, target = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
     if ((!pass->model_program && !build(pass, error)) ||
-        ((width != pass->width || height != pass->height) && !resize(pass, width, height, error)))
+        ((width != pass->width || height != pass->height) && !resize(pass, width, height, error))) {
+        glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)target);
         return false;
-    GLint canvas[4], vertex_array = 0;
+    }
     glGetIntegerv(GL_VIEWPORT, canvas);
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &vertex_array);
     glBindFramebuffer(GL_FRAMEBUFFER, pass->sampled_frame);
@@ -111,7 +113,7 @@ bool vlp_model_pass_draw(vlp_model_pass *pass, const vlp_model_instance *instanc
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, pass->kept_frame);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height,
                       GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)target);
     glViewport(canvas[0], canvas[1], canvas[2], canvas[3]);
     glBindVertexArray((GLuint)vertex_array);
     set_relief(pass->picture_program, instances, count, eye->camera.fx);

@@ -94,12 +94,18 @@ void vlp_window_close(vlp_window *window) {
 }
 
 vlp_rect vlp_window_area(const vlp_window *window) {
+    const vlp_offscreen *picture = &window->picture;
+    if (picture->frame)
+        return (vlp_rect){0, 0, (float)picture->width / picture->density,
+                          (float)picture->height / picture->density};
     int width, height;
     SDL_GetWindowSize(window->handle, &width, &height);
     return (vlp_rect){0, 0, (float)width, (float)height};
 }
 
 float vlp_window_density(const vlp_window *window) {
+    if (window->picture.frame)
+        return window->picture.density;
     int width;
     SDL_GL_GetDrawableSize(window->handle, &width, NULL);
     return (float)width / vlp_window_area(window).width;

@@ -7,7 +7,15 @@
 
 enum { VLP_LEAST_WIDTH = 960, VLP_LEAST_HEIGHT = 540 };
 
+/* A picture of any size that can be drawn in the window's place. */
+typedef struct vlp_offscreen {
+    unsigned frame, buffers[2]; /* GL's names; 0 for none */
+    int width, height;
+    float density;
+} vlp_offscreen;
+
 typedef struct vlp_window {
+    vlp_offscreen picture; /* while drawing is diverted to one; the measures below are then its */
     SDL_Window *handle;
     SDL_GLContext context;
     float zoom; /* how much larger to draw the interface, where the desktop does not scale it */
@@ -36,3 +44,12 @@ vlp_pixels vlp_window_pixels(const vlp_window *window, vlp_rect area);
 /* What has been drawn and not yet shown, as RGB bytes. */
 bool vlp_window_capture(const vlp_window *window, vlp_rect area, vlp_array *picture,
                         GError **error);
+
+/* offscreen.c */
+bool vlp_offscreen_open(vlp_offscreen *target, int width, int height, float density,
+                        GError **error);
+void vlp_offscreen_close(vlp_offscreen *target);
+/* Fits it into that part of the window. */
+void vlp_offscreen_show(const vlp_offscreen *target, const vlp_window *window, vlp_rect area);
+/* With NULL, drawing goes to the window again. */
+void vlp_window_divert(vlp_window *window, const vlp_offscreen *target);

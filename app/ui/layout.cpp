@@ -88,6 +88,10 @@ void vlp_ui_second_half(void) {
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), middle));
 }
 
+void vlp_ui_narrow(float width) {
+    ImGui::SetNextItemWidth(width * ImGui::GetFontSize());
+}
+
 void vlp_ui_fill_line(void) {
     ImGui::SetNextItemWidth(-FLT_MIN);
 }

@@ -54,6 +54,14 @@ typedef struct vlp_landmark {
 
 const vlp_landmark *vlp_ui_landmarks(int *count);
 
+/* sheet.cpp: between a sheet's begin and its end, marks are drawn on GL's present target instead of
+ * the window. That may be in the middle of the window's frame. */
+typedef struct vlp_sheet vlp_sheet;
+vlp_sheet *vlp_ui_sheet_new(float zoom, float density);
+void vlp_ui_sheet_free(vlp_sheet *sheet);
+void vlp_ui_sheet_begin(vlp_sheet *sheet, float width, float height, float density);
+void vlp_ui_sheet_end(vlp_sheet *sheet);
+
 /* layout.cpp */
 /* A height of 0 fits the content. */
 void vlp_ui_panel_begin(const char *id, vlp_panel_style style, float x, float y, float width,
@@ -73,6 +81,8 @@ void vlp_ui_same_line(void);
 void vlp_ui_second_half(void);
 /* The next widget takes the rest of the line. */
 void vlp_ui_fill_line(void);
+/* The next widget is that many heights of the font wide. */
+void vlp_ui_narrow(float width);
 /* Continues the line if it has room for widgets of that many heights of the font. */
 void vlp_ui_flow(float width);
 /* A button that opens a menu. Call the end only if this is true. */

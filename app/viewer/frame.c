@@ -9,7 +9,8 @@
 enum { SIDEBAR_WIDTH = 290, TOOLBAR_HEIGHT = 44, STATUS_HEIGHT = 30 };
 
 bool vlp_viewer_has_dialog(const vlp_viewer *viewer) {
-    return viewer->browser.action || viewer->document.close_request.kind || viewer->shows_shortcuts;
+    return viewer->browser.action || viewer->document.close_request.kind || viewer->shows_shortcuts ||
+ viewer->filming.path;
 }
 
 bool vlp_frame_save(const vlp_viewer *viewer, vlp_rect area, const char *path, GError **error) {
@@ -21,22 +22,32 @@ bool vlp_frame_save(const vlp_viewer *viewer, vlp_rect area, const char *path, G
            vlp_staging_commit(staging, error);
 }
 
-static void draw_canvas(vlp_viewer *viewer, vlp_rect canvas) {
-    vlp_ui_panel_begin("canvas", VLP_CANVAS_AREA, canvas.x, canvas.y, canvas.width, canvas.height);
-    const vlp_pointer pointer = vlp_ui_pointer();
-    vlp_ui_panel_end();
+void vlp_frame_draw_view(vlp_viewer *viewer, vlp_rect canvas, const vlp_pointer *pointer) {
     vlp_painter_begin(&viewer->canvas.painter, canvas);
     viewer->view3d.flown_us *= vlp_document_spatial_focus(&viewer->document) != NULL;
     viewer->canvas.readout[0] = viewer->canvas.values[0] = '\0';
     vlp_layer *focus = vlp_document_focus(&viewer->document);
     if (vlp_document_shows_change(&viewer->document))
-        vlp_change_draw(&viewer->canvas, &pointer);
+        vlp_change_draw(&viewer->canvas, pointer);
     else if (focus && vlp_layer_is_spatial(focus))
-        vlp_view3d_draw(&viewer->view3d, focus, &pointer,
+        vlp_view3d_draw(&viewer->view3d, focus, pointer,
                         !vlp_ui_is_typing() && !vlp_viewer_has_dialog(viewer));
     else if (focus)
-        vlp_view2d_draw(&viewer->canvas, focus, &pointer);
+        vlp_view2d_draw(&viewer->canvas, focus, pointer);
     vlp_caption_table(&viewer->canvas);
+}
+
+static void draw_canvas(vlp_viewer *viewer, vlp_rect canvas) {
+    vlp_ui_panel_begin("canvas", VLP_CANVAS_AREA, canvas.x, canvas.y, canvas.width, canvas.height);
+    const vlp_pointer pointer = vlp_ui_pointer();
+    vlp_ui_panel_end();
+    const vlp_pixels size = vlp_window_pixels(&viewer->canvas.window, canvas);
+    viewer->browser.canvas_size[0] = size.width;
+    viewer->browser.canvas_size[1] = size.height;
+    if (viewer->filming.path)
+        vlp_filming_draw(viewer, canvas);
+    else
+        vlp_frame_draw_view(viewer, canvas, &pointer);
 }
 
 static void draw_cards(vlp_viewer *viewer, vlp_rect canvas) {
@@ -55,16 +66,10 @@ static void draw_cards(vlp_viewer *viewer, vlp_rect canvas) {
         vlp_browser_draw(&viewer->browser);
     else if (viewer->document.close_request.kind)
         vlp_question_draw(&viewer->browser);
+    else if (viewer->filming.path)
+        vlp_filming_draw_progress(viewer);
     else if (viewer->shows_shortcuts)
         viewer->shows_shortcuts = !vlp_shortcuts_draw();
-}
-
-static void save_picture(vlp_viewer *viewer, const char *path) {
-    g_autoptr(GError) error = NULL;
-    if (vlp_frame_save(viewer, viewer->canvas.painter.canvas, path, &error))
-        vlp_messages_announce(&viewer->document.messages, "Saved", path);
-    else
-        vlp_messages_fail(&viewer->document.messages, error);
 }
 
 void vlp_frame_draw(vlp_viewer *viewer) {
@@ -75,6 +80,8 @@ void vlp_frame_draw(vlp_viewer *viewer) {
                 top = MAX(viewer->toolbar_height, TOOLBAR_HEIGHT * zoom);
     const vlp_rect canvas = {side, top, middle, MAX(height - top, 1)};
     g_autofree char *picture_path = g_steal_pointer(&viewer->browser.picture_path);
+    if (picture_path)
+        vlp_filming_start(viewer, picture_path);
     vlp_ui_frame_begin();
     /* The panels come first, so that a quick step can show their edit in this same frame. */
     vlp_layer_panel_draw(&viewer->sidebar, (vlp_rect){0, 0, side, height});
@@ -85,10 +92,7 @@ void vlp_frame_draw(vlp_viewer *viewer) {
     vlp_steps_advance(&viewer->document);
     draw_canvas(viewer, canvas);
     vlp_status_bar_draw(&viewer->canvas, (vlp_rect){0, height, area.width, area.height - height});
-    if (!picture_path)
-        draw_cards(viewer, canvas);
+    draw_cards(viewer, canvas);
     viewer->document.history.is_open &= vlp_ui_is_engaged();
     vlp_ui_frame_end();
-    if (picture_path)
-        save_picture(viewer, picture_path);
 }

@@ -5,6 +5,7 @@
 #include "app/viewer/model/files/files.h"
 #include "app/viewer/model/steps/steps.h"
 #include "app/viewer/view2d/view2d.h"
+#include "app/viewer/model/survey/survey.h"
 
 enum { LONG_STEP = 10 };
 
@@ -56,8 +57,8 @@ static void press_in_3d(vlp_viewer *viewer, vlp_layer *focus, SDL_Keycode key) {
         focus->look = focus->look == VLP_COLOUR_LOOK ? VLP_SHADED_LOOK : VLP_COLOUR_LOOK;
     else if (key == SDLK_b)
         vlp_clip_toggle(&viewer->document, focus);
-    else if (key == SDLK_m)
-        viewer->view3d.ruler = (vlp_ruler){.is_on = !viewer->view3d.ruler.is_on};
+    else if (key == SDLK_v)
+        vlp_viewpoint_add(&viewer->document);
     else if (key == SDLK_e)
         viewer->view3d.through.photo_mode =
             (viewer->view3d.through.photo_mode + 1) % (VLP_THE_DIFFERENCE + 1);
@@ -80,6 +81,20 @@ static void toggle_dismissal(const vlp_document *document, vlp_layer *table) {
     vlp_note note = vlp_table_note(table->value->table, (size_t)table->row);
     note.is_dismissed = !note.is_dismissed;
     vlp_review_note(document, table, note);
+}
+
+/* Says whether the key was one of measuring. */
+static bool press_to_measure(vlp_document *document, SDL_Keycode key) {
+    vlp_survey *survey = document->survey;
+    if (key == SDLK_m && vlp_can_measure(document))
+        vlp_measuring_switch(survey, !survey->is_measuring);
+    else if (key == SDLK_BACKSPACE)
+        vlp_measuring_take_back(survey);
+    else if ((key == SDLK_RETURN || key == SDLK_KP_ENTER) && survey->is_open)
+        vlp_measuring_finish(survey);
+    else
+        return false;
+    return true;
 }
 
 static void press_on_layer(vlp_viewer *viewer, vlp_layer *selected, SDL_Keycode key) {
@@ -124,7 +139,9 @@ static void press_on_layer(vlp_viewer *viewer, vlp_layer *selected, SDL_Keycode 
 /* Each press ends one thing, the cheapest to lose first. */
 static void escape(vlp_viewer *viewer) {
     const bool in_3d = vlp_document_spatial_focus(&viewer->document);
+    vlp_survey *survey = viewer->document.survey;
     if (vlp_viewer_has_dialog(viewer)) {
+        vlp_filming_stop(viewer);
         vlp_browser_close(&viewer->browser);
         vlp_close_answer(&viewer->document, false);
         viewer->shows_shortcuts = false;
@@ -132,11 +149,14 @@ static void escape(vlp_viewer *viewer) {
         return;
     } else if (viewer->document.messages.notices->len) {
         g_array_set_size(viewer->document.messages.notices, 0);
+    } else if (survey->is_open || survey->sight.set) {
+        vlp_measuring_finish(survey);
+    } else if (survey->is_measuring && vlp_can_measure(&viewer->document)) {
+        vlp_measuring_switch(survey, false);
     } else if (in_3d && viewer->view3d.through.views) {
         vlp_through_camera_leave(&viewer->view3d);
-    } else if (in_3d && (viewer->view3d.inspection.scene || viewer->view3d.ruler.is_on)) {
+    } else if (in_3d && viewer->view3d.inspection.scene) {
         vlp_inspection_close(&viewer->view3d);
-        viewer->view3d.ruler.is_on = false;
     } else {
         vlp_steps_cancel(&viewer->document);
     }
@@ -154,6 +174,7 @@ void vlp_keys_press(vlp_viewer *viewer, SDL_Keysym key) {
         viewer->shows_shortcuts = is_free;
     else if (is_free && control)
         press_with_control(viewer, key);
-    else if (is_free && selected && !vlp_ui_is_typing())
+    else if (is_free && selected && !vlp_ui_is_typing() &&
+             !press_to_measure(&viewer->document, key.sym))
         press_on_layer(viewer, selected, key.sym);
 }

@@ -4,6 +4,16 @@
 #include "app/viewer/panels/properties/properties.h"
 #include "app/viewer/viewer.h"
 
+typedef struct vlp_filming {
+    char *path; /* NULL unless pictures are being saved */
+    vlp_film film;
+    vlp_offscreen target;
+    vlp_sheet *marks;
+    int focus;     /* a layer's id */
+    GArray *stops; /* of vlp_orbit */
+    int frame;     /* the one that is being drawn */
+} vlp_filming;
+
 struct vlp_viewer {
     const vlp_viewer_request *request;
     vlp_document document;
@@ -11,6 +21,7 @@ struct vlp_viewer {
     vlp_view3d view3d;
     vlp_browser browser;
     vlp_sidebar sidebar;
+    vlp_filming filming;
     char *cache_folder, *state_folder; /* NULL unless a user is at the window */
     bool shows_shortcuts;
     float toolbar_height;
@@ -22,8 +33,18 @@ bool vlp_viewer_is_busy(const vlp_viewer *viewer);
 
 /* frame.c */
 void vlp_frame_draw(vlp_viewer *viewer);
+/* What the canvas shows, with no cards. */
+void vlp_frame_draw_view(vlp_viewer *viewer, vlp_rect canvas, const vlp_pointer *pointer);
 bool vlp_frame_save(const vlp_viewer *viewer, vlp_rect area, const char *path, GError **error);
 bool vlp_viewer_has_dialog(const vlp_viewer *viewer);
+
+/* filming.c */
+/* Starts on the browser's film. */
+void vlp_filming_start(vlp_viewer *viewer, const char *path);
+void vlp_filming_stop(vlp_viewer *viewer);
+/* Works on the next picture, and shows it on the canvas. */
+void vlp_filming_draw(vlp_viewer *viewer, vlp_rect canvas);
+void vlp_filming_draw_progress(vlp_viewer *viewer);
 
 /* events.c */
 /* Ends the wait for events. Any thread may call it. */

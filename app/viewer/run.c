@@ -11,7 +11,8 @@ bool vlp_viewer_has_display(void) {
 }
 
 bool vlp_viewer_is_busy(const vlp_viewer *viewer) {
-    return vlp_document_is_busy(&viewer->document) || vlp_scenes_are_refining(&viewer->view3d);
+    return vlp_document_is_busy(&viewer->document) || vlp_scenes_are_refining(&viewer->view3d) ||
+ viewer->filming.path || viewer->browser.picture_path;
 }
 
 /* Gives how many frames are then due, counting the next. */
@@ -102,6 +103,7 @@ static void start(vlp_viewer *viewer, const vlp_registry *registry) {
 
 static void stop(vlp_viewer *viewer) {
     SDL_HideWindow(viewer->canvas.window.handle);
+    vlp_filming_stop(viewer);
     vlp_scenes_cancel(&viewer->view3d);
     vlp_document_stop(&viewer->document);
     vlp_view3d_clear(&viewer->view3d);

@@ -1,5 +1,6 @@
 /* Tells a program that drives the window where the widgets are, and what the viewer holds. */
 #include "app/viewer/loop.h"
+#include "app/viewer/model/survey/survey.h"
 
 static json_t *describe_landmarks(void) {
     json_t *by_name = json_object();
@@ -27,11 +28,13 @@ static json_t *describe_layers(const vlp_layers *layers) {
 
 static json_t *describe_3d(const vlp_viewer *viewer) {
     const vlp_inspection *inspection = &viewer->view3d.inspection;
+    const vlp_survey *survey = viewer->document.survey;
+    const vlp_measurement *current = vlp_measurement_at(survey, survey->measurement);
     double point[3] = {NAN, NAN, NAN};
     if (inspection->scene && inspection->cell >= 0)
         vlp_inspection_point(inspection, point);
     return json_pack(
-        "{so so* so* sI}", "length", vlp_json_number(vlp_ruler_length(&viewer->view3d.ruler)),
+        "{so so* so* sI}", "measured", vlp_json_number(current ? vlp_measurement_value(current) : NAN),
         "pointed",
         viewer->view3d.pointed.exists ? vlp_json_reals(viewer->view3d.pointed.at, 3) : NULL,
         "inspected", isnan(point[0]) ? NULL : vlp_json_reals(point, 3), "through",

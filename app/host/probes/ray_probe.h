@@ -14,6 +14,11 @@ typedef struct vlp_crossing {
     int64_t block;
 } vlp_crossing;
 
+/* About how far along the ray those stop that stop in it. */
+static inline double vlp_crossing_stop(const vlp_crossing *crossing) {
+    return crossing->start + fmin(crossing->length / 2, 1 / crossing->density);
+}
+
 typedef struct vlp_component {
     float colour[3]; /* the mean, as RGB from 0 to 1 */
     float deviation; /* of lightness */

@@ -65,6 +65,14 @@ void vlp_orbit_look_from(vlp_orbit *orbit, const double point[3]) {
     vlp_orbit_turn(orbit, 0, 0);
 }
 
+void vlp_orbit_stand_on(vlp_orbit *orbit, const double upright[9]) {
+    const vlp_camera camera = vlp_orbit_camera(orbit, 1, 1);
+    if (vlp_distance(orbit->upright, upright) + vlp_distance(orbit->upright + 6, upright + 6) == 0)
+        return;
+    memcpy(orbit->upright, upright, sizeof orbit->upright);
+    vlp_orbit_look_from(orbit, camera.centre);
+}
+
 static void aim(vlp_orbit *orbit, const vlp_camera *camera, double distance) {
     orbit->distance = distance;
     vlp_point_along(camera->centre, camera->rotation + 6, distance, orbit->target);

@@ -31,6 +31,8 @@ vlp_camera vlp_orbit_camera(const vlp_orbit *orbit, int width, int height);
 
 /* Puts the camera at the point, or just off it if that is over the target. */
 void vlp_orbit_look_from(vlp_orbit *orbit, const double point[3]);
+/* Gives it another up. The camera keeps its place and its target, and loses its roll. */
+void vlp_orbit_stand_on(vlp_orbit *orbit, const double upright[9]);
 
 /* Moves the target along the camera's axis to the point's depth, which leaves the picture as it is.
  */

@@ -4,6 +4,7 @@
 #include "app/viewer/model/document/forms.h"
 #include "app/viewer/model/files/files.h"
 #include "app/viewer/model/steps/steps.h"
+#include "app/viewer/model/survey/survey.h"
 
 void vlp_document_init(vlp_document *document, const vlp_registry *registry, vlp_runtime *runtime,
                        vlp_document_options options) {
@@ -17,6 +18,7 @@ void vlp_document_init(vlp_document *document, const vlp_registry *registry, vlp
         .backend = options.backend,
         .graph = vlp_graph_new(),
         .queued = options.run,
+        .survey = vlp_survey_new(),
         .pending_layers = g_array_new(FALSE, FALSE, sizeof(vlp_pending_layer)),
         .forms = vlp_forms_new(registry),
         .history.undo = g_array_new(FALSE, FALSE, sizeof(vlp_edit)),
@@ -57,6 +59,7 @@ void vlp_document_clear(vlp_document *document) {
     g_array_unref(document->pending_layers);
     g_free(document->session);
     vlp_checksums_free(document->checksums);
+    vlp_survey_free(document->survey);
     g_free(document->forms);
     g_array_unref(document->history.undo);
     g_array_unref(document->history.redo);

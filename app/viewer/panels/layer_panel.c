@@ -26,7 +26,7 @@ static void draw_menu(vlp_browser *browser) {
         vlp_browser_open(browser, VLP_TO_SAVE_SESSION, NULL);
     if (vlp_ui_menu_item("Export the layer…", "Ctrl+E", selected && vlp_layer_can_export(selected)))
         vlp_browser_open(browser, VLP_TO_EXPORT, selected);
-    if (vlp_ui_menu_item("Save a picture of the view…", NULL, selected))
+    if (vlp_ui_menu_item("Save pictures of the view…", NULL, selected))
         vlp_browser_open(browser, VLP_TO_SAVE_PICTURE, NULL);
     if (vlp_ui_menu_item("Open the demo", NULL, true))
         vlp_document_open_demo(browser->document);
@@ -124,6 +124,7 @@ void vlp_layer_panel_draw(vlp_sidebar *sidebar, vlp_rect area) {
     draw_list(sidebar->document);
     vlp_score_choice_draw(sidebar->document);
     draw_halted(sidebar->document);
+    vlp_measurements_panel_draw(sidebar);
     vlp_layer *selected = vlp_document_selected(sidebar->document);
     if (selected)
         vlp_properties_draw(sidebar, selected);

@@ -2,6 +2,7 @@
 
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/view2d/view2d.h"
+#include "app/viewer/model/survey/survey.h"
 
 static bool tool(const char *text, bool lit, bool enabled, const char *help) {
     const bool pressed = vlp_ui_tool(text, lit, enabled);
@@ -14,6 +15,15 @@ static bool next_tool(const char *text, bool lit, bool enabled, const char *help
     return tool(text, lit, enabled, help);
 }
 
+/* A comparison has two panes, and measuring needs one. */
+static void draw_measure(vlp_document *document) {
+    const bool is_on = document->survey->is_measuring;
+    if (!next_tool("Measure", is_on, true, "Lengths, paths, heights and areas (M)"))
+        return;
+    vlp_measuring_switch(document->survey, !is_on);
+    document->comparison.arrangement = VLP_ALONE;
+}
+
 static void draw_camera_tools(vlp_view3d *view3d) {
     static const char *const names[] = {"Render", "Photograph", "Difference"};
     vlp_through_camera *through = &view3d->through;
@@ -21,6 +31,7 @@ static void draw_camera_tools(vlp_view3d *view3d) {
         vlp_through_camera_leave(view3d);
         return;
     }
+    draw_measure(view3d->document);
     for (vlp_photo_mode photo_mode = 0; photo_mode <= VLP_THE_DIFFERENCE; photo_mode++) {
         photo_mode ? vlp_ui_same_line() : vlp_ui_flow(16);
         if (tool(names[photo_mode], through->photo_mode == photo_mode, true,
@@ -49,8 +60,7 @@ static void draw_3d_tools(vlp_view3d *view3d, vlp_layer *focus) {
             vlp_steer_to_side(view3d, focus, side);
     vlp_ui_flow(12);
     view3d->flies ^= tool("Fly", view3d->flies, true, "Drag to look round, and scroll to move");
-    if (next_tool("Measure", view3d->ruler.is_on, true, "Between two points that you click (M)"))
-        view3d->ruler = (vlp_ruler){.is_on = !view3d->ruler.is_on};
+    draw_measure(view3d->document);
     if (next_tool("Clip", view3d->document->clip.is_on, true,
                   "Show only a box, whose faces you drag (B)"))
         vlp_clip_toggle(view3d->document, focus);
@@ -92,6 +102,8 @@ static void draw_2d_tools(vlp_canvas *canvas) {
         canvas->document->image_view.moved = false;
     if (next_tool("1:1", false, true, "One element to a pixel of the display (1)"))
         vlp_zoom_to_pixels(canvas);
+    if (vlp_can_measure(canvas->document))
+        draw_measure(canvas->document);
     const bool possible = vlp_comparison_partner(canvas->document, VLP_BESIDE);
     for (vlp_arrangement way = VLP_BESIDE; way < VLP_ARRANGEMENT_COUNT; way++) {
         way == VLP_BESIDE ? vlp_ui_flow(19) : vlp_ui_same_line();

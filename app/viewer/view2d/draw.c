@@ -2,6 +2,7 @@
 #include "app/viewer/model/comparing/comparing.h"
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/view2d/view2d.h"
+#include "app/viewer/model/survey/survey.h"
 
 enum { GAP = 4, SWIPE_REACH = 14, MATCH_COLOUR = 0xFFFFFF };
 #define NO_PIXEL ((vlp_pixel){-1, -1})
@@ -212,6 +213,7 @@ static int arrange(vlp_canvas *canvas, vlp_arrangement arrangement, vlp_pointer 
         canvas->document->comparison.flicked ^= pointer.clicked;
         pointer.double_clicked = false;
     }
+    pointer.double_clicked &= !canvas->document->survey->is_measuring;
     const int pointed = arrangement == VLP_BESIDE && vlp_rect_holds(panes[1].area, &pointer);
     vlp_zoom_steer(&canvas->document->image_view, panes[pointed].area, &pointer);
     for (int side = 0; side < 2; side++)
@@ -272,4 +274,6 @@ void vlp_view2d_draw(vlp_canvas *canvas, vlp_layer *base, const vlp_pointer *poi
     else
         draw_alone(canvas, panes, pixels[0]);
     read_out(canvas, panes, pixels, pointed);
+    if (!partner && vlp_layer_is_posed(base))
+        vlp_photo_ruler_draw(canvas, panes, pointer);
 }

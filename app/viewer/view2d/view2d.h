@@ -30,6 +30,9 @@ void vlp_panes_split(const vlp_canvas *canvas, float aspect, vlp_pane panes[2]);
 /* change.c: the change that is under review, before and after. */
 void vlp_change_draw(vlp_canvas *canvas, const vlp_pointer *pointer);
 
+/* ruler.c: draws the measurements on a posed photograph, and takes the clicks that make them. */
+void vlp_photo_ruler_draw(vlp_canvas *canvas, const vlp_pane *pane, const vlp_pointer *pointer);
+
 /* zoom.c */
 void vlp_zoom_steer(vlp_image_view *view, vlp_rect area, const vlp_pointer *pointer);
 vlp_rect vlp_zoom_place(const vlp_image_view *view, vlp_rect area, bool upwards);

@@ -2,6 +2,7 @@
 #include "app/viewer/base/format.h"
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/view3d/view3d.h"
+#include "app/viewer/model/survey/survey.h"
 
 static vlp_spot spot_under(const vlp_view3d *view3d, const vlp_pointer *pointer) {
     const vlp_eye *eye = &view3d->eye;
@@ -17,20 +18,18 @@ static vlp_spot spot_under(const vlp_view3d *view3d, const vlp_pointer *pointer)
 
 static void follow_pointer(vlp_view3d *view3d, vlp_layer *focus, const vlp_pointer *pointer) {
     view3d->pointed = spot_under(view3d, pointer);
-    if (view3d->ruler.is_on && focus->value->views && pointer->over)
-        vlp_ruler_snap(view3d, focus, (vlp_point){pointer->x, pointer->y}, &view3d->pointed);
+    const bool is_measuring = view3d->document->survey->is_measuring;
+    if (is_measuring)
+        vlp_ruler_follow(view3d, focus, pointer);
     if (pointer->pressed) {
         view3d->pivot = view3d->pointed;
-        view3d->is_second_click = pointer->double_clicked && !view3d->ruler.is_on;
+        view3d->is_second_click = pointer->double_clicked && !is_measuring;
     }
     if (pointer->pressed && view3d->is_second_click) {
         vlp_inspection_close(view3d);
         vlp_view3d_fit(view3d, focus);
     }
-    if (view3d->ruler.is_on) {
-        if (pointer->clicked && view3d->pointed.exists)
-            vlp_ruler_mark(&view3d->ruler, view3d->pointed.at);
-    } else if (!focus->is_preview && !vlp_frusta_point(view3d, focus, pointer) &&
+    if (!is_measuring && !focus->is_preview && !vlp_frusta_point(view3d, focus, pointer) &&
                pointer->clicked && !view3d->is_second_click) {
         const vlp_layer *scene = vlp_document_main_scene(view3d->document);
         if (scene)
@@ -44,8 +43,8 @@ static const char *hint(const vlp_view3d *view3d, const vlp_layer *focus) {
     if (focus->value->kind & VLP_GEOMETRY_KINDS &&
         !vlp_drawable_of(view3d, focus)->model.vertex_count)
         return "It is empty";
-    if (view3d->ruler.is_on)
-        return "Click two points to measure between them";
+    if (view3d->document->survey->is_measuring)
+        return vlp_measuring_hint(view3d->document);
     if (view3d->through.views)
         return "Left and Right step through the cameras, E flicks, Esc leaves";
     if (view3d->flies)
@@ -87,12 +86,15 @@ void vlp_view3d_draw(vlp_view3d *view3d, vlp_layer *focus, const vlp_pointer *po
     vlp_frusta_draw(view3d, focus);
     vlp_boxes_draw_in_3d(view3d->canvas, &view3d->eye.camera, focus);
     vlp_marks_begin(view3d->canvas, view3d->canvas->painter.canvas);
-    vlp_clip_draw(view3d);
-    vlp_inspection_draw_ray(view3d);
+    /* A saved picture shows no tools. */
+    if (!view3d->canvas->window.picture.frame) {
+        vlp_clip_draw(view3d);
+        vlp_inspection_draw_ray(view3d);
+    }
     vlp_view3d_pass_end();
     if (!holds_clip)
         follow_pointer(view3d, focus, pointer);
-    vlp_ruler_draw(view3d, focus);
+    vlp_ruler_draw(view3d);
     describe(view3d, focus);
     vlp_ui_marks_end();
 }

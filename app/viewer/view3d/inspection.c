@@ -23,8 +23,7 @@ static void inspection_clear(vlp_inspection *inspection) {
 void vlp_inspection_point(const vlp_inspection *inspection, double point[3]) {
     const vlp_crossing *cell =
         &g_array_index(inspection->crossings, vlp_crossing, inspection->cell);
-    const double way_in = fmin(cell->length / 2, 1 / cell->density);
-    vlp_point_along(inspection->origin, inspection->direction, cell->start + way_in, point);
+    vlp_point_along(inspection->origin, inspection->direction, vlp_crossing_stop(cell), point);
 }
 
 static void probe(vlp_task *task) {

@@ -1,17 +1,9 @@
-/* Measures between two picked points. */
+/* Measuring in 3D. */
+#include "app/viewer/canvas/projection.h"
+#include "app/viewer/model/survey/survey.h"
 #include "app/viewer/view3d/view3d.h"
-#include "scene/matrix.h"
 
-enum { COLOUR = 0xFFD84A, SHADOW = 0x101216, SNAPPING_REACH = 10 };
-
-void vlp_ruler_mark(vlp_ruler *ruler, const double point[3]) {
-    ruler->count %= 2;
-    memcpy(ruler->ends[ruler->count++], point, sizeof ruler->ends[0]);
-}
-
-double vlp_ruler_length(const vlp_ruler *ruler) {
-    return ruler->is_on && ruler->count == 2 ? vlp_distance(ruler->ends[0], ruler->ends[1]) : NAN;
-}
+enum { SNAPPING_REACH = 10 };
 
 static void try_point(const vlp_view3d *view3d, const double point[3], vlp_point wanted,
                       float *miss, vlp_spot *spot) {
@@ -23,7 +15,7 @@ static void try_point(const vlp_view3d *view3d, const double point[3], vlp_point
     *spot = (vlp_spot){true, {point[0], point[1], point[2]}};
 }
 
-void vlp_ruler_snap(const vlp_view3d *view3d, const vlp_layer *set, vlp_point place,
+static void snap_to_set(const vlp_view3d *view3d, const vlp_layer *set, vlp_point place,
                     vlp_spot *spot) {
     float miss = SNAPPING_REACH * view3d->canvas->window.zoom;
     g_autoptr(vlp_buffer) held = vlp_value_held_part(set->value, VLP_WHOLE_SET, VLP_TIE_POINTS);
@@ -37,31 +29,19 @@ void vlp_ruler_snap(const vlp_view3d *view3d, const vlp_layer *set, vlp_point pl
                   spot);
 }
 
-void vlp_ruler_draw(const vlp_view3d *view3d, const vlp_layer *focus) {
-    vlp_ruler ruler = view3d->ruler;
-    const float zoom = view3d->canvas->window.zoom;
-    /* Until the second click, its far end follows the pointer. */
-    if (ruler.count == 1 && view3d->pointed.exists)
-        vlp_ruler_mark(&ruler, view3d->pointed.at);
-    vlp_point places[2];
-    int seen = 0;
-    for (int end = 0; ruler.is_on && end < ruler.count; end++)
-        seen += vlp_view3d_project(view3d, ruler.ends[end], &places[seen]);
-    if (seen == 2) {
-        vlp_ui_mark_line(places, 2, SHADOW, 0.6F, 4 * zoom);
-        vlp_ui_mark_line(places, 2, COLOUR, 1, 2 * zoom);
-        const double measured = vlp_ruler_length(&ruler);
-        const char *unit = vlp_layers_unit(&view3d->document->layers, focus);
-        g_autofree char *length =
-            g_strdup_printf(measured < 1000 ? "%.4g %s" : "%.0f %s", measured, unit);
-        vlp_ui_mark_tag(
-            (vlp_point){(places[0].x + places[1].x) / 2, (places[0].y + places[1].y) / 2}, COLOUR,
-            length);
-    }
-    vlp_point snapped;
-    if (ruler.is_on && focus->value->views && view3d->pointed.exists &&
-        vlp_view3d_project(view3d, view3d->pointed.at, &snapped))
-        vlp_ui_mark_ring(snapped, 6 * zoom, COLOUR);
-    for (int end = 0; end < seen; end++)
-        vlp_ui_mark_dot(places[end], 4 * zoom, COLOUR, NULL);
+void vlp_ruler_follow(vlp_view3d *view3d, const vlp_layer *focus, const vlp_pointer *pointer) {
+    const vlp_projection eye = vlp_projection_in_3d(view3d->canvas, &view3d->eye.camera);
+    const double *corner = vlp_measurements_corner_under(view3d->canvas, &eye, pointer);
+    if (corner)
+        view3d->pointed = (vlp_spot){true, {corner[0], corner[1], corner[2]}};
+    else if (focus->value->views && pointer->over)
+        snap_to_set(view3d, focus, (vlp_point){pointer->x, pointer->y}, &view3d->pointed);
+    if (pointer->clicked && view3d->pointed.exists)
+        vlp_measuring_add(view3d->document, focus, view3d->pointed.at);
+}
+
+void vlp_ruler_draw(const vlp_view3d *view3d) {
+    const vlp_projection eye = vlp_projection_in_3d(view3d->canvas, &view3d->eye.camera);
+    const bool has_next = view3d->document->survey->is_measuring && view3d->pointed.exists;
+    vlp_measurements_draw(view3d->canvas, &eye, has_next ? view3d->pointed.at : NULL);
 }

@@ -199,7 +199,8 @@ static bool is_worth_retrying(const vlp_scene_frames *frames, const vlp_redraw_k
 
 static void schedule(vlp_view3d *view3d, const vlp_redraw_key *key) {
     vlp_scene_frames *frames = &view3d->scenes;
-    const double coarseness = moving_coarseness(frames, key);
+    const double coarseness =
+        view3d->canvas->window.picture.frame ? 1 : moving_coarseness(frames, key);
     if (frames->jobs && !vlp_redraw_key_equal(key, &frames->asked) &&
         frames->asked_coarseness == 1 && coarseness > 1) {
         vlp_scenes_cancel(view3d);

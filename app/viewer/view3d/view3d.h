@@ -31,13 +31,6 @@ typedef struct vlp_geometry_frames {
     bool failed; /* `shown` could not be drawn */
 } vlp_geometry_frames;
 
-typedef struct vlp_ruler {
-    bool is_on;
-    int count;
-    double ends[2][3];
-    char known[32]; /* its true length, as the user is typing it */
-} vlp_ruler;
-
 /* Looking through a photograph's camera. */
 typedef struct vlp_through_camera {
     vlp_value *views; /* NULL while the orbit is the user's own */
@@ -83,7 +76,6 @@ typedef struct vlp_view3d {
     bool flies, is_second_click;
     gint64 flown_us; /* when a key last moved the eye, or 0 */
     int held_face;   /* 1 + the face of the clip box that is being dragged, or 0 */
-    vlp_ruler ruler;
     vlp_through_camera through;
     vlp_inspection inspection;
     int inspection_serial; /* of the last one asked for */
@@ -173,14 +165,10 @@ bool vlp_clip_drag(vlp_view3d *view3d, const vlp_pointer *pointer);
 void vlp_clip_draw(const vlp_view3d *view3d);
 
 /* ruler.c */
-void vlp_ruler_mark(vlp_ruler *ruler, const double point[3]);
-/* NaN until it has both ends. */
-double vlp_ruler_length(const vlp_ruler *ruler);
-/* Moves the spot to the tie point or camera of a set that lies nearest that place, if any is near.
- */
-void vlp_ruler_snap(const vlp_view3d *view3d, const vlp_layer *set, vlp_point place,
-                    vlp_spot *spot);
-void vlp_ruler_draw(const vlp_view3d *view3d, const vlp_layer *focus);
+/* Moves `pointed` to a measurement's corner, a tie point or a camera, if one is near the pointer,
+ * and makes it the next corner on a click. */
+void vlp_ruler_follow(vlp_view3d *view3d, const vlp_layer *focus, const vlp_pointer *pointer);
+void vlp_ruler_draw(const vlp_view3d *view3d);
 
 /* inspection.c */
 void vlp_inspect_place(vlp_view3d *view3d, const vlp_layer *scene, vlp_point place);

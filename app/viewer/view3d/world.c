@@ -23,7 +23,7 @@ static void leave_world(vlp_view3d *view3d) {
     vlp_through_camera_leave(view3d);
     vlp_inspection_close(view3d);
     view3d->document->clip = (vlp_clip){0};
-    view3d->held_face = view3d->ruler.count = 0;
+    view3d->held_face = 0;
 }
 
 void vlp_view3d_clear(vlp_view3d *view3d) {

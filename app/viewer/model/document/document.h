@@ -161,6 +161,7 @@ typedef struct vlp_document {
     vlp_comparison comparison;
     vlp_clip clip;
     vlp_review review;
+    struct vlp_survey *survey; /* as survey/survey.h has it */
     int orbit_owner;        /* the id of the layer whose orbit the 3D view used last */
     bool is_through_camera; /* that orbit is now a photograph's camera */
     vlp_orbit own_orbit;    /* the user's meanwhile, which is the one that a session saves */
@@ -209,6 +210,13 @@ static inline bool vlp_document_shows_change(const vlp_document *document) {
 static inline vlp_layer *vlp_document_spatial_focus(const vlp_document *document) {
     vlp_layer *focus = vlp_document_shows_change(document) ? NULL : vlp_document_focus(document);
     return focus && vlp_layer_is_spatial(focus) && focus->is_framed ? focus : NULL;
+}
+
+/* The layer's orbit, or the user's own while that is a photograph's camera. */
+static inline const vlp_orbit *vlp_document_own_orbit(const vlp_document *document,
+                                                      const vlp_layer *layer) {
+    return document->is_through_camera && document->orbit_owner == layer->id ? &document->own_orbit
+                                                                             : &layer->orbit;
 }
 
 /* Counts through the edits that can be undone and then those that can be redone; NULL at the end.

@@ -1,5 +1,6 @@
 /* Defaults are left out, so that a plugin's next build changes nothing by itself. */
 #include "app/viewer/model/files/files.h"
+#include "app/viewer/model/survey/survey.h"
 
 static void describe_settings(GString *text, const vlp_node *step) {
     vlp_settings defaults;
@@ -44,6 +45,7 @@ void vlp_edits_note_new_layers(const vlp_document *document) {
 
 void vlp_edits_reset(vlp_document *document) {
     document->has_closed_layers = false;
+    vlp_survey_mark_saved(document->survey);
     g_hash_table_remove_all(document->saved_nodes);
     for (guint index = 0; index < document->graph->nodes->len; index++)
         g_hash_table_add(document->saved_nodes, describe(vlp_graph_at(document->graph, index)));
@@ -114,7 +116,7 @@ static bool has_restyled_layer(const vlp_layers *layers) {
 bool vlp_edits_are_unsaved(const vlp_document *document) {
     return document->has_started &&
            ((document->recovery.is_recovered && document->graph->nodes->len) ||
-            has_edited_node(document) ||
+            has_edited_node(document) || vlp_survey_is_edited(document->survey) ||
             (document->session &&
              (document->has_closed_layers || has_restyled_layer(&document->layers))));
 }

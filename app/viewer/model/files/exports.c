@@ -5,6 +5,9 @@
 #include "scene/io/path.h"
 #include "scene/io/text.h"
 #include "scene/io/views/writing/set_file.h"
+#include "app/viewer/model/survey/survey.h"
+#include "app/host/values/value_file.h"
+#include "scene/io/table/table_file.h"
 
 typedef struct exporting {
     vlp_task task;
@@ -131,5 +134,16 @@ bool vlp_document_save_report(vlp_document *document, int step, const char *path
     vlp_findings_warn(work.findings, node->warnings);
     vlp_findings_conclude(work.findings, node->values, node->metrics);
     vlp_tasks_start(document->tasks, &work, sizeof work);
+    return true;
+}
+
+bool vlp_document_save_measurements(vlp_document *document, const char *path, GError **error) {
+    g_autoptr(vlp_table) table = vlp_survey_table(document->survey);
+    g_autoptr(vlp_staging) staging = vlp_staging_new();
+    if (!vlp_value_path_check(path, VLP_TABLE, error) ||
+        !vlp_document_check_output(document, path, false, error) ||
+        !vlp_table_write(staging, path, table, error) || !vlp_staging_commit(staging, error))
+        return false;
+    vlp_messages_announce(&document->messages, "Saved", path);
     return true;
 }

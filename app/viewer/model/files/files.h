@@ -32,6 +32,8 @@ bool vlp_document_export(vlp_document *document, vlp_link output, const char *pa
                          GError **error);
 /* The same for the report of a step that has listed changes. */
 bool vlp_document_save_report(vlp_document *document, int step, const char *path, GError **error);
+/* As a table, at once. */
+bool vlp_document_save_measurements(vlp_document *document, const char *path, GError **error);
 
 /* sessions.c */
 /* The viewer's part of a session. */

@@ -5,6 +5,7 @@
 #include "app/viewer/model/steps/steps.h"
 #include "scene/io/path.h"
 #include "scene/io/text.h"
+#include "app/viewer/model/survey/survey.h"
 
 static const char *const ARRANGEMENTS[VLP_ARRANGEMENT_COUNT] = {"alone", "beside", "flick", "swipe",
                                                                 "difference"};
@@ -34,8 +35,7 @@ static json_t *layer_states(const vlp_document *document) {
     const vlp_graph *graph = document->graph;
     json_t *states = json_array();
     for (const vlp_layer *layer = document->layers.first; layer; layer = layer->next) {
-        const bool is_away = document->is_through_camera && document->orbit_owner == layer->id;
-        json_t *state = vlp_layer_state(layer, is_away ? &document->own_orbit : &layer->orbit);
+        json_t *state = vlp_layer_state(layer, vlp_document_own_orbit(document, layer));
         json_array_append_new(states, with_link(graph, layer->link, state));
     }
     for (guint index = 0; index < document->pending_layers->len; index++) {
@@ -77,7 +77,7 @@ static json_t *viewer_state(const vlp_document *document) {
     const vlp_image_view *view = &document->image_view;
     const vlp_comparison *comparison = &document->comparison;
     const vlp_setting clip = vlp_clip_setting(document);
-    return json_pack(
+    json_t *state = json_pack(
         "{so so so so* so*}", "layers", layer_states(document), "selected",
         with_link(graph, selected ? selected->link : (vlp_link){0}, json_object()), "comparison",
         with_link(graph, comparison->partner,
@@ -88,6 +88,8 @@ static json_t *viewer_state(const vlp_document *document) {
                                 view->zoom, "centre", view->centre_x, view->centre_y)
                     : NULL,
         "clip", vlp_clip_box(document) ? vlp_json_reals(clip.numbers, (size_t)clip.count) : NULL);
+    json_object_update_new(state, vlp_survey_state(document->survey));
+    return state;
 }
 
 json_t *vlp_document_state(const vlp_document *document) {
@@ -222,6 +224,7 @@ void vlp_document_enter_session(vlp_document *document, const char *path, vlp_se
     restore_backend(document, session->backend);
     expect_layers(document, session->viewer);
     restore_views(document, session->viewer);
+    vlp_survey_restore(document, session->viewer);
     vlp_reload_steps(document);
     vlp_edits_reset(document);
 }

@@ -194,6 +194,9 @@ json_t *vlp_layer_style(const vlp_layer *layer);
 json_t *vlp_layer_state(const vlp_layer *layer, const vlp_orbit *orbit);
 /* What the state lacks, or has out of range, is left as it is. */
 void vlp_layer_restore(vlp_layer *layer, const json_t *state);
+json_t *vlp_orbit_state(const vlp_orbit *orbit);
+/* False if the state is no sound orbit. */
+bool vlp_orbit_restore(const json_t *state, vlp_orbit *orbit);
 /* The index in `words` of the word at that key, or `otherwise`. */
 int vlp_word_at(const json_t *object, const char *key, const char *const *words, int count,
                 int otherwise);

@@ -48,7 +48,7 @@ static json_t *page_state(const vlp_layer *layer) {
                      (json_int_t)at[VLP_Y], (json_int_t)at[VLP_X]);
 }
 
-static json_t *camera_state(const vlp_orbit *orbit) {
+json_t *vlp_orbit_state(const vlp_orbit *orbit) {
     return json_pack("{so sf sf sf sf sf so}", "target", vlp_json_reals(orbit->target, 3),
                      "distance", orbit->distance, "bearing", orbit->bearing, "elevation",
                      orbit->elevation, "focal", orbit->focal, "radius", orbit->radius, "upright",
@@ -70,7 +70,7 @@ json_t *vlp_layer_state(const vlp_layer *layer, const vlp_orbit *orbit) {
     if (layer->is_framed || layer->keeps_orbit)
         json_object_update_new(state,
                                json_pack("{ss sb so*}", "up", UPS[layer->up], "cameras",
-                                         !layer->hides_cameras, "camera", camera_state(orbit)));
+                                         !layer->hides_cameras, "camera", vlp_orbit_state(orbit)));
     if ((layer->is_framed || layer->in_3d) && vlp_layer_has_pages(layer))
         json_object_set_new(state, "in-3d", json_boolean(layer->in_3d));
     else if (vlp_layer_is_spatial(layer))
@@ -128,7 +128,7 @@ static void restore_page(vlp_layer *layer, const json_t *state) {
                    flag_at(state, "in-3d", layer->in_3d);
 }
 
-static bool read_camera(const json_t *state, vlp_orbit *orbit) {
+bool vlp_orbit_restore(const json_t *state, vlp_orbit *orbit) {
     const double huge = 1e30;
     *orbit = (vlp_orbit){.distance = number_at(state, "distance", 1 / huge, huge),
                          .bearing = number_at(state, "bearing", -huge, huge),
@@ -152,7 +152,7 @@ static void restore_3d(vlp_layer *layer, const json_t *state) {
     layer->look = (vlp_look)vlp_word_at(
         state, "look", LOOKS, is_scene ? VLP_LOOK_COUNT : VLP_DEPTH_LOOK, (int)layer->look);
     layer->hides_cameras = !flag_at(state, "cameras", true);
-    if (!read_camera(json_object_get(state, "camera"), &orbit))
+    if (!vlp_orbit_restore(json_object_get(state, "camera"), &orbit))
         return;
     layer->up =
         (vlp_up)vlp_word_at(state, "up", UPS, VLP_UP_COUNT + !lacks_cameras, (int)layer->up);

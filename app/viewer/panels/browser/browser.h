@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/viewer/model/files/files.h"
+#include "app/viewer/base/film.h"
 
 enum { VLP_PATH_BYTES = 4096 };
 
@@ -13,6 +14,7 @@ typedef enum vlp_file_action {
     VLP_TO_EXPORT,
     VLP_TO_SAVE_SESSION,
     VLP_TO_SAVE_PICTURE,
+    VLP_TO_SAVE_MEASUREMENTS,
     VLP_TO_SAVE_REPORT
 } vlp_file_action;
 
@@ -33,7 +35,9 @@ typedef struct vlp_browser {
     char name[VLP_PATH_BYTES];
     bool wants_keyboard;
     bool has_just_moved;            /* by a click, whose double must not act in the new folder */
-    char *picture_path;             /* where the loop is to save the next frame's canvas, or NULL */
+    vlp_film film;      /* as the user is setting it; its size starts as 0 */
+    int canvas_size[2]; /* in pixels */
+    char *picture_path; /* where the loop is to save that film, or NULL */
     char *problem;                  /* why the last choice was refused, or NULL */
     char *replacing;                /* the path that the user has been warned of, or NULL */
     const vlp_parameter *parameter; /* whose file is being chosen, or was */
@@ -42,6 +46,9 @@ typedef struct vlp_browser {
 
 /* dialog.c */
 void vlp_browser_draw(vlp_browser *browser);
+
+/* film_options.c: two lines of the dialog. */
+void vlp_film_options_draw(vlp_browser *browser);
 
 /* file_actions.c */
 /* `layer` is the one to export or to report on, or NULL. */

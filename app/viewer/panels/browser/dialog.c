@@ -62,7 +62,10 @@ static int count_picked(const vlp_browser *browser) {
 static const char *const *extensions_for(const vlp_browser *browser) {
     static const char *const none[] = {NULL},
                              *const arrays[] = {".npy", ".tif", ".pfm", ".png", NULL},
-                             *const geometry[] = {".ply", ".glb", ".obj", NULL};
+                             *const geometry[] = {".ply", ".glb", ".obj", NULL},
+ *const pictures[] = {".png", ".jpg", ".tif", NULL}, *const tables[] = {".csv", ".json", NULL};
+    if (browser->action == VLP_TO_SAVE_PICTURE || browser->action == VLP_TO_SAVE_MEASUREMENTS)
+        return browser->action == VLP_TO_SAVE_PICTURE ? pictures : tables;
     const vlp_layer *layer = vlp_layers_of_link(&browser->document->layers, browser->output);
     const uint32_t kind = layer ? layer->value->kind : 0;
     return kind & VLP_ARRAY_KINDS ? arrays : kind & VLP_GEOMETRY_KINDS ? geometry : none;
@@ -116,6 +119,8 @@ static const char *advice(const vlp_browser *browser) {
                "again.";
     if (browser->action == VLP_TO_SAVE_REPORT)
         return "One file with its pictures, names and notes. Print it from a browser for a PDF.";
+    if (browser->action == VLP_TO_SAVE_PICTURE && browser->film.motion)
+        return "Each frame gets its number before the extension, as in view-0001.png.";
     return strstr(browser->name, "{name}") ? "{name} stands for each photograph's name."
                                            : "The extension picks the format.";
 }
@@ -125,11 +130,13 @@ void vlp_browser_draw(vlp_browser *browser) {
                                          [VLP_TO_CHOOSE] = "Choose a file",
                                          [VLP_TO_EXPORT] = "Export the layer",
                                          [VLP_TO_SAVE_SESSION] = "Save the session",
-                                         [VLP_TO_SAVE_PICTURE] = "Save a picture of the view",
+                                         [VLP_TO_SAVE_PICTURE] = "Save pictures of the view",
+[VLP_TO_SAVE_MEASUREMENTS] = "Export the measurements",
                                          [VLP_TO_SAVE_REPORT] = "Save the report"};
     vlp_ui_dialog_begin(titles[browser->action], 46, 33);
     g_autofree char *elsewhere = draw_crumbs(browser->folder);
-    vlp_ui_column_begin("listing", 1, 3);
+    const bool films = browser->action == VLP_TO_SAVE_PICTURE;
+    vlp_ui_column_begin("listing", 1, films ? 5 : 3);
     vlp_ui_scope_begin((int)g_str_hash(browser->folder));
     int clicked = -1;
     if (browser->listing && browser->listing->len)
@@ -139,6 +146,8 @@ void vlp_browser_draw(vlp_browser *browser) {
         vlp_ui_text(VLP_DIM, browser->listing ? "There is nothing in this folder" : "Reading…");
     vlp_ui_scope_end();
     vlp_ui_column_end();
+    if (films)
+        vlp_film_options_draw(browser);
     vlp_ui_text(browser->problem ? VLP_CAUTION : VLP_DIM,
                 browser->problem ? browser->problem : advice(browser));
     vlp_ui_explain(browser->problem);

@@ -4,6 +4,7 @@
 #include "app/viewer/panels/browser/browser.h"
 #include "scene/io/array/array_file.h"
 #include "scene/io/destination.h"
+#include "app/host/values/value_file.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -15,6 +16,8 @@ static char *first_name(const vlp_document *document, vlp_file_action action,
     if (action == VLP_TO_SAVE_SESSION)
         return document->session ? g_filename_display_basename(document->session)
                                  : g_strdup("session.json");
+    if (action == VLP_TO_SAVE_MEASUREMENTS)
+        return g_strdup("measurements.csv");
     if (action == VLP_TO_SAVE_REPORT)
         return g_strdup("changes.html");
     return g_strdup(action == VLP_TO_SAVE_PICTURE ? "view.png" : "");
@@ -62,17 +65,32 @@ static bool would_replace(const char *path) {
     return place.exists;
 }
 
+static bool check_film(const vlp_browser *browser, const char *path, bool *replaces,
+                       GError **error) {
+    *replaces = false;
+    for (int frame = 0; frame < vlp_film_length(&browser->film); frame++) {
+        g_autofree char *own = vlp_film_path(&browser->film, path, frame);
+        const bool exists = would_replace(own);
+        if ((exists || !frame) && !vlp_document_check_output(browser->document, own, false, error))
+            return false;
+        *replaces |= exists;
+    }
+    return vlp_array_path_check(path, VLP_IMAGE, error) && vlp_film_check(&browser->film, error);
+}
+
 /* Says whether a file would be replaced. */
 static bool check(const vlp_browser *browser, const char *path, bool *replaces, GError **error) {
     const bool is_session = browser->action == VLP_TO_SAVE_SESSION;
     g_auto(vlp_export) plan = {0};
+    if (browser->action == VLP_TO_SAVE_PICTURE)
+        return check_film(browser, path, replaces, error);
     *replaces = would_replace(path);
     if (!vlp_document_check_output(browser->document, path, is_session, error))
         return false;
     if (browser->action == VLP_TO_SAVE_REPORT)
         return vlp_findings_path_check(path, error);
     if (browser->action != VLP_TO_EXPORT)
-        return is_session || vlp_array_path_check(path, VLP_IMAGE, error);
+        return is_session || vlp_value_path_check(path, VLP_TABLE, error);
     if (!vlp_export_plan(browser->document->graph, browser->output, path, &plan, error))
         return false;
     for (guint item = 0; item < plan.paths->len; item++)
@@ -87,7 +105,9 @@ static bool save(vlp_browser *browser, const char *path, GError **error) {
     if (replaces && g_strcmp0(browser->replacing, path) != 0) {
         g_free(browser->replacing);
         browser->replacing = g_strdup(path);
-        return VLP_REFUSE(error, "%s exists already", browser->name);
+        const bool are_frames = browser->action == VLP_TO_SAVE_PICTURE && browser->film.motion;
+        return VLP_REFUSE(error, are_frames ? "frames of %s exist already" : "%s exists already",
+                          browser->name);
     }
     if (browser->action == VLP_TO_EXPORT)
         return vlp_document_export(browser->document, browser->output, path, error);
@@ -95,6 +115,8 @@ static bool save(vlp_browser *browser, const char *path, GError **error) {
         return vlp_document_save_session(browser->document, path, error);
     if (browser->action == VLP_TO_SAVE_REPORT)
         return vlp_document_save_report(browser->document, browser->output.node, path, error);
+    if (browser->action == VLP_TO_SAVE_MEASUREMENTS)
+        return vlp_document_save_measurements(browser->document, path, error);
     g_free(browser->picture_path);
     browser->picture_path = g_strdup(path);
     return true;

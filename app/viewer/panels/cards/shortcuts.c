@@ -40,7 +40,8 @@ static const shortcut CANVAS[] = {{NULL, "Pictures"},
                                   {"F", "Fit; also a double click"},
                                   {"1, 2, 3", "Top, front, side"},
                                   {"C", "Colour or shaded"},
-                                  {"M", "Measure"},
+                                  {"M", "Measure; also on a photograph"},
+{"V", "Keep the viewpoint"},
                                   {"B", "Clip box"},
                                   {"E", "Render, photograph, difference"},
                                   {0}};
@@ -56,7 +57,7 @@ static void draw_column(const char *id, float share, const shortcut *list) {
 }
 
 bool vlp_shortcuts_draw(void) {
-    vlp_ui_dialog_begin("Shortcuts (F1)", 48, 31);
+    vlp_ui_dialog_begin("Shortcuts (F1)", 48, 32);
     draw_column("general", 0.5F, GENERAL);
     vlp_ui_same_line();
     draw_column("canvas", 1, CANVAS);

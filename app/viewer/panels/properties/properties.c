@@ -145,4 +145,6 @@ void vlp_properties_draw(vlp_sidebar *sidebar, vlp_layer *layer) {
     }
     if (vlp_document_spatial_focus(sidebar->document))
         vlp_view3d_panel_draw(sidebar->view3d, base);
+    if (vlp_document_spatial_focus(sidebar->document))
+        vlp_viewpoints_panel_draw(sidebar);
 }

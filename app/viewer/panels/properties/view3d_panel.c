@@ -82,23 +82,6 @@ static void draw_clip(vlp_document *document, const vlp_layer *layer) {
         *box = layer->bounds;
 }
 
-static void draw_known_length(vlp_view3d *view3d, const vlp_layer *layer) {
-    vlp_ruler *ruler = &view3d->ruler;
-    vlp_layer *set = vlp_layer_scalable_set(view3d->document, layer);
-    if (!set || !ruler->is_on)
-        return;
-    vlp_ui_heading("Known length");
-    if (!(vlp_ruler_length(ruler) > 0)) {
-        vlp_ui_paragraph(VLP_DIM, "Click two points whose distance you know, to set the scale.");
-        return;
-    }
-    vlp_ui_label("Really", "Enter makes a copy of the set of views in metres, to reconstruct from");
-    if (!vlp_ui_prompt("known", "metres", ruler->known, sizeof ruler->known, false))
-        return;
-    vlp_set_scale(view3d->document, set, vlp_ruler_length(ruler), ruler->known);
-    *ruler = (vlp_ruler){0};
-}
-
 void vlp_view3d_panel_draw(vlp_view3d *view3d, vlp_layer *layer) {
     if (!layer->in_3d || layer->value->views) {
         draw_look(view3d, layer);
@@ -111,7 +94,6 @@ void vlp_view3d_panel_draw(vlp_view3d *view3d, vlp_layer *layer) {
         vlp_ui_checkbox("cameras", &shown);
         layer->hides_cameras = !shown;
     }
-    draw_known_length(view3d, layer);
     if (vlp_clip_box(view3d->document))
         draw_clip(view3d->document, layer);
 }
