@@ -2,7 +2,7 @@ pkg_check_modules(WINDOWING REQUIRED IMPORTED_TARGET sdl2 glew)
 
 add_library(voxloupe_render STATIC
   colour_map.c interop.c model.c paint.c painter.c program.c range.c sampler.c view3d.c model_pass.c
-  offscreen.c texture.c window.c)
+  texture.c window.c)
 target_link_libraries(voxloupe_render PUBLIC voxloupe_scene PkgConfig::WINDOWING
                                       PRIVATE voxloupe_cuda voxloupe_opencl)
 # SDL.h would bring in every x86 intrinsic, which is most of the time to compile a file that uses it.

@@ -45,7 +45,6 @@ vlp_pixels vlp_window_pixels(const vlp_window *window, vlp_rect area);
 bool vlp_window_capture(const vlp_window *window, vlp_rect area, vlp_array *picture,
                         GError **error);
 
-/* offscreen.c */
 bool vlp_offscreen_open(vlp_offscreen *target, int width, int height, float density,
                         GError **error);
 void vlp_offscreen_close(vlp_offscreen *target);

@@ -9,8 +9,8 @@
 enum { SIDEBAR_WIDTH = 290, TOOLBAR_HEIGHT = 44, STATUS_HEIGHT = 30 };
 
 bool vlp_viewer_has_dialog(const vlp_viewer *viewer) {
-    return viewer->browser.action || viewer->document.close_request.kind || viewer->shows_shortcuts ||
- viewer->filming.path;
+    return viewer->browser.action || viewer->document.close_request.kind ||
+           viewer->shows_shortcuts || viewer->filming.path;
 }
 
 bool vlp_frame_save(const vlp_viewer *viewer, vlp_rect area, const char *path, GError **error) {

@@ -4,8 +4,8 @@
 #include "app/viewer/model/document/selection.h"
 #include "app/viewer/model/files/files.h"
 #include "app/viewer/model/steps/steps.h"
-#include "app/viewer/view2d/view2d.h"
 #include "app/viewer/model/survey/survey.h"
+#include "app/viewer/view2d/view2d.h"
 
 enum { LONG_STEP = 10 };
 

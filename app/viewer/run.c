@@ -12,7 +12,7 @@ bool vlp_viewer_has_display(void) {
 
 bool vlp_viewer_is_busy(const vlp_viewer *viewer) {
     return vlp_document_is_busy(&viewer->document) || vlp_scenes_are_refining(&viewer->view3d) ||
- viewer->filming.path || viewer->browser.picture_path;
+           viewer->filming.path || viewer->browser.picture_path;
 }
 
 /* Gives how many frames are then due, counting the next. */

@@ -34,8 +34,8 @@ static json_t *describe_3d(const vlp_viewer *viewer) {
     if (inspection->scene && inspection->cell >= 0)
         vlp_inspection_point(inspection, point);
     return json_pack(
-        "{so so* so* sI}", "measured", vlp_json_number(current ? vlp_measurement_value(current) : NAN),
-        "pointed",
+        "{so so* so* sI}", "measured",
+        vlp_json_number(current ? vlp_measurement_value(current) : NAN), "pointed",
         viewer->view3d.pointed.exists ? vlp_json_reals(viewer->view3d.pointed.at, 3) : NULL,
         "inspected", isnan(point[0]) ? NULL : vlp_json_reals(point, 3), "through",
         (json_int_t)(viewer->view3d.through.views ? viewer->view3d.through.view + 1 : 0));

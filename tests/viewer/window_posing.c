@@ -46,7 +46,7 @@ TEST(a_known_length_gives_a_set_in_metres_that_is_exported_and_comes_back_with_i
     click("Measure");
     click_at(at_camera(-20));
     click_at(at_camera(20));
-    NEAR(traced_number("space/length"), 40, 1e-9);
+    NEAR(traced_number("space/measured"), 40, 1e-9);
     click("known");
     enter_text("10");
     assert_string_equal(traced_text("selected"), "scaled");

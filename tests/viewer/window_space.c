@@ -55,8 +55,9 @@ TEST(a_scene_and_a_mesh_hide_each_other_and_are_picked_measured_and_clipped_far_
     click_at(on_front(0.6, 0.1));
     click_at(on_front(0.9, 0.5));
     assert_point("space/pointed", FAR_X + 0.9, 0, 0.5, 0.03);
-    NEAR(traced_number("space/length"), 0.5, 0.01);
+    NEAR(traced_number("space/measured"), 0.5, 0.01);
     click("Measure");
+    click("close Length 1");
     /* Cutting the cube's front away bares more of the blade, and cuts its near end too. */
     click("Clip");
     click("y low");
@@ -77,6 +78,37 @@ TEST(a_scene_and_a_mesh_hide_each_other_and_are_picked_measured_and_clipped_far_
     await_hue(on_front(0.7, 0.5), 0);
     assert_false(traced_number("layers/cube.binvox/visible"));
     viewer_quit(&viewer);
+}
+
+TEST(a_photograph_is_measured_and_a_path_through_viewpoints_is_saved_as_frames) {
+    write_cube(0);
+    write_blade(0);
+    process viewer = viewer_start("views cube.binvox blade.ply --backend cpu");
+    perform("key m");
+    click("Height");
+    click_at(spot_on_page(CUBE_VIEW_SIDE, CUBE_VIEW_SIDE, 13, 18));
+    click_at(spot_on_page(CUBE_VIEW_SIDE, CUBE_VIEW_SIDE, 17, 12));
+    assert_in_range(100 * traced_number("space/measured"), 45, 60);
+    click("Export the table…");
+    perform("key Return");
+    g_autofree char *table = read_bytes("measurements.csv", NULL);
+    CONTAINS(table, "Height 1");
+    click("layer cube.binvox");
+    perform("key 2 v 2 v");
+    click("Save pictures…");
+    click("Path");
+    const char *const numbers[][2] = {{"frames", "2"}, {"width", "300"}, {"height", "200"}};
+    for (size_t index = 0; index < G_N_ELEMENTS(numbers); index++) {
+        click(numbers[index][0]);
+        enter_text(numbers[index][1]);
+    }
+    click("Save");
+    /* The blade stands out of the cube's front, and not out of its back. */
+    g_auto(vlp_array) front = read_array("view-0001.png"), back = read_array("view-0002.png");
+    assert_true(front.shape.extent[0] == 200 && front.shape.extent[1] == 300);
+    assert_int_equal(colour_hue(screenshot_colour(&front, (spot){100, 125})), 0xFF0000);
+    assert_int_equal(colour_hue(screenshot_colour(&back, (spot){100, 125})), 0xFFFFFF);
+    viewer_discard(&viewer);
 }
 
 TEST(the_point_under_the_pointer_stays_through_an_orbit_and_a_zoom_and_flying_moves_the_eye) {
@@ -200,6 +232,7 @@ TEST(a_scene_still_orbits_when_only_coarse_frames_fit_in_memory) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ON_DESKTOP(a_photograph_is_measured_and_a_path_through_viewpoints_is_saved_as_frames),
         ON_DESKTOP(
             a_scene_and_a_mesh_hide_each_other_and_are_picked_measured_and_clipped_far_from_the_origin),
         ON_DESKTOP(

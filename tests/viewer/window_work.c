@@ -210,7 +210,7 @@ TEST(an_existing_file_is_replaced_only_after_a_warning) {
     perform("key Escape");
     assert_false(has_widget("Quit"));
     click("File");
-    click("Save a picture of the view…");
+    click("Save pictures of the view…");
     click("Save");
     g_autofree char *kept = read_bytes("view.png", NULL);
     assert_string_equal(kept, "precious");

@@ -23,8 +23,8 @@ static void draw_edges(const vlp_projection *eye, const seen_box *box, bool near
             const bool is_near = box->faces_eye[one][corner >> one & 1] ||
                                  box->faces_eye[other][corner >> other & 1];
             if (!(corner >> axis & 1) && is_near == near)
-                vlp_projection_line(eye, box->corners[corner], box->corners[corner | 1 << axis], colour,
-                          opacity, width);
+                vlp_projection_line(eye, box->corners[corner], box->corners[corner | 1 << axis],
+                                    colour, opacity, width);
         }
 }
 
@@ -90,7 +90,8 @@ static void draw_tag(const vlp_projection *eye, vlp_rect shown, const vlp_table 
         vlp_ui_mark_tag(foot, vlp_row_colour(table, row), title);
 }
 
-static void draw_table(const vlp_canvas *canvas, const vlp_projection *eye, const vlp_layer *layer) {
+static void draw_table(const vlp_canvas *canvas, const vlp_projection *eye,
+                       const vlp_layer *layer) {
     const vlp_table *table = layer->value->table;
     const size_t count = MIN(vlp_table_row_count(table), MOST_BOXES), current = (size_t)layer->row;
     const vlp_rect shown = vlp_marks_begin(canvas, eye->place);

@@ -112,7 +112,8 @@ const double *vlp_measurements_corner_under(const vlp_canvas *canvas, const vlp_
     const double *found = NULL;
     float miss = REACH * eye->line_width;
     const vlp_measurement *measurement;
-    for (int index = 0; (measurement = vlp_measurement_at(canvas->document->survey, index)); index++)
+    for (int index = 0; (measurement = vlp_measurement_at(canvas->document->survey, index));
+         index++)
         for (guint corner = is_drawn(canvas, measurement) ? measurement->corners->len : 0;
              corner-- > 0;) {
             vlp_point place;

@@ -5,8 +5,8 @@
 enum { CURVE_STEPS = 24 };
 static const double WIDEST_FISHEYE = 1.45; /* radians off the axis */
 
-static vlp_projection projection_of(const vlp_canvas *canvas, const vlp_camera *camera, vlp_rect place,
-                                const char *name) {
+static vlp_projection projection_of(const vlp_canvas *canvas, const vlp_camera *camera,
+                                    vlp_rect place, const char *name) {
     const double lens = vlp_lens_reach(camera),
                  beyond_picture =
                      2 * hypot(camera->width / camera->fx, camera->height / camera->fy);
@@ -61,7 +61,7 @@ static bool clip(const vlp_projection *eye, const double from[3], const double t
 }
 
 void vlp_projection_line(const vlp_projection *eye, const double from[3], const double to[3],
-                      uint32_t colour, float opacity, float width) {
+                         uint32_t colour, float opacity, float width) {
     double ends[2][2];
     if (!clip(eye, from, to, ends))
         return;

@@ -1,8 +1,8 @@
 #include "app/viewer/panels/panels.h"
 
 #include "app/viewer/model/document/selection.h"
-#include "app/viewer/view2d/view2d.h"
 #include "app/viewer/model/survey/survey.h"
+#include "app/viewer/view2d/view2d.h"
 
 static bool tool(const char *text, bool lit, bool enabled, const char *help) {
     const bool pressed = vlp_ui_tool(text, lit, enabled);

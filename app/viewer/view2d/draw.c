@@ -1,8 +1,8 @@
 /* Lays out the panes of a 2D view, and paints them. */
 #include "app/viewer/model/comparing/comparing.h"
 #include "app/viewer/model/document/selection.h"
-#include "app/viewer/view2d/view2d.h"
 #include "app/viewer/model/survey/survey.h"
+#include "app/viewer/view2d/view2d.h"
 
 enum { GAP = 4, SWIPE_REACH = 14, MATCH_COLOUR = 0xFFFFFF };
 #define NO_PIXEL ((vlp_pixel){-1, -1})

@@ -1,8 +1,8 @@
 /* Draws a 3D view, and shares out what the pointer does in it. */
 #include "app/viewer/base/format.h"
 #include "app/viewer/model/document/selection.h"
-#include "app/viewer/view3d/view3d.h"
 #include "app/viewer/model/survey/survey.h"
+#include "app/viewer/view3d/view3d.h"
 
 static vlp_spot spot_under(const vlp_view3d *view3d, const vlp_pointer *pointer) {
     const vlp_eye *eye = &view3d->eye;
@@ -30,7 +30,7 @@ static void follow_pointer(vlp_view3d *view3d, vlp_layer *focus, const vlp_point
         vlp_view3d_fit(view3d, focus);
     }
     if (!is_measuring && !focus->is_preview && !vlp_frusta_point(view3d, focus, pointer) &&
-               pointer->clicked && !view3d->is_second_click) {
+        pointer->clicked && !view3d->is_second_click) {
         const vlp_layer *scene = vlp_document_main_scene(view3d->document);
         if (scene)
             vlp_inspect_place(view3d, scene, (vlp_point){pointer->x, pointer->y});

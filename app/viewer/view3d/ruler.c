@@ -16,7 +16,7 @@ static void try_point(const vlp_view3d *view3d, const double point[3], vlp_point
 }
 
 static void snap_to_set(const vlp_view3d *view3d, const vlp_layer *set, vlp_point place,
-                    vlp_spot *spot) {
+                        vlp_spot *spot) {
     float miss = SNAPPING_REACH * view3d->canvas->window.zoom;
     g_autoptr(vlp_buffer) held = vlp_value_held_part(set->value, VLP_WHOLE_SET, VLP_TIE_POINTS);
     vlp_array points = {0};

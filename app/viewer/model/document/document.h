@@ -162,9 +162,9 @@ typedef struct vlp_document {
     vlp_clip clip;
     vlp_review review;
     struct vlp_survey *survey; /* as survey/survey.h has it */
-    int orbit_owner;        /* the id of the layer whose orbit the 3D view used last */
-    bool is_through_camera; /* that orbit is now a photograph's camera */
-    vlp_orbit own_orbit;    /* the user's meanwhile, which is the one that a session saves */
+    int orbit_owner;           /* the id of the layer whose orbit the 3D view used last */
+    bool is_through_camera;    /* that orbit is now a photograph's camera */
+    vlp_orbit own_orbit;       /* the user's meanwhile, which is the one that a session saves */
 
     char *session;           /* the path that it was last opened from or saved to, or NULL */
     GHashTable *saved_nodes; /* their descriptions, from when the work was opened or saved */

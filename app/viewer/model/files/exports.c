@@ -1,13 +1,13 @@
 /* Saves a layer's value, off the interface's thread. */
 #include "app/host/findings/page/page.h"
 #include "app/host/graph/outputs.h"
+#include "app/host/values/value_file.h"
 #include "app/viewer/model/files/files.h"
+#include "app/viewer/model/survey/survey.h"
 #include "scene/io/path.h"
+#include "scene/io/table/table_file.h"
 #include "scene/io/text.h"
 #include "scene/io/views/writing/set_file.h"
-#include "app/viewer/model/survey/survey.h"
-#include "app/host/values/value_file.h"
-#include "scene/io/table/table_file.h"
 
 typedef struct exporting {
     vlp_task task;

@@ -3,9 +3,9 @@
 #include "app/viewer/model/document/forms.h"
 #include "app/viewer/model/files/files.h"
 #include "app/viewer/model/steps/steps.h"
+#include "app/viewer/model/survey/survey.h"
 #include "scene/io/path.h"
 #include "scene/io/text.h"
-#include "app/viewer/model/survey/survey.h"
 
 static const char *const ARRANGEMENTS[VLP_ARRANGEMENT_COUNT] = {"alone", "beside", "flick", "swipe",
                                                                 "difference"};

@@ -7,14 +7,20 @@ enum { WORLD_KINDS = VLP_SCENE | VLP_VIEWS | VLP_GEOMETRY_KINDS };
 static const double ROUNDING = 1e-7;
 
 /* A step that makes cameras gives them a new frame, unless a later input names one. */
-static int frame_of(const vlp_graph *graph, const vlp_node *node) {
+static const vlp_node *frame_giver(const vlp_graph *graph, const vlp_node *node) {
     const vlp_declaration *operation = node->operation;
     const int first = operation && vlp_output_of_kind(operation, VLP_VIEWS) >= 0;
     for (int port = first; operation && port < operation->input_count; port++) {
         const vlp_node *source = vlp_graph_source(graph, node, port);
         if (source && operation->inputs[port].kinds & WORLD_KINDS)
-            return frame_of(graph, source);
+            return source;
     }
+    return NULL;
+}
+
+static int frame_of(const vlp_graph *graph, const vlp_node *node) {
+    for (const vlp_node *giver; (giver = frame_giver(graph, node));)
+        node = giver;
     return node->id;
 }
 
@@ -76,9 +82,10 @@ vlp_layer *vlp_scene_behind(const vlp_document *document, const vlp_layer *set) 
     for (vlp_layer *layer = document->layers.first; layer; layer = layer->next) {
         if (!layer->value->scene || layer->link.port > 0 || layer->is_preview)
             continue;
-        const int claim = has_camera_of(layer->value, set->value)      ? 3
-                          : vlp_frame_holds_in(document, frame, layer) ? 2
-                                                  : layer->visible && !cameras_of(layer->value);
+        const int claim = has_camera_of(layer->value, set->value) ? 3
+                          : vlp_frame_holds_in(document, frame, layer)
+                              ? 2
+                              : layer->visible && !cameras_of(layer->value);
         found = claim && claim >= best ? layer : found;
         best = MAX(best, claim);
     }

@@ -116,7 +116,8 @@ const char *vlp_measuring_hint(const vlp_document *document) {
     const vlp_survey *survey = document->survey;
     const vlp_layer *focus = vlp_document_focus(document);
     if (survey->sight.set)
-        return "Step to another photograph with Left or Right, and click the same point on the line";
+        return "Step to another photograph with Left or Right, and click the same point on the "
+               "line";
     if (!vlp_layer_is_spatial(focus) &&
         (survey->triangulates || !vlp_photograph_has_surface(document, focus)))
         return "Click each point here, and then in another photograph";

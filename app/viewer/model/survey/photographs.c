@@ -33,8 +33,8 @@ bool vlp_photograph_has_surface(const vlp_document *document, const vlp_layer *s
 
 static double distance_by_depth(picking *work) {
     vlp_array map;
-    g_autoptr(vlp_buffer) buffer = vlp_value_read(
-        work->depths, work->sight.view, work->depths->views ? "depth" : NULL, &map, NULL);
+    g_autoptr(vlp_buffer) buffer = vlp_value_read(work->depths, work->sight.view,
+                                                  work->depths->views ? "depth" : NULL, &map, NULL);
     if (!buffer || map.shape.rank != 2 || map.shape.channels != 1)
         return NAN;
     const int64_t height = map.shape.extent[0], width = map.shape.extent[1];

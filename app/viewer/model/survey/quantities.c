@@ -62,8 +62,8 @@ static json_t *row_of(const vlp_measurement *measurement) {
         vlp_json_number(vlp_measurement_value(measurement)), "unit", unit, "length",
         vlp_json_number(found.length), "horizontal",
         vlp_json_number(is_area ? NAN : found.horizontal), "vertical",
-        vlp_json_number(is_area ? NAN : found.vertical), "layer", vlp_json_text(measurement->source),
-        "points",
+        vlp_json_number(is_area ? NAN : found.vertical), "layer",
+        vlp_json_text(measurement->source), "points",
         vlp_json_reals(vlp_corner_at(measurement, 0), 3 * (size_t)measurement->corners->len));
 }
 

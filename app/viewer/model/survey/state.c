@@ -109,7 +109,8 @@ static void restore_measurement(const vlp_document *document, const json_t *entr
 }
 
 static void restore_viewpoint(const vlp_document *document, const json_t *entry) {
-    vlp_viewpoint read = {.id = ++document->survey->last_id, .frame = frame_at(document->graph, entry)};
+    vlp_viewpoint read = {.id = ++document->survey->last_id,
+                          .frame = frame_at(document->graph, entry)};
     vlp_name_set(read.name, json_string_value(json_object_get(entry, "name")));
     if (read.frame && vlp_orbit_restore(json_object_get(entry, "camera"), &read.orbit))
         g_array_append_val(document->survey->viewpoints, read);

@@ -51,10 +51,10 @@ typedef struct vlp_survey {
     GArray *measurements, *viewpoints;
     int measurement, viewpoint; /* the index of the current one, or -1 */
     int last_id;
-    bool is_measuring;          /* clicks on the canvas place corners */
-    vlp_measure measure;        /* of the next measurement */
-    bool is_open;               /* the last measurement takes the next corner */
-    bool triangulates;          /* on photographs, even where a surface is known */
+    bool is_measuring;   /* clicks on the canvas place corners */
+    vlp_measure measure; /* of the next measurement */
+    bool is_open;        /* the last measurement takes the next corner */
+    bool triangulates;   /* on photographs, even where a surface is known */
     vlp_sight sight;
     json_t *saved; /* its state when the work was opened or saved */
 } vlp_survey;

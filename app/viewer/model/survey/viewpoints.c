@@ -5,7 +5,8 @@ void vlp_viewpoint_add(const vlp_document *document) {
     const vlp_layer *focus = vlp_document_spatial_focus(document);
     if (survey->viewpoints->len == VLP_MOST_ENTRIES)
         return;
-    vlp_viewpoint fresh = {.id = ++survey->last_id, .frame = vlp_layer_frame(document, focus), .orbit = focus->orbit};
+    vlp_viewpoint fresh = {
+        .id = ++survey->last_id, .frame = vlp_layer_frame(document, focus), .orbit = focus->orbit};
     /* A photograph's camera may be rolled, and the orbit that goes on from it must not be. */
     vlp_orbit_stand_on(&fresh.orbit, vlp_document_own_orbit(document, focus)->upright);
     vlp_name_number(fresh.name, "View", survey->viewpoints);

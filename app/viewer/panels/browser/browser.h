@@ -1,8 +1,8 @@
 /* The dialog that chooses files to open, or a place to save. */
 #pragma once
 
-#include "app/viewer/model/files/files.h"
 #include "app/viewer/base/film.h"
+#include "app/viewer/model/files/files.h"
 
 enum { VLP_PATH_BYTES = 4096 };
 
@@ -35,9 +35,9 @@ typedef struct vlp_browser {
     char name[VLP_PATH_BYTES];
     bool wants_keyboard;
     bool has_just_moved;            /* by a click, whose double must not act in the new folder */
-    vlp_film film;      /* as the user is setting it; its size starts as 0 */
-    int canvas_size[2]; /* in pixels */
-    char *picture_path; /* where the loop is to save that film, or NULL */
+    vlp_film film;                  /* as the user is setting it; its size starts as 0 */
+    int canvas_size[2];             /* in pixels */
+    char *picture_path;             /* where the loop is to save that film, or NULL */
     char *problem;                  /* why the last choice was refused, or NULL */
     char *replacing;                /* the path that the user has been warned of, or NULL */
     const vlp_parameter *parameter; /* whose file is being chosen, or was */

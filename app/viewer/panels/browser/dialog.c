@@ -63,7 +63,8 @@ static const char *const *extensions_for(const vlp_browser *browser) {
     static const char *const none[] = {NULL},
                              *const arrays[] = {".npy", ".tif", ".pfm", ".png", NULL},
                              *const geometry[] = {".ply", ".glb", ".obj", NULL},
- *const pictures[] = {".png", ".jpg", ".tif", NULL}, *const tables[] = {".csv", ".json", NULL};
+                             *const pictures[] = {".png", ".jpg", ".tif", NULL},
+                             *const tables[] = {".csv", ".json", NULL};
     if (browser->action == VLP_TO_SAVE_PICTURE || browser->action == VLP_TO_SAVE_MEASUREMENTS)
         return browser->action == VLP_TO_SAVE_PICTURE ? pictures : tables;
     const vlp_layer *layer = vlp_layers_of_link(&browser->document->layers, browser->output);
@@ -131,7 +132,7 @@ void vlp_browser_draw(vlp_browser *browser) {
                                          [VLP_TO_EXPORT] = "Export the layer",
                                          [VLP_TO_SAVE_SESSION] = "Save the session",
                                          [VLP_TO_SAVE_PICTURE] = "Save pictures of the view",
-[VLP_TO_SAVE_MEASUREMENTS] = "Export the measurements",
+                                         [VLP_TO_SAVE_MEASUREMENTS] = "Export the measurements",
                                          [VLP_TO_SAVE_REPORT] = "Save the report"};
     vlp_ui_dialog_begin(titles[browser->action], 46, 33);
     g_autofree char *elsewhere = draw_crumbs(browser->folder);

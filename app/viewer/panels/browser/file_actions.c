@@ -1,10 +1,10 @@
 /* What the file browser is opened for, and what it does with the path that it is given. */
 #include "app/host/graph/outputs.h"
 #include "app/host/graph/suggestion.h"
+#include "app/host/values/value_file.h"
 #include "app/viewer/panels/browser/browser.h"
 #include "scene/io/array/array_file.h"
 #include "scene/io/destination.h"
-#include "app/host/values/value_file.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -5,11 +5,11 @@
 
 enum { USUAL_FRAMES = 120 };
 
-static int draw_number(const char *label, const char *id, double number, int least, int most) {
-    vlp_ui_text(VLP_DIM, label);
-    vlp_ui_same_line();
+static int draw_number(const char *id, const char *unit, double number, int least, int most) {
     vlp_ui_narrow(4.5F);
     vlp_ui_number(id, &number, (vlp_scale){.whole = true});
+    vlp_ui_same_line();
+    vlp_ui_text(VLP_DIM, unit);
     return (int)CLAMP(number, least, most);
 }
 
@@ -38,11 +38,11 @@ static void draw_motion(const vlp_document *document, vlp_film *film) {
     film->motion = is_possible[film->motion] ? film->motion : VLP_STILL;
     if (film->motion != VLP_STILL) {
         vlp_ui_same_line();
-        film->frames = draw_number("Frames", "frames", film->frames, 2, VLP_MOST_FRAMES);
+        film->frames = draw_number("frames", "frames", film->frames, 2, VLP_MOST_FRAMES);
     }
     if (film->motion == VLP_CIRCLING) {
         vlp_ui_same_line();
-        film->degrees = draw_number("Degrees", "degrees", film->degrees, 1, 360);
+        film->degrees = draw_number("degrees", "degrees", film->degrees, 1, 360);
         vlp_ui_explain("Under 360, it swings to both sides and back");
     }
 }
@@ -53,9 +53,9 @@ void vlp_film_options_draw(vlp_browser *browser) {
     if (!film->width)
         *film = (vlp_film){VLP_STILL, width, height, USUAL_FRAMES, 360};
     draw_motion(browser->document, film);
-    film->width = draw_number("Pixels", "width", film->width, VLP_LEAST_SIDE, VLP_LONGEST_SIDE);
+    film->width = draw_number("width", "×", film->width, VLP_LEAST_SIDE, VLP_LONGEST_SIDE);
     vlp_ui_same_line();
-    film->height = draw_number("×", "height", film->height, VLP_LEAST_SIDE, VLP_LONGEST_SIDE);
+    film->height = draw_number("height", "pixels", film->height, VLP_LEAST_SIDE, VLP_LONGEST_SIDE);
     offer_size(film, "As shown", width, height);
     offer_size(film, "Three times", 3 * width, 3 * height);
     offer_size(film, "Full HD", 1920, 1080);

@@ -41,7 +41,7 @@ static const shortcut CANVAS[] = {{NULL, "Pictures"},
                                   {"1, 2, 3", "Top, front, side"},
                                   {"C", "Colour or shaded"},
                                   {"M", "Measure; also on a photograph"},
-{"V", "Keep the viewpoint"},
+                                  {"V", "Keep the viewpoint"},
                                   {"B", "Clip box"},
                                   {"E", "Render, photograph, difference"},
                                   {0}};

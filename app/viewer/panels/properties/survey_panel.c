@@ -21,8 +21,9 @@ static void draw_tool(const vlp_document *document) {
         vlp_measuring_finish(survey);
     survey->measure = (vlp_measure)measure;
     if (!vlp_layer_is_spatial(focus) && vlp_photograph_has_surface(document, focus)) {
-        vlp_ui_label("Points from", "The depth map or the scene takes one click. A click in each of "
-                                    "two photographs needs neither, and suits thin things.");
+        vlp_ui_label("Points from",
+                     "The depth map or the scene takes one click. A click in each of "
+                     "two photographs needs neither, and suits thin things.");
         vlp_ui_choice("placing", (const char *[]){"The surface", "Two photos"}, 2, &triangulates);
         survey->triangulates = triangulates;
     }

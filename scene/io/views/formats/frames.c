@@ -86,6 +86,8 @@ bool vlp_frame_take(vlp_view_reading *reading, const vlp_sensor *sensor, vlp_vie
         view.depth_camera =
             placed(sensor->depth.fx != 0 ? sensor->depth : sensor->colour, depth_pose);
     view.depth_scale = sensor->depth_scale;
+    /* All these formats are in metres, but with another unit of depth the poses may not be. */
+    reading->views->datum.is_metric = !(reading->filter.depth_scale > 0);
     return vlp_view_take(reading, &view, error);
 }
 
