@@ -1,8 +1,11 @@
-# It lies beside the program, where the plugins are found.
+# They lie beside the program, where the plugins are found.
 add_executable(drive-viewer drive_viewer.c)
-target_link_libraries(drive-viewer PRIVATE voxloupe_viewer)
-set_target_properties(drive-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-add_dependencies(drive-viewer voxloupe)
+add_executable(time-frames time_frames.c)
+foreach(driver drive-viewer time-frames)
+  target_link_libraries(${driver} PRIVATE voxloupe_viewer)
+  set_target_properties(${driver} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  add_dependencies(${driver} voxloupe)
+endforeach()
 
 add_executable(map-sites map_sites.c)
 target_link_libraries(map-sites PRIVATE pose_sites)

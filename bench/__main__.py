@@ -22,6 +22,7 @@ import stereo_speed
 import superpixels
 import surface
 import viewer
+import waiting
 import worker
 from inputs import (
     BRIGHTON,
@@ -66,6 +67,8 @@ PARTS = {
     "surface": Part(surface.report, CUDA, ()),
     "viewer": Part(viewer.report, CUDA, (TEMPLE, KITTI)),
     "python": Part(package.report, CUDA, (KITTI, BSDS)),
+    "reopening": Part(waiting.report_reopening, (), (POTS,)),
+    "frames": Part(waiting.report_frames, CUDA, (POTS, KITTI)),
     "worker": Part(worker.report, CUDA, ()),
 }
 

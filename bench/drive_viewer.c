@@ -167,6 +167,7 @@ int main(int count, char **words) {
     const vlp_viewer_request request = {.paths = (const char *const *)words + FIRST_FILE,
                                         .run = vlp_registry_find(registry, task[0]),
                                         .backend = VLP_AUTO_BACKEND,
+                                        .max_results = VLP_USUAL_MAX_RESULTS,
                                         .width = (int)strtol(words[1], NULL, 10),
                                         .height = (int)strtol(words[2], NULL, 10),
                                         .on_frame = on_frame,

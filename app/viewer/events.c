@@ -29,11 +29,20 @@ static void stand_in_for_page(int number, siginfo_t *fault, G_GNUC_UNUSED void *
     (void)raise(number);
 }
 
+/* With no display, SDL waits for an event by looking a thousand times a second, which takes a tenth
+ * of a core. Only this program's threads then push events, so the loop waits for them instead. It
+ * looks now and then for the sake of signals. */
+enum { SIGNAL_PERIOD_MS = 250 };
+static GAsyncQueue *wakings; /* NULL if there is a display */
+
 void vlp_events_wake(void) {
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+    if (wakings)
+        g_async_queue_push(wakings, wakings);
 }
 
 void vlp_events_start(void) {
+    wakings = vlp_display_exists() ? NULL : g_async_queue_new();
     page_bytes = (size_t)sysconf(_SC_PAGESIZE);
     sigaction(SIGBUS,
               &(struct sigaction){.sa_sigaction = stand_in_for_page, .sa_flags = SA_SIGINFO}, NULL);
@@ -43,6 +52,7 @@ void vlp_events_start(void) {
 }
 
 void vlp_events_stop(void) {
+    g_clear_pointer(&wakings, g_async_queue_unref);
     sigaction(SIGTERM, &sdl_action, NULL);
 }
 
@@ -78,11 +88,18 @@ static bool peek(SDL_Event *event, SDL_eventaction action) {
     return SDL_PeepEvents(event, 1, action, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0;
 }
 
+static void await_event(int wait_ms) {
+    if (wakings)
+        g_async_queue_timeout_pop(wakings, 1000 * (guint64)MIN(wait_ms, SIGNAL_PERIOD_MS));
+    else
+        SDL_WaitEventTimeout(NULL, wait_ms);
+}
+
 bool vlp_events_take(vlp_viewer *viewer, int wait_ms) {
     SDL_Event event;
     SDL_PumpEvents();
     if (wait_ms && !peek(&event, SDL_PEEKEVENT))
-        SDL_WaitEventTimeout(NULL, wait_ms);
+        await_event(wait_ms);
     bool acted = false;
     while (peek(&event, SDL_PEEKEVENT) && !(acted && needs_own_frame(&event))) {
         peek(&event, SDL_GETEVENT);

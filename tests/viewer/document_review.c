@@ -38,7 +38,23 @@ TEST(two_folders_are_posed_reconstructed_and_compared_at_one_click) {
     assert_true(layer_named("after scene")->visible && !table->base->visible);
     save_session("s.json");
     document_start(POSING, "s.json", NULL);
-    assert_non_null(layer_named("after scene"));
+    assert_true(layer_named("after scene")->visible && !layer_named("before scene")->visible);
+}
+
+TEST(names_tell_which_visit_came_first_and_the_steps_are_counted) {
+    write_visits();
+    assert_int_equal(rename("a", "after") + rename("b", "site_before"), 0);
+    vlp_document *document = document_start(POSING, "after site_before", NULL);
+    vlp_layer *visits[2];
+    assert_true(vlp_visits_find(document, visits) && vlp_visits_seem_reversed(visits));
+    vlp_layer *const swapped[2] = {visits[1], visits[0]};
+    assert_false(vlp_visits_seem_reversed(swapped));
+    vlp_visits_compare(document, swapped);
+    vlp_steps_advance(document);
+    g_autofree char *progress = vlp_steps_describe_progress(document);
+    assert_string_equal(progress, "Step 1 of 5: pose (before)");
+    document_settle();
+    CONTAINS(vlp_views_at(layer_named("before views")->value->views, 0)->path, "site_before");
 }
 
 TEST(a_later_scene_that_fails_is_done_without) {
@@ -112,6 +128,7 @@ TEST(notes_are_unsaved_work_and_reach_the_session_the_table_and_the_report) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_DOCUMENT(two_folders_are_posed_reconstructed_and_compared_at_one_click),
+        WITH_DOCUMENT(names_tell_which_visit_came_first_and_the_steps_are_counted),
         WITH_DOCUMENT(a_later_scene_that_fails_is_done_without),
         WITH_DOCUMENT(the_chosen_change_and_its_note_outlast_settings_that_hide_it),
         WITH_DOCUMENT(notes_are_unsaved_work_and_reach_the_session_the_table_and_the_report)};

@@ -7,6 +7,8 @@ typedef struct backend_slot {
     GMutex lock; /* one for each backend, since opening a GPU can take a second */
     vlp_pool *pool;
     GError *failure;
+    GMutex
+        plugin_lock; /* of the next; trying a plugin must not hold up those who ask for the pool */
     GHashTable *plugin_errors;   /* by a plugin's path and stamp: why it cannot run here, or NULL */
     const char *fallback_reason; /* why a run last passed this backend over, until it is reported */
 } backend_slot;
@@ -26,6 +28,7 @@ vlp_runtime *vlp_runtime_new(size_t memory_limit, const intptr_t *gl_properties)
     for (int backend = 0; backend < VLP_BACKEND_COUNT; backend++) {
         backend_slot *slot = &runtime->slots[backend];
         g_mutex_init(&slot->lock);
+        g_mutex_init(&slot->plugin_lock);
         slot->plugin_errors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     }
     return runtime;
@@ -39,6 +42,7 @@ void vlp_runtime_free(vlp_runtime *runtime) {
         g_clear_error(&slot->failure);
         g_hash_table_unref(slot->plugin_errors);
         g_mutex_clear(&slot->lock);
+        g_mutex_clear(&slot->plugin_lock);
     }
     g_free(runtime);
 }
@@ -99,12 +103,14 @@ vlp_device *vlp_runtime_device_for(vlp_runtime *runtime, vlp_backend backend, co
     backend_slot *slot = &runtime->slots[backend];
     g_autofree char *stamp = vlp_library_stamp(plugin);
     g_autofree char *key = g_strconcat(plugin, " ", stamp, NULL);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&slot->lock);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&slot->plugin_lock);
     char *reason = g_hash_table_lookup(slot->plugin_errors, key);
     if (!g_hash_table_contains(slot->plugin_errors, key)) {
         g_autoptr(GError) lack = NULL;
-        if (!device->runs_plugin(device, plugin, &lack))
+        if (!device->runs_plugin(device, plugin, &lack)) {
+            g_autoptr(GMutexLocker) telling = g_mutex_locker_new(&slot->lock);
             slot->fallback_reason = reason = g_strdup(lack->message);
+        }
         g_hash_table_insert(slot->plugin_errors, g_steal_pointer(&key), reason);
     }
     if (reason)

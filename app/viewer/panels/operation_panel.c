@@ -86,11 +86,8 @@ static bool draw_run(vlp_document *document, const char *obstacle) {
     if (vlp_ui_button("Cancel"))
         vlp_steps_cancel(document);
     vlp_ui_same_line();
-    const vlp_node *step = vlp_graph_find(document->graph, document->running);
-    const char *visit = step ? step->visit : NULL;
     vlp_ui_progress((float)progress.fraction, progress.stage);
-    g_autofree char *text =
-        visit ? g_strdup_printf("First: %s (%s)", step->operation->name, visit) : NULL;
+    g_autofree char *text = vlp_steps_describe_progress(document);
     if (text)
         vlp_ui_text(VLP_DIM, text);
     if (vlp_steps_can_finish(document)) {

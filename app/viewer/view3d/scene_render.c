@@ -56,10 +56,9 @@ static bool take_picture(vlp_view3d *view3d, const vlp_job *job, vlp_layer *laye
     return transfer;
 }
 
-static void show_frame(vlp_task *task, void *owner) {
-    vlp_view3d *view3d = owner;
+static void take_frame(vlp_task *task, vlp_view3d *view3d) {
     vlp_scene_frames *frames = &view3d->scenes;
-    g_autoptr(GPtrArray) jobs = g_steal_pointer(&frames->jobs);
+    const GPtrArray *jobs = frames->jobs;
     g_autoptr(GArray) subjects = ((drawing *)task)->subjects;
     double ms_per_pixel = 0;
     bool is_first = false;
@@ -89,6 +88,13 @@ static void show_frame(vlp_task *task, void *owner) {
     frames->shown = frames->asked;
     frames->shown_coarseness = frames->asked_coarseness;
     frames->starved &= frames->shown_coarseness > 1;
+}
+
+static void show_frame(vlp_task *task, void *owner) {
+    vlp_view3d *view3d = owner;
+    take_frame(task, view3d);
+    vlp_tasks_discard(view3d->document->tasks, g_steal_pointer(&view3d->scenes.jobs),
+                      (GDestroyNotify)g_ptr_array_unref);
 }
 
 static const vlp_declaration *find_renderer(const vlp_registry *registry, GError **error) {
@@ -211,9 +217,11 @@ static void schedule(vlp_view3d *view3d, const vlp_redraw_key *key) {
     if (!vlp_redraw_key_equal(key, &frames->shown)) {
         ask_for(view3d, key, coarseness);
         /* Drawing the old frame meanwhile would add a frame of lag, and take cores from `render`.
-         */
+         * But new content must first be loaded, and a step may be ahead in a GPU's queue. */
+        const bool is_foreseeable = key->content == frames->shown.content && !view3d->document->job;
         if (frames->serial)
-            vlp_tasks_await(view3d->document->tasks, VLP_DRAWING_LANE, 1.5 * SLOWEST_MS);
+            vlp_tasks_await(view3d->document->tasks, VLP_DRAWING_LANE,
+                            is_foreseeable ? 1.5 * SLOWEST_MS : SMOOTH_MS / 2);
         frames->moved_us = g_get_monotonic_time();
     } else if (frames->shown_coarseness > 1 &&
                g_get_monotonic_time() - frames->moved_us > REST_US) {

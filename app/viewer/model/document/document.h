@@ -27,6 +27,7 @@ typedef struct vlp_pending_layer {
     bool selects;      /* the layer, when it appears */
     json_t *state;     /* from a session, which keeps it pending through failures; or NULL */
     int rank;          /* from a session too, or 0 */
+    int previewed;     /* the id of the layer that an interim output has given that state, or 0 */
     bool awaits_build; /* its step failed in a user's plugin, whose next build may mend that */
 } vlp_pending_layer;
 
@@ -144,6 +145,7 @@ typedef struct vlp_document {
     vlp_job *job;                  /* while a step runs */
     struct vlp_attempt *attempt;   /* that owns the job */
     int running;                   /* that step's id */
+    int steps_begun;               /* since none was last due */
     int epoch; /* counts the graphs, so that a task can tell that its own has gone */
 
     vlp_layers layers;

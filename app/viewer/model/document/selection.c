@@ -38,8 +38,10 @@ void vlp_document_remove(vlp_document *document, vlp_layer *layer) {
         node->recipe.wanted[layer->link.port] = false;
         form->recipe.wanted[layer->link.port] &= form->step != node->id;
     }
+    vlp_value *value = vlp_value_ref(layer->value);
     vlp_layers_remove(&document->layers, layer);
     vlp_document_prune(document);
+    vlp_tasks_discard(document->tasks, value, vlp_value_unref);
     if (vlp_document_selected(document))
         return;
     document->selected = 0;

@@ -27,7 +27,7 @@ static void read_again(vlp_task *task) {
 }
 
 static void show(vlp_document *document, vlp_node *file, const reloading *work) {
-    g_clear_pointer(&file->values[0], vlp_value_unref);
+    vlp_value *replaced = file->values[0];
     file->values[0] = vlp_value_ref(work->value);
     /* With Live off, what was made from it is marked as outdated, and waits. */
     (document->is_paused ? vlp_graph_halt : vlp_graph_invalidate)(document->graph, file);
@@ -42,6 +42,7 @@ static void show(vlp_document *document, vlp_node *file, const reloading *work) 
         if (!is_alike)
             vlp_suggest_operation(document);
     }
+    vlp_tasks_discard(document->tasks, replaced, vlp_value_unref);
     vlp_messages_report_step(&document->messages, file->id, vlp_value_warnings(work->value), NULL);
     vlp_messages_announce(&document->messages, "Reloaded", file->path);
 }

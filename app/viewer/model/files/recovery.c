@@ -56,7 +56,7 @@ static void describe_offer(vlp_recovery *recovery, gint64 time) {
     g_autoptr(GDateTime) moment = g_date_time_new_from_unix_local(time);
     g_autofree char *when = moment ? g_date_time_format(moment, "%F at %R") : NULL;
     g_free(recovery->offer);
-    recovery->offer = g_strdup_printf("Work on %s was not saved when Voxloupe ended, on %s.",
+    recovery->offer = g_strdup_printf("Voxloupe ended with unsaved work on %s, from %s.",
                                       title ? title : "a session", when ? when : "an unknown day");
 }
 
@@ -122,10 +122,12 @@ static json_t *title_of(const vlp_document *document) {
     int count = 0;
     for (const vlp_layer *layer = document->layers.first; layer; layer = layer->next)
         if (!layer->origin && count++ < MOST_NAMES)
-            g_string_append_printf(title, "%s%s", title->len ? ", " : "", layer->name);
+            g_string_append_printf(title, "%s\"%s\"", title->len ? ", " : "", layer->name);
     g_autofree char *session =
         document->session ? g_filename_display_basename(document->session) : NULL;
-    return session || count ? vlp_json_text(session ? session : title->str) : NULL;
+    if (session)
+        g_string_printf(title, "\"%s\"", session);
+    return title->len ? vlp_json_text(title->str) : NULL;
 }
 
 static bool has_unsaved_work(const vlp_document *document) {

@@ -51,9 +51,12 @@ static vlp_layer *put(vlp_document *document, const vlp_node *step, int port, vl
         under == underlying_input(step->operation, first->origin))
         base = first;
     base = output->flags & VLP_OWN_GRID ? NULL : base;
-    const bool is_new = !vlp_layers_of_link(&document->layers, link);
+    const vlp_layer *earlier = vlp_layers_of_link(&document->layers, link);
+    const bool is_new = !earlier;
+    vlp_value *replaced = earlier ? vlp_value_ref(earlier->value) : NULL;
     vlp_layer *layer =
         vlp_layers_put_result(&document->layers, link, value, output, input ? input->id : 0, base);
+    vlp_tasks_discard(document->tasks, replaced, vlp_value_unref);
     layer->views_source = views ? views->id : 0;
     layer->is_preview = value != step->values[port];
     place_volume(layer, step, input);
@@ -63,7 +66,17 @@ static vlp_layer *put(vlp_document *document, const vlp_node *step, int port, vl
     return layer;
 }
 
-void vlp_pending_complete(vlp_document *document, vlp_pending_layer *pending, vlp_layer *layer) {
+/* Selecting shows the base alone, but a list of changes may have been saved over the later scene.
+ */
+static void select_as_saved(vlp_document *document, vlp_layer *layer) {
+    vlp_layer *root = vlp_layer_root(layer);
+    const bool stays_hidden = !root->visible && root != layer && vlp_document_main_scene(document);
+    root->visible |= stays_hidden;
+    vlp_document_select(document, layer);
+    root->visible &= !stays_hidden;
+}
+
+static void apply(vlp_document *document, const vlp_pending_layer *pending, vlp_layer *layer) {
     if (pending->selects && !vlp_layer_is_spatial(layer))
         layer->visible = true;
     if (pending->state) {
@@ -75,11 +88,17 @@ void vlp_pending_complete(vlp_document *document, vlp_pending_layer *pending, vl
     if (pending->selects && pending->state) {
         document->orbit_owner = 0;
         document->image_view = document->session_view;
-    }
-    if (pending->selects)
+        select_as_saved(document, layer);
+    } else if (pending->selects) {
         vlp_document_select(document, layer);
+    }
     if (pending->selects && !pending->state && layer->id != document->review.table)
         vlp_review_choose(document, layer);
+}
+
+void vlp_pending_complete(vlp_document *document, vlp_pending_layer *pending, vlp_layer *layer) {
+    if (pending->previewed != layer->id)
+        apply(document, pending, layer);
     GArray *pending_layers = document->pending_layers;
     g_array_remove_index(pending_layers,
                          (guint)(pending - &g_array_index(pending_layers, vlp_pending_layer, 0)));
@@ -110,17 +129,22 @@ void vlp_results_show(vlp_document *document, const vlp_node *step, bool rectifi
     }
 }
 
-/* Earlier cameras stay until the next are whole, since their frames differ and other layers lie on
- * them. A session's layer waits for its own result. */
+/* Cameras that there were before, or in a session, wait until the next are whole, since their
+ * frames differ. A session's layer stays pending meanwhile, so that cancelling does not lose it. */
 void vlp_results_preview(vlp_document *document, const vlp_node *step, int port, vlp_value *value) {
     const vlp_link link = {step->id, port};
     vlp_pending_layer *pending = vlp_pending_find(document, link);
-    if ((step->values[port] && value->views) ||
-        !(pending ? !pending->state : !!vlp_layers_of_link(&document->layers, link)))
+    const bool is_of_session = pending && pending->state;
+    if ((value->views && (step->values[port] || is_of_session)) ||
+        !(pending || vlp_layers_of_link(&document->layers, link)))
         return;
     vlp_layer *layer = put(document, step, port, value, false, NULL);
-    if (pending)
+    if (is_of_session && pending->previewed != layer->id) {
+        apply(document, pending, layer);
+        pending->previewed = layer->id;
+    } else if (pending && !is_of_session) {
         vlp_pending_complete(document, pending, layer);
+    }
 }
 
 void vlp_results_drop_previews(vlp_document *document) {

@@ -57,6 +57,8 @@ static void conclude(vlp_document *document, vlp_attempt *attempt, const vlp_tas
         vlp_document_watch(document, step, attempt->origins.parameters);
     else if (step)
         g_clear_pointer(&step->sources, vlp_sources_unref);
+    /* One that an edit has overtaken is begun again. */
+    document->steps_begun -= !step || step->state != VLP_RUNNING;
     if (!step || (task->error && step->state != VLP_RUNNING))
         return;
     const bool is_given_up = task->error && step->is_expendable && !step->values[0];
@@ -89,6 +91,7 @@ static void start_job(vlp_document *document, vlp_node *step) {
     document->attempt = work.attempt;
     document->job = work.attempt->run->job;
     document->running = step->id;
+    document->steps_begun++;
     vlp_tasks_start(document->tasks, &work, sizeof work);
 }
 
@@ -116,6 +119,8 @@ void vlp_steps_advance(vlp_document *document) {
         if (is_quick)
             vlp_tasks_await(document->tasks, VLP_JOB_LANE, LONGEST_WAIT_MS);
     }
+    if (!document->job)
+        document->steps_begun = 0;
     vlp_keeping_advance(document, false);
     vlp_review_follow(document);
     vlp_names_update(document);
@@ -133,6 +138,20 @@ void vlp_steps_cancel(vlp_document *document) {
             vlp_graph_halt(document->graph, node);
     }
     drop_stale_pending(document);
+}
+
+char *vlp_steps_describe_progress(const vlp_document *document) {
+    const vlp_node *step = vlp_graph_find(document->graph, document->running);
+    int count = document->steps_begun;
+    for (guint index = 0; index < document->graph->nodes->len; index++) {
+        const vlp_node *node = vlp_graph_at(document->graph, index);
+        count += node != step && node->operation && node->state == VLP_DUE;
+    }
+    if (!step || count < 2)
+        return NULL;
+    g_autofree char *visit = step->visit ? g_strdup_printf(" (%s)", step->visit) : g_strdup("");
+    return g_strdup_printf("Step %d of %d: %s%s", document->steps_begun, count,
+                           step->operation->name, visit);
 }
 
 bool vlp_steps_can_finish(const vlp_document *document) {

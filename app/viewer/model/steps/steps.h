@@ -34,6 +34,8 @@ bool vlp_steps_pose_for(vlp_document *document, const vlp_declaration *operation
 /* visits.c */
 /* The last set that was opened, if no step takes it yet, and the last set or scene before it. */
 bool vlp_visits_find(const vlp_document *document, vlp_layer *visits[2]);
+/* Whether they are two sets whose names, such as "after" and "before", put the second first. */
+bool vlp_visits_seem_reversed(vlp_layer *const visits[2]);
 /* Whether it compares a scene with later views. */
 bool vlp_operation_takes_visits(const vlp_declaration *operation);
 /* That of `change`, or NULL. */
@@ -68,6 +70,8 @@ bool vlp_step_is_quick(const vlp_node *step);
 void vlp_steps_advance(vlp_document *document);
 /* Halts all that is running or due. */
 void vlp_steps_cancel(vlp_document *document);
+/* As in "Step 2 of 5: reconstruct (before)"; NULL unless one of several is running. */
+char *vlp_steps_describe_progress(const vlp_document *document);
 /* Whether the running step can finish early with what it has, and has not been asked to yet. */
 bool vlp_steps_can_finish(const vlp_document *document);
 void vlp_steps_finish_early(const vlp_document *document);

@@ -28,6 +28,19 @@ bool vlp_visits_find(const vlp_document *document, vlp_layer *visits[2]) {
     return visits[0] != NULL;
 }
 
+static bool has_word(const vlp_layer *layer, const char *words) {
+    g_autofree char *pattern = g_strdup_printf("(?<![a-z])(%s)(?![a-z])", words);
+    return g_regex_match_simple(pattern, layer->name, G_REGEX_CASELESS, 0);
+}
+
+static int lateness(const vlp_layer *layer) {
+    return has_word(layer, "after|later|new|post") - has_word(layer, "before|earlier|old|pre");
+}
+
+bool vlp_visits_seem_reversed(vlp_layer *const visits[2]) {
+    return visits[0]->value->views && lateness(visits[0]) > lateness(visits[1]);
+}
+
 vlp_form *vlp_visits_form(const vlp_document *document) {
     const vlp_declaration *change = vlp_registry_find(document->registry, "change");
     return change && vlp_operation_takes_visits(change) ? vlp_form_of(document, change) : NULL;

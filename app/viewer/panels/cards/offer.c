@@ -3,7 +3,7 @@
 #include "app/viewer/model/steps/steps.h"
 #include "app/viewer/panels/cards/cards.h"
 
-enum { WIDTH = 380, RISE = 160, RISE_OF_VISITS = 90 };
+enum { WIDTH = 380, RISE = 160, RISE_OF_VISITS = 120 };
 
 static bool is_being_posed(const vlp_graph *graph, const vlp_layer *set) {
     for (guint index = 0; index < graph->nodes->len; index++) {
@@ -52,12 +52,20 @@ static bool can_compare(const vlp_document *document, vlp_layer *visits[2]) {
            (visits[0]->value->views || !vlp_layer_is_posed(visits[1]));
 }
 
-static bool offer_comparison(vlp_layer *const visits[2]) {
+/* Folders that are picked together open in the order of their names, which need not be time's. */
+static bool offer_comparison(vlp_document *document, vlp_layer *const opened[2]) {
+    const bool is_reversed = vlp_visits_seem_reversed(opened);
+    vlp_layer *const earlier = opened[is_reversed], *const later = opened[!is_reversed];
     g_autofree char *text =
-        g_strdup_printf("Are these two visits to one place, first %s and then %s?", visits[0]->name,
-                        visits[1]->name);
+        g_strdup_printf("Are these two visits to one place, first \"%s\" and then \"%s\"?",
+                        earlier->name, later->name);
     vlp_ui_paragraph(VLP_PLAIN, text);
-    return offer("Find what changed", true);
+    const bool compares = offer("Find what changed", true);
+    const bool swaps = earlier->value->views && offer("Find it the other way round", false);
+    if (compares || swaps)
+        vlp_visits_compare(document,
+                           (vlp_layer *[]){swaps ? later : earlier, swaps ? earlier : later});
+    return compares || swaps;
 }
 
 void vlp_offer_draw(vlp_document *document, vlp_rect canvas, float zoom) {
@@ -69,9 +77,7 @@ void vlp_offer_draw(vlp_document *document, vlp_rect canvas, float zoom) {
                 rise = poses ? (float)(RISE + compares * RISE_OF_VISITS) : RISE;
     vlp_ui_panel_begin("offer", VLP_CARD, canvas.x + (canvas.width - width) / 2,
                        canvas.y + canvas.height - rise * zoom, width, 0);
-    if (compares && offer_comparison(visits))
-        vlp_visits_compare(document, visits);
-    else if (poses)
+    if (!(compares && offer_comparison(document, visits)) && poses)
         offer_posing(document, !compares);
     vlp_ui_panel_end();
 }

@@ -29,7 +29,10 @@ static void draw_note(const vlp_document *document, vlp_layer *table) {
     g_strlcpy(text, old.text, sizeof text);
     vlp_ui_label("Name", "What it is, for the list and the report");
     bool edited = vlp_ui_field("change name", name, sizeof name);
-    vlp_ui_label("Note", "It goes under the change's pictures in the report");
+    vlp_ui_text(VLP_DIM, "Note");
+    vlp_ui_explain("It goes under the change's pictures in the report");
+    vlp_ui_same_line();
+    vlp_ui_fill_line();
     edited |= vlp_ui_field("change note", text, sizeof text);
     vlp_ui_label("Dismissed", "The report then lists it apart, and does not count it (Delete)");
     edited |= vlp_ui_checkbox("dismissed", &is_dismissed);
