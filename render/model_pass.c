@@ -10,12 +10,11 @@ extern const char vlp_model_vert[], vlp_model_frag[], vlp_quad_vert[], vlp_model
 /* OpenGL 4.3 promises this many. */
 enum { SAMPLES = 4 };
 
-static bool build(vlp_model_pass *pass, GError **error) {
-    GLuint model_program;
-    if (!vlp_program_build(vlp_model_vert, vlp_model_frag, &model_program, error) ||
+bool vlp_model_pass_init(vlp_model_pass *pass, GError **error) {
+    *pass = (vlp_model_pass){0};
+    if (!vlp_program_build(vlp_model_vert, vlp_model_frag, &pass->model_program, error) ||
         !vlp_program_build(vlp_quad_vert, vlp_model_pass_frag, &pass->picture_program, error))
         return false;
-    pass->model_program = model_program;
     glGenFramebuffers(1, &pass->sampled_frame);
     glGenFramebuffers(1, &pass->kept_frame);
     glGenRenderbuffers(2, pass->sampled);
@@ -92,8 +91,7 @@ bool vlp_model_pass_draw(vlp_model_pass *pass, const vlp_model_instance *instanc
     const int width = eye->camera.width, height = eye->camera.height;
     GLint canvas[4], vertex_array = 0, target = 0;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target);
-    if ((!pass->model_program && !build(pass, error)) ||
-        ((width != pass->width || height != pass->height) && !resize(pass, width, height, error))) {
+    if ((width != pass->width || height != pass->height) && !resize(pass, width, height, error)) {
         glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)target);
         return false;
     }

@@ -15,14 +15,15 @@ typedef struct vlp_model_instance {
 } vlp_model_instance;
 
 typedef struct vlp_model_pass {
-    unsigned model_program, picture_program; /* 0 until it first draws */
-    unsigned sampled_frame, sampled[2];      /* colour and depth, with several samples a pixel */
-    unsigned kept_frame, kept[2];            /* the same, resolved into textures */
+    unsigned model_program, picture_program;
+    unsigned sampled_frame, sampled[2]; /* colour and depth, with several samples a pixel */
+    unsigned kept_frame, kept[2];       /* the same, resolved into textures */
     int width, height;
 } vlp_model_pass;
 
-/* The pass starts zeroed, and lasts as long as the GL context. `clip` may be NULL. Both of these
- * come after vlp_view3d_pass_begin. */
+/* The pass lasts as long as the GL context. */
+bool vlp_model_pass_init(vlp_model_pass *pass, GError **error);
+/* `clip` may be NULL. Both of these come after vlp_view3d_pass_begin. */
 bool vlp_model_pass_draw(vlp_model_pass *pass, const vlp_model_instance *instances, size_t count,
                          const vlp_eye *eye, const vlp_box *clip, GError **error);
 /* Shows the kept picture on the canvas. */

@@ -35,11 +35,22 @@ static void set_filter(vlp_filter filter) {
         glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer, size_t offset,
-                      vlp_filter filter, GError **error) {
+static GLenum layout_of(const vlp_shape *shape) {
     static const GLenum layouts[2][4] = {
         {GL_RED, GL_RG, GL_RGB, GL_RGBA},
         {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER}};
+    return layouts[shape->type == VLP_I32][shape->channels - 1];
+}
+
+static bool check_memory(vlp_texture *texture, GError **error) {
+    if (glGetError() != GL_OUT_OF_MEMORY)
+        return true;
+    vlp_texture_clear(texture);
+    return VLP_REFUSE(error, "the display has no memory left for it");
+}
+
+bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer, size_t offset,
+                      vlp_filter filter, GError **error) {
     const vlp_shape *shape = &array->shape;
     const bool whole = shape->type == VLP_I32;
     GLint largest = 0;
@@ -57,14 +68,35 @@ bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buf
     /* With a pixel buffer, GL takes the offset in place of a pointer. */
     const void *pixels = buffer ? GSIZE_TO_POINTER(offset) : array->data; // NOLINT(*-int-to-ptr)
     glTexImage2D(GL_TEXTURE_2D, 0, storage_for(shape, filter), texture->width, texture->height, 0,
-                 layouts[whole][shape->channels - 1], format->sample, pixels);
+                 layout_of(shape), format->sample, pixels);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     /* GL cannot mix integers. */
     set_filter(whole ? VLP_NEAREST : filter);
-    if (glGetError() != GL_OUT_OF_MEMORY)
-        return true;
-    vlp_texture_clear(texture);
-    return VLP_REFUSE(error, "the display has no memory left for it");
+    return check_memory(texture, error);
+}
+
+bool vlp_texture_load_rows(vlp_texture *texture, const vlp_array *array, vlp_filter filter,
+                           int *row, GError **error) {
+    vlp_shape stored = array->shape;
+    stored.type = stored.type & VLP_TEXTURE_TYPES ? stored.type : VLP_F32;
+    if (*row == 0 &&
+        !vlp_texture_load(texture, &(vlp_array){NULL, stored}, 0, 0, VLP_NEAREST, error))
+        return false;
+    const size_t row_bytes = vlp_shape_bytes(&array->shape) / (size_t)texture->height;
+    const int count = MIN(texture->height - *row, (int)(VLP_UPLOAD_BYTES / row_bytes) + 1);
+    vlp_array band = {(char *)array->data + (size_t)*row * row_bytes, array->shape};
+    band.shape.extent[0] = count;
+    g_auto(vlp_array) reals = {0};
+    if (stored.type != band.shape.type && !vlp_array_to_f32(&band, SIZE_MAX, &reals, error))
+        return false;
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, *row, texture->width, count, layout_of(&stored),
+                    format_of(stored.type)->sample, reals.data ? reals.data : band.data);
+    *row += count;
+    if (*row == texture->height && stored.type != VLP_I32)
+        set_filter(filter);
+    return check_memory(texture, error);
 }
 
 void vlp_texture_clear(vlp_texture *texture) {

@@ -21,6 +21,12 @@ typedef struct vlp_texture {
  * data. */
 bool vlp_texture_load(vlp_texture *texture, const vlp_array *array, unsigned buffer, size_t offset,
                       vlp_filter filter, GError **error);
+/* What GL takes within a part of a frame, at the 1 GB/s or so of a driver's copying. */
+enum { VLP_UPLOAD_BYTES = 12 << 20 };
+/* Loads an array of any type so many bytes at a time, which `row` counts from 0. The texture can be
+ * drawn once that has reached its height. */
+bool vlp_texture_load_rows(vlp_texture *texture, const vlp_array *array, vlp_filter filter,
+                           int *row, GError **error);
 void vlp_texture_clear(vlp_texture *texture);
 /* Puts the program in use, with the texture where shaders/texels.glsl reads it. */
 void vlp_texture_bind(const vlp_texture *texture, unsigned program);

@@ -32,6 +32,22 @@ TEST(a_picture_is_drawn_upright_in_its_own_colours_at_any_scale) {
     }
 }
 
+TEST(a_picture_that_takes_several_frames_to_load_is_whole) {
+    enum { SIDE = 1800 };
+    g_auto(vlp_array)
+        ramp = {g_new(double, (size_t)SIDE *SIDE), vlp_image_shape(SIDE, SIDE, 1, VLP_F64)};
+    for (size_t index = 0; index < (size_t)SIDE * SIDE; index++)
+        ((double *)ramp.data)[index] = index < (size_t)SIDE * SIDE / 2 ? 3 : 8;
+    write_array("large.npy", &ramp, VLP_FIELD);
+    write_array("small.npy",
+                &(vlp_array){(double[]){3, 3, 8, 8}, vlp_image_shape(2, 2, 1, VLP_F64)}, VLP_FIELD);
+    program_run("large.npy --screenshot large.png");
+    program_run("small.npy --screenshot small.png");
+    for (int place = 0; place < 4; place++)
+        assert_colour("large.png", 0.5, 0.1 + 0.26 * place,
+                      colour_at("small.png", 0.5, 0.1 + 0.26 * place));
+}
+
 TEST(numbers_lie_on_their_picture_through_the_colour_map_and_unknown_ones_are_hatched) {
     write_text("a.pgm", "P2 2 2 255 100 100 100 100");
     write_array("d.pfm", &(vlp_array){(float[]){3, 8, NAN, 3}, vlp_image_shape(2, 2, 1, VLP_F32)},
@@ -189,6 +205,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(a_picture_is_drawn_upright_in_its_own_colours_at_any_scale),
         IN_WORKSPACE(
             numbers_lie_on_their_picture_through_the_colour_map_and_unknown_ones_are_hatched),
+        IN_WORKSPACE(a_picture_that_takes_several_frames_to_load_is_whole),
         IN_WORKSPACE(numbers_lie_on_the_picture_that_they_are_named_for),
         IN_WORKSPACE(
             deep_thermal_and_mean_subtracted_pictures_span_black_to_white_despite_a_hot_pixel),

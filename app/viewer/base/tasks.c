@@ -25,7 +25,8 @@ static void discard(void *data, G_GNUC_UNUSED void *unused) {
 static void perform(void *data, void *state) {
     const lane_state *lane = state;
     vlp_task *task = data;
-    task->work(task);
+    if (task->work)
+        task->work(task);
     g_async_queue_push(lane->done, task);
     lane->wake();
 }
@@ -72,7 +73,8 @@ bool vlp_tasks_await(vlp_tasks *tasks, vlp_lane lane, double wait_ms) {
 bool vlp_tasks_collect(vlp_tasks *tasks, double wait_ms) {
     bool any = false;
     for (vlp_lane lane = 0; lane < VLP_LANE_COUNT; lane++)
-        while (vlp_tasks_await(tasks, lane, wait_ms))
+        for (int left = tasks->lanes[lane].pending; left && vlp_tasks_await(tasks, lane, wait_ms);
+             left--)
             any = true;
     return any;
 }

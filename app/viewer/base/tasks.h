@@ -20,7 +20,9 @@ typedef enum vlp_lane {
 
 /* The first member of a struct that holds the task's own data. */
 struct vlp_task {
-    void (*work)(vlp_task *task); /* on the lane's thread */
+    /* On the lane's thread. With NULL the task is only finished, in the loop's next turn, which
+     * lets work that needs the interface's thread go on a piece at a time. */
+    void (*work)(vlp_task *task);
     /* On the interface's thread. It frees what the task holds, all but the error. */
     void (*finish)(vlp_task *task, void *owner);
     void *owner; /* the part of the viewer that wants the result */
@@ -37,7 +39,7 @@ void vlp_tasks_free(vlp_tasks *tasks);
 void vlp_tasks_start(vlp_tasks *tasks, const void *task, size_t bytes);
 /* Finishes the lane's next task if its work is done within that time, and says whether it was. */
 bool vlp_tasks_await(vlp_tasks *tasks, vlp_lane lane, double wait_ms);
-/* The same for all tasks. It says whether there was any. */
+/* The same for all tasks but those that this starts. It says whether there was any. */
 bool vlp_tasks_collect(vlp_tasks *tasks, double wait_ms);
 /* Frees it on another thread, since giving back large or a GPU's memory can outlast a frame. It is
  * no task, but vlp_tasks_free waits for it. `memory` may be NULL. */

@@ -228,6 +228,13 @@ static void draw_choice(vlp_document *document) {
         vlp_ui_explain(others->str);
 }
 
+static bool can_any_run(const vlp_document *document) {
+    for (const vlp_form *form = document->forms; form->operation; form++)
+        if (!vlp_form_obstacle(document, form))
+            return true;
+    return false;
+}
+
 void vlp_operation_panel_draw(vlp_browser *browser, vlp_rect area) {
     vlp_document *document = browser->document;
     const bool has_operations = document->forms->operation;
@@ -235,6 +242,10 @@ void vlp_operation_panel_draw(vlp_browser *browser, vlp_rect area) {
     vlp_ui_heading("Operation");
     if (has_operations && !document->layers.first && !document->job) {
         vlp_ui_paragraph(VLP_DIM, "Those that suit what you open are offered here.");
+    } else if (has_operations && !document->job && !document->forms[document->form].step &&
+               document->backend == VLP_AUTO_BACKEND && !can_any_run(document)) {
+        vlp_ui_paragraph(VLP_DIM, "None can run with what is open. Most start from photographs, a "
+                                  "stereo pair, a mask or a scene.");
     } else if (has_operations) {
         vlp_ui_same_line();
         draw_choice(document);

@@ -12,6 +12,8 @@ typedef struct packing {
     vlp_value *value;
     vlp_framing framing;
     vlp_packed_mesh packed;
+    vlp_model model; /* which takes the earlier one's place once it is whole */
+    vlp_model_loading loading;
 } packing;
 
 static void enclose_cameras(const vlp_views *views, bool has_points, vlp_box *box) {
@@ -94,26 +96,41 @@ static void reframe_set(vlp_layer *layer, vlp_drawable *drawable, const vlp_fram
     drawable->first_orbit = layer->orbit;
 }
 
+static void show_model(vlp_view3d *view3d, vlp_layer *layer, packing *work) {
+    vlp_drawable *drawable = vlp_drawable_of(view3d, layer);
+    const vlp_model earlier = drawable->model;
+    drawable->model = work->model;
+    work->model = earlier;
+    view3d->geometry.shown.content = 0;
+    if (work->task.error) {
+        vlp_blame(&work->task.error, work->value->name);
+        vlp_messages_fail(&view3d->document->messages, work->task.error);
+    } else if (work->value->views) {
+        reframe_set(layer, drawable, &work->framing);
+    } else {
+        reframe(view3d->document, layer, &work->framing);
+    }
+}
+
+/* A large one reaches GL over several frames. */
 static void load_model(vlp_task *task, void *owner) {
     vlp_view3d *view3d = owner;
+    vlp_document *document = view3d->document;
     packing *work = (packing *)task;
-    g_autoptr(vlp_value) value = work->value;
-    g_auto(vlp_packed_mesh) packed = work->packed;
-    vlp_layer *layer = vlp_layers_find(&view3d->document->layers, work->layer);
-    if (!layer || layer->value != value)
-        return;
-    view3d->geometry.shown.content = 0;
-    vlp_model *model = &vlp_drawable_of(view3d, layer)->model;
-    if (task->error || !vlp_model_load(model, &packed, &task->error)) {
-        vlp_model_clear(model);
-        vlp_blame(&task->error, value->name);
-        vlp_messages_fail(&view3d->document->messages, task->error);
+    vlp_layer *layer = vlp_layers_find(&document->layers, work->layer);
+    const bool is_wanted = layer && layer->value == work->value && !document->closing;
+    if (is_wanted && !task->error &&
+        vlp_model_load(&work->model, &work->packed, &work->loading, &task->error) &&
+        !work->loading.is_done) {
+        task->work = NULL;
+        vlp_tasks_start(document->tasks, work, sizeof *work);
         return;
     }
-    if (value->views)
-        reframe_set(layer, vlp_drawable_of(view3d, layer), &work->framing);
-    else
-        reframe(view3d->document, layer, &work->framing);
+    if (is_wanted)
+        show_model(view3d, layer, work);
+    vlp_model_clear(&work->model);
+    vlp_tasks_discard(document->tasks, work->packed.vertices, g_free);
+    vlp_tasks_discard(document->tasks, work->value, vlp_value_unref);
 }
 
 static void ask_for_model(vlp_view3d *view3d, vlp_layer *layer) {

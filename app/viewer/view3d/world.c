@@ -12,7 +12,8 @@ static void free_drawable(void *memory) {
 
 bool vlp_view3d_init(vlp_view3d *view3d, vlp_canvas *canvas, GError **error) {
     *view3d = (vlp_view3d){.document = canvas->document, .canvas = canvas};
-    if (!vlp_view3d_pass_init(&view3d->pass, error))
+    if (!vlp_view3d_pass_init(&view3d->pass, error) ||
+        !vlp_model_pass_init(&view3d->geometry.pass, error))
         return false;
     view3d->drawables = g_hash_table_new_full(g_int_hash, g_int_equal, g_free, free_drawable);
     return true;
