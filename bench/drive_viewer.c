@@ -25,7 +25,7 @@ typedef struct drive {
     phase phase;
     vlp_point start, at;
     gint64 moved_us;
-    clock_t rested_since;
+    clock_t timed_since;
     GArray *times, *rays;
     json_t *report;
 } drive;
@@ -75,6 +75,9 @@ static void finish(const drive *state, vlp_viewer *viewer) {
     note_quantile(state, "median_ms", state->times, 0.5);
     note_quantile(state, "slow_ms", state->times, 0.95);
     note_quantile(state, "fewest_rays", state->rays, 0);
+    note_quantile(state, "usual_rays", state->rays, 0.5);
+    note(state, "processor_ms",
+         1000.0 * (double)(clock() - state->timed_since) / CLOCKS_PER_SEC / state->count);
     note(state, "last_mib", resident_mib());
     note(state, "compute_ms", viewer->document.messages.compute_ms);
     json_object_set_new(state->report, "transfer", json_string(viewer->canvas.transfer));
@@ -90,8 +93,10 @@ static void keep_moving(drive *state, vlp_viewer *viewer) {
     const vlp_texture *image = &vlp_drawable_of(&viewer->view3d, layer)->picture.image;
     const double ms = (double)(g_get_monotonic_time() - state->moved_us) / 1000,
                  rays = (double)image->width * image->height;
-    if (state->moves == WARM_UP)
+    if (state->moves == WARM_UP) {
         note(state, "first_mib", resident_mib());
+        state->timed_since = clock();
+    }
     if (state->moves > WARM_UP) {
         g_array_append_val(state->times, ms);
         g_array_append_val(state->rays, rays);
@@ -114,7 +119,7 @@ static void begin(drive *state, vlp_viewer *viewer) {
         state->phase = MOVING;
     } else if (state->idles) {
         state->phase = RESTING;
-        state->rested_since = clock();
+        state->timed_since = clock();
         state->moved_us = g_get_monotonic_time();
         SDL_InitSubSystem(SDL_INIT_TIMER);
         SDL_AddTimer(1000 * (Uint32)state->count, wake, NULL);
@@ -135,7 +140,7 @@ static bool on_frame(vlp_viewer *viewer, void *listener) {
     viewer->document.closing |= viewer->document.messages.failure != NULL;
     if (state->phase == RESTING && passed_s >= 0.99 * state->count) {
         note(state, "core_share",
-             (double)(clock() - state->rested_since) / CLOCKS_PER_SEC / passed_s);
+             (double)(clock() - state->timed_since) / CLOCKS_PER_SEC / passed_s);
         viewer->document.closing = true;
     } else if (state->phase == MOVING) {
         keep_moving(state, viewer);

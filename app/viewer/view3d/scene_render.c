@@ -4,10 +4,12 @@
 #include "app/viewer/view3d/view3d.h"
 
 enum { REST_US = 120000, FIRST_COARSENESS = 4, FEWEST_RAYS = 320 * 180 };
-/* What casting a moving frame should take, and what it may take for the sake of FEWEST_RAYS. */
-static const double SMOOTH_MS = 16, SLOWEST_MS = 80;
+/* What casting a moving frame should take, and what the whole frame may take for the sake of
+ * FEWEST_RAYS. Of that, software GL needs so much for each pixel of the canvas. */
+static const double SMOOTH_MS = 16, SLOWEST_MS = 50, DRAWING_MS = 12e-6;
+static const double LONGEST_WAIT_MS = 120;
 /* Few sizes of frame, so that the pools can reuse their memory. */
-static const double COARSENESS_STEP = 0.25, MOST_COARSENESS = 12;
+static const double COARSENESS_STEP = 0.25, MOST_COARSENESS = 16;
 
 typedef struct drawing {
     vlp_task task;
@@ -185,8 +187,9 @@ static double moving_coarseness(const vlp_scene_frames *frames, const vlp_redraw
     const double least_rays = floor(sqrt(pixels / FEWEST_RAYS) / COARSENESS_STEP) * COARSENESS_STEP;
     if (full_ms == 0)
         return fmax(least_rays, frames->starved ? FIRST_COARSENESS : 1);
+    const double slowest_ms = fmax(SLOWEST_MS - DRAWING_MS * pixels, SMOOTH_MS);
     const double wanted =
-        fmax(fmin(sqrt(full_ms / SMOOTH_MS), least_rays), sqrt(full_ms / SLOWEST_MS));
+        fmax(fmin(sqrt(full_ms / SMOOTH_MS), least_rays), sqrt(full_ms / slowest_ms));
     return CLAMP(ceil(wanted / COARSENESS_STEP) * COARSENESS_STEP,
                  frames->starved ? FIRST_COARSENESS : 1, MOST_COARSENESS);
 }
@@ -221,7 +224,7 @@ static void schedule(vlp_view3d *view3d, const vlp_redraw_key *key) {
         const bool is_foreseeable = key->content == frames->shown.content && !view3d->document->job;
         if (frames->serial)
             vlp_tasks_await(view3d->document->tasks, VLP_DRAWING_LANE,
-                            is_foreseeable ? 1.5 * SLOWEST_MS : SMOOTH_MS / 2);
+                            is_foreseeable ? LONGEST_WAIT_MS : SMOOTH_MS / 2);
         frames->moved_us = g_get_monotonic_time();
     } else if (frames->shown_coarseness > 1 &&
                g_get_monotonic_time() - frames->moved_us > REST_US) {
