@@ -28,6 +28,7 @@ from inputs import (
     BRIGHTON,
     BSDS,
     CANTINA,
+    FOX,
     KITCHEN,
     KITTI,
     MIDDLEBURY_2003,
@@ -66,6 +67,7 @@ PARTS = {
     "superpixels": Part(superpixels.report, CUDA, (BSDS,)),
     "surface": Part(surface.report, CUDA, ()),
     "viewer": Part(viewer.report, CUDA, (TEMPLE, KITTI)),
+    "orbit": Part(viewer.report_orbit, CUDA, (FOX,)),
     "python": Part(package.report, CUDA, (KITTI, BSDS)),
     "reopening": Part(waiting.report_reopening, (), (POTS,)),
     "frames": Part(waiting.report_frames, CUDA, (POTS, KITTI)),
@@ -100,12 +102,14 @@ def main() -> None:
         help="the folder of real data (default: $VOXLOUPE_DATA); the demo stands in for the rest",
     )
     parser.add_argument("--only", choices=PARTS, help="run just this part")
+    parser.add_argument("--good-fox", type=Path, help="the scene to orbit, if no GPU can make it")
     arguments = parser.parse_args()
     if arguments.data and not arguments.data.is_dir():
         parser.error(f"{arguments.data} is no folder")
     with tempfile.TemporaryDirectory() as folder:
         program = Program(arguments.program.resolve(), Path(folder))
-        chosen = Inputs(program, arguments.data.resolve() if arguments.data else None)
+        paths = (arguments.data, arguments.good_fox)
+        chosen = Inputs(program, *(path.resolve() if path else None for path in paths))
         names = [arguments.only] if arguments.only else PARTS
         if failed := [name for name in names if not run_part(name, program, chosen)]:
             sys.exit(f"These parts failed: {', '.join(failed)}")

@@ -13,6 +13,7 @@ MIDDLEBURY_2014 = "stereo/middeval3q"
 PAIR_FOLDERS = (KITTI, MIDDLEBURY_2014, MIDDLEBURY_2006, MIDDLEBURY_2003)
 TOWN, BSDS = "scenes/town", "bsds"
 TEMPLE, BRIGHTON, KITCHEN = "views/temple", "views/brighton", "views/kitchen"
+FOX = "views/fox"
 POTS, CANTINA = "change/pots", "change/cantina"
 
 
@@ -71,6 +72,8 @@ PAIR_SETS = {
 class Inputs:
     program: Program
     data: Path | None
+    good_fox: Path | None = None
+    """A scene of FOX at the quality good, which takes too long to make with no GPU."""
 
     def real(self, folder: str) -> Path | None:
         return self.data / folder if self.data and (self.data / folder).is_dir() else None

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from inputs import TEMPLE, Inputs
+from inputs import FOX, TEMPLE, Inputs
 from program import Program
 from reconstruct import TEMPLE_BOX
 
@@ -24,9 +24,28 @@ def print_row(name: str, found: Any) -> None:
     print(f"| {name} | {times} | {found['fewest_rays'] or ''} | {found['transfer']} |")
 
 
-def report(program: Program, chosen: Inputs) -> None:
+def print_heading() -> None:
     print("viewer: ms from a movement of the mouse to the finished frame\n")
     print("| | Median | 95% | Of which computing | Fewest rays | Transfer |\n" + "|---" * 6 + "|")
+
+
+def report_orbit(program: Program, chosen: Inputs) -> None:
+    scene, fox = chosen.good_fox, chosen.real(FOX)
+    if not scene and fox and "cuda" in program.backends("reconstruct"):
+        scene = program.folder / "fox.vlp"
+        program.run("reconstruct", fox, "-o", scene, "--quality", "good")
+    if not scene:
+        print("Skipped: it needs --good-fox, or a GPU and the photographs.")
+        return
+    print_heading()
+    found = drive(program, FULL_HD_CANVAS, 300, "orbit", scene)
+    print_row("Orbiting a good scene of fox at 1920x1080", found)
+    print(f"\nRays in the median frame: {found['usual_rays']:.0f}")
+    print(f"Processor time for a frame: {found['processor_ms']:.1f} ms")
+
+
+def report(program: Program, chosen: Inputs) -> None:
+    print_heading()
     town = [chosen.demo / name for name in ("scene", "visit1/views", "visit2/views")]
     print_row("Orbiting the demo town", drive(program, USUAL_WINDOW, 300, "orbit", *town))
     if temple := chosen.real(TEMPLE):
