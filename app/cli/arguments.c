@@ -83,6 +83,11 @@ static bool read_integer(vlp_arguments *arguments, const vlp_parameter *paramete
     return true;
 }
 
+bool vlp_arguments_folder(vlp_arguments *arguments, const char **folder, GError **error) {
+    return vlp_arguments_value(arguments, folder, error) &&
+           (**folder || VLP_MISUSE(error, "--%s needs the name of a folder", arguments->flag));
+}
+
 bool vlp_arguments_size(vlp_arguments *arguments, size_t *size, GError **error) {
     static const char prefixes[] = "KMGT";
     const char *text;
@@ -112,16 +117,8 @@ static bool read_scale(vlp_arguments *arguments, const char *example, double *sc
                       example, text);
 }
 
-bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **error) {
+static bool read_filter(vlp_common *common, vlp_arguments *arguments, GError **error) {
     const uint32_t allowed = common->allowed;
-    if (allowed & VLP_FLAG_COMPUTE && vlp_arguments_names(arguments, &BACKEND))
-        return read_integer(arguments, &BACKEND, VLP_AUTO_BACKEND, &common->backend, error);
-    if (allowed & VLP_FLAG_COMPUTE && vlp_arguments_names(arguments, &THREADS))
-        return read_integer(arguments, &THREADS, 0, &common->threads, error);
-    if (allowed & VLP_FLAG_REPEAT && vlp_arguments_names(arguments, &REPEAT))
-        return read_integer(arguments, &REPEAT, 0, &common->repeat, error);
-    if (allowed & VLP_FLAG_MEMORY && vlp_arguments_is(arguments, "max-memory"))
-        return vlp_arguments_size(arguments, &common->max_memory, error);
     if (allowed & VLP_FLAG_GLOBS && vlp_arguments_is(arguments, "only"))
         return vlp_arguments_value(arguments, &common->filter.only, error);
     if (allowed & VLP_FLAG_GLOBS && vlp_arguments_is(arguments, "except"))
@@ -136,8 +133,23 @@ bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **erro
         return read_scale(arguments, "0.001", &common->filter.depth_scale, error);
     if (allowed & VLP_FLAG_DISPARITY_SCALE && vlp_arguments_is(arguments, "disparity-scale"))
         return read_scale(arguments, "16", &common->filter.disparity_scale, error);
+    return vlp_arguments_reject(arguments, error);
+}
+
+bool vlp_common_read(vlp_common *common, vlp_arguments *arguments, GError **error) {
+    const uint32_t allowed = common->allowed;
+    if (allowed & VLP_FLAG_COMPUTE && vlp_arguments_names(arguments, &BACKEND))
+        return read_integer(arguments, &BACKEND, VLP_AUTO_BACKEND, &common->backend, error);
+    if (allowed & VLP_FLAG_COMPUTE && vlp_arguments_names(arguments, &THREADS))
+        return read_integer(arguments, &THREADS, 0, &common->threads, error);
+    if (allowed & VLP_FLAG_REPEAT && vlp_arguments_names(arguments, &REPEAT))
+        return read_integer(arguments, &REPEAT, 0, &common->repeat, error);
+    if (allowed & VLP_FLAG_MEMORY && vlp_arguments_is(arguments, "max-memory"))
+        return vlp_arguments_size(arguments, &common->max_memory, error);
+    if (allowed & VLP_FLAG_WORK && vlp_arguments_is(arguments, "work"))
+        return vlp_arguments_folder(arguments, &common->work, error);
     if (!(allowed & VLP_FLAG_JSON && vlp_arguments_names(arguments, &JSON)))
-        return vlp_arguments_reject(arguments, error);
+        return read_filter(common, arguments, error);
     int json = 0;
     const bool read = read_integer(arguments, &JSON, 0, &json, error);
     common->json = json;
@@ -195,6 +207,8 @@ void vlp_common_help(uint32_t allowed) {
         {VLP_FLAG_COMPUTE, "--backend NAME", "auto (the fastest that works), cpu, cuda or opencl"},
         {VLP_FLAG_COMPUTE, "--threads N", "CPU threads [default: one a core]"},
         {VLP_FLAG_MEMORY, "--max-memory SIZE", "Memory limit on each device, such as 512M or 2G"},
+        {VLP_FLAG_WORK, "--work FOLDER",
+         "Where a long run keeps its finished work, to go on from it [default: beside the output]"},
         {VLP_FLAG_REPEAT, "--repeat N", "Report the median time of N runs after a warm-up"},
         {VLP_FLAG_JSON, "--json", "Print a JSON report on standard output"}};
     for (size_t index = 0; index < G_N_ELEMENTS(rows); index++)

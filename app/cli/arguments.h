@@ -17,6 +17,8 @@ bool vlp_arguments_next(vlp_arguments *arguments);
 bool vlp_arguments_is(const vlp_arguments *arguments, const char *flag);
 /* The current flag's value: attached, or else the next word, whatever it looks like. */
 bool vlp_arguments_value(vlp_arguments *arguments, const char **value, GError **error);
+/* That value, which must not be empty. */
+bool vlp_arguments_folder(vlp_arguments *arguments, const char **folder, GError **error);
 /* That value as bytes, such as 512M. */
 bool vlp_arguments_size(vlp_arguments *arguments, size_t *size, GError **error);
 /* Reads the current flag as the parameter; a switch may be --KEY or --no-KEY. */
@@ -36,6 +38,7 @@ typedef enum vlp_common_flag {
     VLP_FLAG_DEPTH_SCALE = 1 << 6,
     VLP_FLAG_DISPARITY_SCALE = 1 << 7,
     VLP_FLAG_SURVEY = 1 << 8, /* --positions, --control */
+    VLP_FLAG_WORK = 1 << 9,
     VLP_FLAG_SCALES = VLP_FLAG_DEPTH_SCALE | VLP_FLAG_DISPARITY_SCALE,
     VLP_FLAG_FILTER = VLP_FLAG_GLOBS | VLP_FLAG_MASKS | VLP_FLAG_SCALES |
                       VLP_FLAG_SURVEY /* all of vlp_view_filter */
@@ -46,6 +49,7 @@ typedef struct vlp_common {
     int backend;      /* a vlp_backend or VLP_AUTO_BACKEND */
     int threads, repeat;
     size_t max_memory;
+    const char *work; /* where the work folder goes, or NULL */
     bool json;
     vlp_view_filter filter;
 } vlp_common;

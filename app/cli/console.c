@@ -20,6 +20,11 @@ static bool show_progress(const vlp_step_run *run, const vlp_progress *progress)
                             ((double)run->index + progress->fraction) / (double)run->count, stage);
 }
 
+static void show_notice(const vlp_step_run *run, const char *text) {
+    vlp_meter_stop(&((vlp_console *)run->runner.listener)->meter);
+    vlp_say("voxloupe: %s", text);
+}
+
 static void show_result(const vlp_step_run *run, bool succeeded) {
     vlp_console *console = run->runner.listener;
     vlp_meter_stop(&console->meter);
@@ -49,15 +54,30 @@ static void show_result(const vlp_step_run *run, bool succeeded) {
 
 vlp_runner vlp_console_runner(vlp_console *console, vlp_runtime *runtime,
                               const vlp_common *common) {
+    console->work = common->work;
     return (vlp_runner){.runtime = runtime,
                         .backend = common->backend,
                         .threads = common->threads,
                         .repeat = common->repeat,
+                        .on_notice = show_notice,
                         .on_opened = vlp_say_warnings,
                         .on_progress = show_progress,
                         .on_finished = show_result,
                         .may_continue = vlp_interrupts_check,
                         .listener = console};
+}
+
+/* It is named after the last step that saves anything. */
+static vlp_work_folder *work_folder_of(const GPtrArray *plan, const char *parent) {
+    for (guint index = plan->len; index-- > 0;) {
+        const vlp_outputs *outputs = plan->pdata[index];
+        if (outputs->report)
+            return vlp_work_folder_for(outputs->report, parent);
+        for (int port = 0; port < VLP_MAX_PORTS; port++)
+            if (outputs->paths[port] && outputs->paths[port]->len)
+                return vlp_work_folder_for(outputs->paths[port]->pdata[0], parent);
+    }
+    return vlp_work_folder_temporary(parent);
 }
 
 bool vlp_console_run(const vlp_runner *runner, vlp_graph *graph, const char *folder,
@@ -66,6 +86,16 @@ bool vlp_console_run(const vlp_runner *runner, vlp_graph *graph, const char *fol
     if (!plan)
         return false;
     vlp_interrupts_catch();
-    ((vlp_console *)runner->listener)->meter = vlp_meter_start();
-    return vlp_runner_run(runner, graph, plan, error);
+    vlp_console *console = runner->listener;
+    console->meter = vlp_meter_start();
+    g_autoptr(vlp_work_folder) work = work_folder_of(plan, console->work);
+    vlp_runner keeping = *runner;
+    keeping.work = work;
+    const bool done = vlp_runner_run(&keeping, graph, plan, error);
+    if (done)
+        vlp_work_folder_discard(work);
+    else if (vlp_work_folder_kept(work))
+        vlp_say("voxloupe: finished work stays in %s, and the same command goes on from it",
+                vlp_work_folder_kept(work));
+    return done;
 }

@@ -48,6 +48,8 @@ void vlp_report_add_results(json_t *report, const vlp_step_run *run) {
                            json_pack("{sf so so so}", "compute_ms", job->compute_ms, "metrics",
                                      vlp_report_metrics(job->metrics), "outputs", output_paths(run),
                                      "warnings", vlp_report_list(job->warnings)));
+    if (job->items_reused)
+        json_object_set_new(report, "items_reused", json_integer(job->items_reused));
 }
 
 double vlp_report_total_ms(const json_t *reports) {

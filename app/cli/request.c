@@ -21,6 +21,8 @@ uint32_t vlp_operation_flags(const vlp_declaration *operation) {
         if (kinds & (VLP_DEPTH | VLP_DISPARITY))
             flags |= VLP_FLAG_SCALES;
     }
+    if (vlp_output_of_kind(operation, VLP_SCENE) >= 0 || vlp_changes_output_find(operation) >= 0)
+        flags |= VLP_FLAG_WORK;
     return flags;
 }
 
@@ -58,8 +60,7 @@ static bool skips_later_scene(const vlp_declaration *operation, const char *flag
 static bool read_other_flag(vlp_request *request, vlp_arguments *arguments, GError **error) {
     vlp_preparations *preparations = &request->preparations;
     if (preparations->of[VLP_RECONSTRUCTING].operation && vlp_arguments_is(arguments, "keep"))
-        return vlp_arguments_value(arguments, &preparations->folder, error) &&
-               (*preparations->folder || VLP_MISUSE(error, "--keep needs the name of a folder"));
+        return vlp_arguments_folder(arguments, &preparations->folder, error);
     if (vlp_changes_output_find(request->operation) >= 0 && vlp_arguments_is(arguments, "report"))
         return vlp_arguments_value(arguments, &request->report, error) &&
                vlp_findings_path_check(request->report, error);

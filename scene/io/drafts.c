@@ -33,11 +33,22 @@ static bool has_ended(const char *process) {
     return id > 0 && id <= G_MAXINT && kill((pid_t)id, 0) != 0 && errno == ESRCH;
 }
 
-void vlp_drafts_sweep(const char *folder, const char *prefix) {
+/* `prefix` is NULL for all. */
+static void remove_drafts(const char *folder, const char *prefix) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_str_has_prefix(name, prefix) && has_ended(name + strlen(prefix))) {
+        if (prefix ? g_str_has_prefix(name, prefix) && has_ended(name + strlen(prefix))
+                   : g_regex_match_simple("^\\.voxloupe-[0-9a-f]{12}-[0-9]+-.{6}\\z", name,
+                                          G_REGEX_RAW, 0)) {
             g_autofree char *path = g_build_filename(folder, name, NULL);
             unlink(path);
         }
+}
+
+void vlp_drafts_sweep(const char *folder, const char *prefix) {
+    remove_drafts(folder, prefix);
+}
+
+void vlp_drafts_remove_all(const char *folder) {
+    remove_drafts(folder, NULL);
 }

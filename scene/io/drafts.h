@@ -13,3 +13,5 @@ char *vlp_draft_template(const char *folder, const char *prefix);
 bool vlp_draft_try(const char *folder);
 /* Removes the drafts with this prefix whose processes have ended. */
 void vlp_drafts_sweep(const char *folder, const char *prefix);
+/* Removes those of every process and machine, from a folder that none is writing to. */
+void vlp_drafts_remove_all(const char *folder);

@@ -105,6 +105,12 @@ static bool report_progress(vlp_job *job, const vlp_progress *progress) {
     return !run->runner.on_progress || run->runner.on_progress(run, progress);
 }
 
+static void pass_notice(vlp_job *job, const char *text) {
+    const vlp_step_run *run = job->user;
+    if (run->runner.on_notice)
+        run->runner.on_notice(run, text);
+}
+
 bool vlp_step_run_compute(vlp_step_run *run, GError **error) {
     vlp_job *job = run->job;
     for (int port = 0; port < job->operation->input_count; port++)
@@ -112,6 +118,10 @@ bool vlp_step_run_compute(vlp_step_run *run, GError **error) {
             return false;
     job->user = run;
     job->on_progress = report_progress;
+    job->on_notice = pass_notice;
+    /* A timed run must not reuse the items of the one before. */
+    job->work = run->runner.repeat ? NULL : run->runner.work;
+    job->crew = run->runner.repeat ? NULL : run->runner.crew;
     /* An operation on a GPU may never report progress of its own. */
     report_progress(job, &(vlp_progress){0, "Starting"});
     const int repeat = run->runner.repeat;

@@ -14,6 +14,8 @@
 #pragma once
 
 #include "app/host/graph/outputs.h"
+#include "app/host/items/crew.h"
+#include "app/host/items/work_folder.h"
 
 typedef struct vlp_step_run vlp_step_run;
 
@@ -23,7 +25,11 @@ typedef struct vlp_runner {
     int threads; /* 0 for all cores */
     int repeat;  /* if not 0, `compute_ms` is the median of so many runs after a warm-up */
 
-    /* The rest may be NULL. This one is told what a file's reader warned of, which may be NULL. */
+    /* The rest may be NULL. These two are as in vlp_job. */
+    vlp_work_folder *work;
+    vlp_crew *crew;
+    void (*on_notice)(const vlp_step_run *run, const char *text);
+    /* This one is told what a file's reader warned of, which may be NULL. */
     void (*on_opened)(const GPtrArray *warnings);
     /* Called on the operation's threads, one at a time. False cancels the step. */
     bool (*on_progress)(const vlp_step_run *run, const vlp_progress *progress);

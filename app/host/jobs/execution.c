@@ -19,7 +19,7 @@ static void conclude(vlp_run_state *state, vlp_status status) {
         state->error->domain = VLP_ERROR_DOMAIN;
         state->error->code = VLP_ERROR_USAGE;
     }
-    if (!state->error)
+    if (vlp_run_end_items(state) && !state->error)
         vlp_run_finish_outputs(state);
 }
 

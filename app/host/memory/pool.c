@@ -159,6 +159,11 @@ void vlp_pool_give(vlp_pool *pool, void *data, size_t bytes) {
     vlp_pool_give_shared(pool, &(idle_block){data, bytes, UNSHARED});
 }
 
+void vlp_pool_drop_idle(vlp_pool *pool) {
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
+    trim(pool, 0);
+}
+
 bool vlp_pool_charge(vlp_pool *pool, size_t bytes, GError **error) {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
     const bool fits = count_in(pool, bytes, error);

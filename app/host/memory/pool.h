@@ -19,6 +19,8 @@ void vlp_pool_give(vlp_pool *pool, void *data, size_t bytes);
  */
 bool vlp_pool_take_shared(vlp_pool *pool, size_t bytes, vlp_shared_memory *memory);
 void vlp_pool_give_shared(vlp_pool *pool, const vlp_shared_memory *memory);
+/* Frees the blocks that wait to be reused. */
+void vlp_pool_drop_idle(vlp_pool *pool);
 /* Counts memory that was allocated elsewhere towards the limit. */
 bool vlp_pool_charge(vlp_pool *pool, size_t bytes, GError **error);
 void vlp_pool_refund(vlp_pool *pool, size_t bytes);

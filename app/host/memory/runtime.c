@@ -3,6 +3,8 @@
 #include "app/device/allowance.h"
 #include "app/host/registry/library.h"
 
+#include <malloc.h>
+
 typedef struct backend_slot {
     GMutex lock; /* one for each backend, since opening a GPU can take a second */
     vlp_pool *pool;
@@ -20,7 +22,15 @@ struct vlp_runtime {
     vlp_idle_workers *idle;
 };
 
+/* malloc would else learn to keep freed blocks of up to 32 MiB, which no pool counts. */
+static void return_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+}
+
 vlp_runtime *vlp_runtime_new(size_t memory_limit, const intptr_t *gl_properties) {
+    if (memory_limit)
+        return_freed_memory();
     vlp_runtime *runtime = g_new0(vlp_runtime, 1);
     runtime->memory_limit = memory_limit;
     runtime->gl_properties = gl_properties;
@@ -130,6 +140,10 @@ char *vlp_runtime_take_warning(vlp_runtime *runtime, vlp_backend backend) {
 
 vlp_idle_workers *vlp_runtime_idle_workers(const vlp_runtime *runtime) {
     return runtime->idle;
+}
+
+size_t vlp_runtime_memory_limit(const vlp_runtime *runtime) {
+    return runtime->memory_limit;
 }
 
 size_t vlp_runtime_read_limit(vlp_runtime *runtime) {

@@ -23,5 +23,7 @@ vlp_device *vlp_runtime_device_for(vlp_runtime *runtime, vlp_backend backend, co
  * for the first caller alone. */
 char *vlp_runtime_take_warning(vlp_runtime *runtime, vlp_backend backend);
 vlp_idle_workers *vlp_runtime_idle_workers(const vlp_runtime *runtime);
+/* As it was given. */
+size_t vlp_runtime_memory_limit(const vlp_runtime *runtime);
 /* How many bytes of CPU memory a reader may allocate; never 0. */
 size_t vlp_runtime_read_limit(vlp_runtime *runtime);

@@ -21,7 +21,7 @@ char *vlp_store_beside(const char *session) {
     return g_strconcat(stem, VLP_STORE_EXTENSION, NULL);
 }
 
-static char *path_of(const char *folder, vlp_key key) {
+char *vlp_store_path(const char *folder, vlp_key key) {
     g_autofree char *name = g_strconcat(key.text, ".result", NULL);
     return g_build_filename(folder, name, NULL);
 }
@@ -31,7 +31,7 @@ static void mark_as_used(const char *path) {
 }
 
 vlp_result *vlp_store_load(const char *folder, vlp_runtime *runtime, vlp_key key) {
-    g_autofree char *path = path_of(folder, key);
+    g_autofree char *path = vlp_store_path(folder, key);
     vlp_result *result = vlp_result_read(runtime, path, NULL);
     if (!result)
         return NULL;
@@ -122,13 +122,30 @@ static bool trim(const char *folder, size_t max_bytes, vlp_key newest, const GAr
     return fits;
 }
 
+static bool write_result(const char *folder, const vlp_result *result, bool sweeps,
+                         GError **error) {
+    g_autofree char *path = vlp_store_path(folder, result->key);
+    g_autoptr(vlp_staging) staging = vlp_staging_new();
+    if (!sweeps)
+        vlp_staging_skip_sweeping(staging);
+    return vlp_result_write(staging, path, result, error) && vlp_staging_commit(staging, error);
+}
+
 bool vlp_store_keep(const char *folder, size_t max_bytes, const vlp_result *result,
                     const GArray *needed, GError **error) {
-    g_autofree char *path = path_of(folder, result->key);
     g_autofree char *limit = g_format_size_full(max_bytes, G_FORMAT_SIZE_IEC_UNITS);
-    g_autoptr(vlp_staging) staging = vlp_staging_new();
-    if (!vlp_result_write(staging, path, result, error) || !vlp_staging_commit(staging, error))
+    if (!write_result(folder, result, true, error))
         return false;
     return trim(folder, max_bytes, result->key, needed) ||
            VLP_REFUSE(error, "%s has no room for it within %s (--max-results)", folder, limit);
+}
+
+bool vlp_store_add(const char *folder, const vlp_result *result, GError **error) {
+    return write_result(folder, result, false, error);
+}
+
+void vlp_store_clear(const char *folder) {
+    g_autoptr(GArray) files = list_own_files(folder);
+    for (guint index = 0; index < files->len; index++)
+        g_unlink(g_array_index(files, own_file, index).path);
 }

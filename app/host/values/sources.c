@@ -153,6 +153,21 @@ vlp_sources *vlp_sources_of_paths(const GPtrArray *paths) {
     return sources;
 }
 
+vlp_sources *vlp_sources_of_value(const vlp_value *value) {
+    const vlp_views *views = value->scene ? value->scene->views : value->views;
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    if (views)
+        list_set(views, (vlp_view_filter){0}, files);
+    else if (value->is_file || value->rigs)
+        adopt(files, g_strdup(value->name));
+    vlp_sources *sources = vlp_sources_of_paths(files);
+    if (views) {
+        g_free(sources->layout);
+        sources->layout = layout_of(views);
+    }
+    return sources;
+}
+
 /* What could not be opened is watched as it was before, since any of its files may mend it. */
 static vlp_sources *list_sources(const char *path, vlp_view_filter filter, const vlp_value *value,
                                  const GPtrArray *watched_before) {

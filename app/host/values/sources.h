@@ -19,6 +19,9 @@ vlp_value *vlp_sources_open(vlp_runtime *runtime, const char *path, vlp_view_fil
                             const vlp_sources *earlier, vlp_sources **sources, GError **error);
 /* Of files that a plugin reads by itself. A folder stands for the files directly in it. */
 vlp_sources *vlp_sources_of_paths(const GPtrArray *paths);
+/* Of a value that is open, as they stand now: its photographs and their cameras, or its file. A
+ * scene's own file is not among them. */
+vlp_sources *vlp_sources_of_value(const vlp_value *value);
 vlp_sources *vlp_sources_ref(vlp_sources *sources);
 void vlp_sources_unref(void *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_sources, vlp_sources_unref)

@@ -4,6 +4,7 @@
 #include "app/host/jobs/state/run_state.h"
 
 #include <voxloupe/interim.h>
+#include <voxloupe/items.h>
 
 /* Each fills in the calls that the file of its name defines. */
 void vlp_calls_add_inputs(vlp_host *calls);
@@ -14,6 +15,12 @@ void vlp_calls_add_memory(vlp_host *calls);
 void vlp_calls_add_reports(vlp_host *calls);
 void vlp_calls_add_extensions(vlp_host *calls);
 extern const vlp_interim VLP_HOSTS_INTERIM;
+extern const vlp_items VLP_HOSTS_ITEMS;
+
+/* Turns the progress of an item, if one is open, into that of the run. */
+void vlp_run_widen_progress(const vlp_run_state *state, vlp_progress *progress);
+/* Once the plugin has returned. False if the outputs are another process's to make. */
+bool vlp_run_end_items(vlp_run_state *state);
 
 /* Checks an item of an output that has been written, and completes its value. */
 bool vlp_output_finish(const vlp_job *job, int port, int64_t item, GError **error);

@@ -52,7 +52,7 @@ const vlp_array *vlp_call_hold(vlp_run *run, vlp_buffer *buffer, vlp_backend whe
     if (!there)
         return NULL;
     vlp_hold *held = g_new(vlp_hold, 1);
-    *held = (vlp_hold){vlp_buffer_ref(buffer), view};
+    *held = (vlp_hold){.buffer = vlp_buffer_ref(buffer), .view = view};
     g_ptr_array_add(state->holds, held);
     return &held->view;
 }

@@ -1,5 +1,5 @@
 /* The tables that give a run its CUDA stream or its OpenCL queue and kernels, a test's choice of
- * variants, and the viewer's interim outputs. */
+ * variants, the viewer's interim outputs, and items. */
 #include "app/host/jobs/calls/calls.h"
 
 #include <voxloupe/variants.h>
@@ -69,6 +69,8 @@ static const void *host_extension(vlp_run *run, const char *name) {
         return &variants;
     if (state->job->takes_previews && strcmp(name, VLP_INTERIM_EXTENSION) == 0)
         return &VLP_HOSTS_INTERIM;
+    if (strcmp(name, VLP_ITEMS_EXTENSION) == 0)
+        return &VLP_HOSTS_ITEMS;
     if (!tables[run->backend].make || strcmp(name, tables[run->backend].name) != 0)
         return NULL;
     if (!state->extension)

@@ -98,14 +98,6 @@ static bool is_damaged(const vlp_value *value, int64_t item) {
            (double)vlp_runtime_read_limit(value->runtime);
 }
 
-/* It takes over the text. */
-static void warn_once(vlp_job *job, char *text) {
-    if (g_ptr_array_find_with_equal_func(job->warnings, text, g_str_equal, NULL))
-        g_free(text);
-    else
-        g_ptr_array_add(job->warnings, text);
-}
-
 static vlp_status host_read_photographs(vlp_run *run, const char *port, int64_t first,
                                         int32_t count, int32_t least_side, vlp_backend where,
                                         const vlp_array **photographs) {
@@ -129,7 +121,7 @@ static vlp_status host_read_photographs(vlp_run *run, const char *port, int64_t 
     for (int32_t index = 0; index < count; index++) {
         const GError *error = results[index].error;
         if (error && declared->flags & VLP_UNPOSED && is_damaged(value, first + index))
-            warn_once(state->job, g_strconcat("left out ", error->message, NULL));
+            vlp_job_warn_once(state->job, g_strconcat("left out ", error->message, NULL));
         else if (error)
             vlp_fail(run, "%s", error->message);
         photographs[index] = vlp_call_hold(run, results[index].buffer, where);

@@ -31,17 +31,10 @@ static bool host_inherited(vlp_run *run, const char *key) {
 }
 
 static bool host_progress(vlp_run *run, double fraction, const char *stage) {
-    vlp_job *job = vlp_state_of(run)->job;
-    /* A plugin's threads never wait for one another here: a report that meets another is dropped.
-     */
-    if (g_mutex_trylock(&job->lock)) {
-        job->progress.fraction = fmin(fmax(fraction, 0), 1);
-        g_strlcpy(job->progress.stage, stage ? stage : "", sizeof job->progress.stage);
-        if (job->on_progress && !job->on_progress(job, &job->progress))
-            vlp_job_cancel(job);
-        g_mutex_unlock(&job->lock);
-    }
-    return !g_atomic_int_get(&job->cancelled);
+    vlp_progress progress = {.fraction = fmin(fmax(fraction, 0), 1)};
+    g_strlcpy(progress.stage, stage ? stage : "", sizeof progress.stage);
+    vlp_run_widen_progress(vlp_state_of(run), &progress);
+    return vlp_job_report(vlp_state_of(run)->job, &progress);
 }
 
 static void host_report(vlp_run *run, vlp_severity severity, const char *message) {

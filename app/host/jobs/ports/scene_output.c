@@ -1,17 +1,29 @@
 #include "app/host/jobs/ports/scene_output.h"
 
+#include "app/host/items/filed_blocks.h"
 #include "app/host/jobs/ports/kept_settings.h"
 #include "scene/io/text.h"
 #include "scene/octree/observed.h"
 
-/* The scene's source is the value that owns it. */
-static bool copy_held_part(const vlp_scene *scene, size_t block, const char *part, size_t max_bytes,
+typedef struct made_parts {
+    vlp_value *owner;        /* of the scene, and of the parts in memory */
+    vlp_filed_blocks *filed; /* or NULL */
+} made_parts;
+
+static void made_parts_free(void *memory) {
+    made_parts *made = memory;
+    g_clear_pointer(&made->filed, vlp_filed_blocks_free);
+    g_free(made);
+}
+
+static bool read_made_part(const vlp_scene *scene, size_t block, const char *part, size_t max_bytes,
                            vlp_array *array, GError **error) {
-    g_autoptr(vlp_buffer) buffer = vlp_value_held_part(scene->source, (int64_t)block, part);
+    const made_parts *made = scene->source;
+    g_autoptr(vlp_buffer) buffer = vlp_value_held_part(made->owner, (int64_t)block, part);
     vlp_array held;
     array->data = NULL;
     if (!buffer)
-        return true;
+        return vlp_filed_blocks_read(made->filed, block, part, max_bytes, array, error);
     if (!vlp_buffer_view(buffer, VLP_CPU, &held, error) ||
         !vlp_array_allocate(array, held.shape, max_bytes, error))
         return false;
@@ -21,8 +33,9 @@ static bool copy_held_part(const vlp_scene *scene, size_t block, const char *par
 
 vlp_value *vlp_scene_output_new(vlp_runtime *runtime, const char *name) {
     vlp_value *value = vlp_value_of_scene(runtime, name, vlp_scene_new());
-    value->scene->source = value;
-    value->scene->read_part = copy_held_part;
+    value->scene->source = g_memdup2(&(made_parts){value, NULL}, sizeof(made_parts));
+    value->scene->free_source = made_parts_free;
+    value->scene->read_part = read_made_part;
     return value;
 }
 
@@ -52,6 +65,26 @@ bool vlp_scene_output_add_block(const vlp_job *job, vlp_value *output, const vlp
         return false;
     output->count++;
     return true;
+}
+
+bool vlp_scene_output_is_empty(const vlp_value *output) {
+    return !output->count && !output->scene->whole_parts->len;
+}
+
+static void list_written_parts(vlp_value *output) {
+    for (guint index = 0; index < output->parts->len; index++)
+        vlp_scene_add_part(output->scene, output->parts->pdata[index]);
+}
+
+bool vlp_scene_output_add_filed(vlp_value *output, const vlp_scene *item, vlp_work_folder *folder,
+                                const char *path, GError **error) {
+    made_parts *made = output->scene->source;
+    if (!made->filed)
+        made->filed = vlp_filed_blocks_new(folder);
+    list_written_parts(output);
+    const bool is_added = vlp_filed_blocks_add(made->filed, output->scene, item, path, error);
+    output->count = output->scene->blocks->len;
+    return is_added;
 }
 
 static bool check_block(vlp_value *output, int64_t item, GError **error) {
@@ -125,14 +158,23 @@ static bool add_observed_extent(vlp_value *output, GError **error) {
     return vlp_value_adopt_part(output, VLP_WHOLE_SCENE, VLP_OBSERVED_EXTENT, &array, error);
 }
 
-bool vlp_scene_output_finish(const vlp_job *job, vlp_value *output, GError **error) {
-    for (guint index = 0; index < output->parts->len; index++)
-        vlp_scene_add_part(output->scene, output->parts->pdata[index]);
+bool vlp_scene_output_check(vlp_value *output, GError **error) {
+    const vlp_filed_blocks *filed = ((const made_parts *)output->scene->source)->filed;
+    const guint filed_parts = output->scene->parts->len;
+    list_written_parts(output);
+    if (filed && output->scene->parts->len != filed_parts)
+        return VLP_REFUSE(error, "the blocks of its items lack a part that was written later");
     for (int64_t item = 0; item < output->count; item++)
-        if (!check_block(output, item, error)) {
+        if (!vlp_filed_blocks_have(filed, (size_t)item) && !check_block(output, item, error)) {
             g_prefix_error(error, "block %lld: ", (long long)item);
             return false;
         }
+    return true;
+}
+
+bool vlp_scene_output_finish(const vlp_job *job, vlp_value *output, GError **error) {
+    if (!vlp_scene_output_check(output, error))
+        return false;
     vlp_value *from = first_input(job, VLP_SCENE), *views = first_input(job, VLP_VIEWS);
     if (from)
         inherit(output->scene, from->scene);

@@ -50,16 +50,46 @@ const vlp_metric *vlp_metric_find(const GArray *metrics, const char *key) {
     return NULL;
 }
 
+void vlp_metrics_set(GArray *metrics, const char *key, double value, const char *choice) {
+    const vlp_metric metric = {g_strdup(key), value, g_strdup(choice)};
+    vlp_metric *earlier = (vlp_metric *)vlp_metric_find(metrics, key);
+    if (earlier) {
+        metric_clear(earlier);
+        *earlier = metric;
+    } else {
+        g_array_append_val(metrics, metric);
+    }
+}
+
+void vlp_job_warn_once(vlp_job *job, char *text) {
+    if (g_ptr_array_find_with_equal_func(job->warnings, text, g_str_equal, NULL))
+        g_free(text);
+    else
+        g_ptr_array_add(job->warnings, text);
+}
+
 void vlp_job_clear_results(vlp_job *job) {
     drop_values(job->outputs);
     g_array_set_size(job->metrics, 0);
     g_array_set_size(job->tally, 0);
     g_ptr_array_set_size(job->warnings, 0);
+    job->items_done = job->items_reused = 0;
     job->rectified = job->was_ended = job->was_cut_short = false;
 }
 
 void vlp_job_cancel(vlp_job *job) {
     g_atomic_int_set(&job->cancelled, TRUE);
+}
+
+/* A plugin's threads never wait for one another here: a report that meets another is dropped. */
+bool vlp_job_report(vlp_job *job, const vlp_progress *progress) {
+    if (g_mutex_trylock(&job->lock)) {
+        job->progress = *progress;
+        if (job->on_progress && !job->on_progress(job, &job->progress))
+            vlp_job_cancel(job);
+        g_mutex_unlock(&job->lock);
+    }
+    return !g_atomic_int_get(&job->cancelled);
 }
 
 vlp_progress vlp_job_progress(vlp_job *job) {

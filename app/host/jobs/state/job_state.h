@@ -15,6 +15,8 @@ typedef struct vlp_metric {
 } vlp_metric;
 
 GArray *vlp_metrics_new(void);
+/* Replaces the one of that key, if there is any. */
+void vlp_metrics_set(GArray *metrics, const char *key, double value, const char *choice);
 /* NULL if there is none. `metrics` holds vlp_metric, or is NULL. */
 const vlp_metric *vlp_metric_find(const GArray *metrics, const char *key);
 
@@ -54,7 +56,12 @@ struct vlp_job {
     bool (*on_progress)(vlp_job *job, const vlp_progress *progress);
     /* If set, says which tuned variants may run, as in voxloupe/variants.h. */
     bool (*allows_variant)(vlp_job *job, const char *name);
-    bool takes_previews; /* somebody calls vlp_job_take_preview */
+    /* If set, is told on the run's thread what a long job expects, and what it reuses. */
+    void (*on_notice)(vlp_job *job, const char *text);
+    /* For an operation that works in items; see app/host/items. The job owns neither. */
+    struct vlp_work_folder *work; /* NULL for a temporary one */
+    struct vlp_crew *crew;        /* NULL to work alone */
+    bool takes_previews;          /* somebody calls vlp_job_take_preview */
     void *user;
     vlp_trial trial;
     size_t sum_count; /* how many sums vlp_job_pool was given */
@@ -69,6 +76,8 @@ struct vlp_job {
     GArray *metrics;     /* of vlp_metric */
     GArray *tally;       /* of double */
     GPtrArray *warnings; /* of text */
+
+    int64_t items_done, items_reused; /* by this process; from an earlier run */
 
     GMutex lock;
     vlp_progress progress;
@@ -88,9 +97,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_job, vlp_job_free)
 int64_t vlp_job_view_count(const vlp_job *job);
 /* Drops the outputs, metrics and warnings of an earlier run. */
 void vlp_job_clear_results(vlp_job *job);
+/* It takes over the text. */
+void vlp_job_warn_once(vlp_job *job, char *text);
 
 /* These may be called from any thread while the job runs. */
 void vlp_job_cancel(vlp_job *job);
+/* False once the job is cancelled. */
+bool vlp_job_report(vlp_job *job, const vlp_progress *progress);
 vlp_progress vlp_job_progress(vlp_job *job);
 /* Whether the last preview has been taken, and was long enough ago. */
 bool vlp_job_wants_preview(vlp_job *job);

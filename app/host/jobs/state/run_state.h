@@ -7,6 +7,7 @@
 typedef struct vlp_hold {
     vlp_buffer *buffer;
     vlp_array view;
+    bool outlives_item; /* it was there before the open item */
 } vlp_hold;
 
 /* Of an array that a call has given. */
@@ -33,7 +34,8 @@ typedef struct vlp_run_state {
         gint64 begun_us;
         bool has_failed;
     } interim;
-    GError *error; /* the first, which is the one that the user sees */
+    struct vlp_item_calls *items; /* NULL until a stage begins */
+    GError *error;                /* the first, which is the one that the user sees */
 } vlp_run_state;
 
 static inline vlp_run_state *vlp_state_of(vlp_run *run) {

@@ -8,10 +8,11 @@
  *         items->finish(run, &summary, sizeof summary);
  *     }
  *
- * An item may add blocks and whole-scene parts to a VLP_SCENE output; the host numbers the blocks.
- * The output ends up with those of all items, in their order. Only the run's own thread calls
- * these, and an item must depend on nothing but the inputs, the parameters and earlier stages'
- * notes. */
+ * An item may add blocks and whole-scene parts to a VLP_SCENE output, and writes no other output.
+ * `add_block` then counts from 0 in each item, and a block whose id is taken gets another. The
+ * output ends up with those of all items, in their order, and all its blocks need the same parts.
+ * Only the run's own thread calls these, and an item must depend on nothing but the inputs, the
+ * parameters and earlier stages' notes. */
 #ifndef VOXLOUPE_ITEMS_H
 #define VOXLOUPE_ITEMS_H
 
@@ -29,17 +30,20 @@ typedef struct vlp_items {
     vlp_status (*begin)(vlp_run *run, const char *stage, int64_t count, const double *costs);
     /* An item for this process to do. It gives VLP_ITEMS_DONE once all of the stage's are finished,
      * by any process or by an earlier run. While an item is open, the fractions of `progress` are
-     * of that item, and the host makes the whole run's of them. */
+     * of that item, and the host makes the whole run's of them. Those of a first stage's only item
+     * are shown as they are; the next stage goes on from there, or from 0 if that is over half. */
     int64_t (*next)(vlp_run *run);
     /* Files the item with its warnings, its metrics and a copy of `note`. All the scratch, reads
      * and written parts that it took end here. A run's only item, if it has no note, is not filed:
-     * work that needs no dividing then costs nothing more. */
+     * work that needs no dividing then costs nothing more, and may write any output. No stage can
+     * follow that item. */
     vlp_status (*finish)(vlp_run *run, const void *note, size_t bytes);
     /* The note of an item of the stage that was last done, as scratch on the CPU. NULL, and no
      * error, if it has none. */
     void *(*note)(vlp_run *run, int64_t item, size_t *bytes);
 } vlp_items;
 
+/* NULL in the worker that runs a user's plugin; such a plugin gets it with --in-process. */
 static inline const vlp_items *vlp_items_of(vlp_run *run) {
     return (const vlp_items *)run->host->extension(run, VLP_ITEMS_EXTENSION);
 }
