@@ -182,9 +182,9 @@ VLP_FUNCTION void evidence_relight(const evidence_constants *frame, const eviden
         return;
     }
     const tile about = tiles_at(frame, memory, plane, x, y);
-    *relit = memory->lights[plane - PLANE_SCENE].unfit
+    *relit = light_of(frame, memory, plane)->unfit
                  ? no_tone()
-                 : lighting_apply(&memory->lights[plane - PLANE_SCENE],
+                 : lighting_apply(light_of(frame, memory, plane),
                                   soft_tone(frame, memory, plane, across + about.shift[0],
                                             down + about.shift[1]),
                                   across, down);

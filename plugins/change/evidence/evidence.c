@@ -61,9 +61,13 @@ static void compare_view(change_state *work, vlp_stage stage, int view, int reac
     const int width = own->optics.width, height = own->optics.height;
     fit.columns = (width - 1) / TILE_STEP + 1;
     fit.rows = (height - 1) / TILE_STEP + 1;
-    evidence_constants frame = {
-        *own,    work->earlier_neighbours[view], compares_in_colour(work, view), reach, fit.columns,
-        fit.rows};
+    evidence_constants frame = {*own,
+                                work->earlier_neighbours[view],
+                                compares_in_colour(work, view),
+                                reach,
+                                fit.columns,
+                                fit.rows,
+                                view * MOST_REFERENCES};
     const int references = 1 + frame.earlier.count;
     vlp_machine_launch(machine, vlp_stage_part(stage, 0, 0.1), &evidence_warp_kernel, &frame,
                        &memory, (vlp_extent){width, height, 1});
@@ -78,11 +82,13 @@ static void compare_view(change_state *work, vlp_stage stage, int view, int reac
     work->agreements[view] = agreement_of(grid_of(&fit, 0));
     /* A photograph that shows something else gets tolerances so wide that it would explain
      * anything. */
-    for (int reference = 1; reference < references; reference++)
+    for (int reference = 1; reference < references; reference++) {
         fit.lights[reference].unfit =
             agreement_of(grid_of(&fit, reference)) < LEAST_EARLIER_SHARE * work->agreements[view];
-    vlp_machine_upload(machine, (void *)memory.lights, 0, fit.lights,
-                       (size_t)references * sizeof(lighting));
+        fit.lights[reference].in_colour = frame.in_colour;
+    }
+    vlp_machine_upload(machine, work->lights, (size_t)frame.first_light * sizeof(lighting),
+                       fit.lights, (size_t)references * sizeof(lighting));
     vlp_machine_launch(machine, vlp_stage_part(stage, 0.6, 0.8), &evidence_relight_kernel, &frame,
                        &memory, (vlp_extent){width, height, 1 + references});
     vlp_machine_launch(machine, vlp_stage_part(stage, 0.8, 1), &evidence_compare_kernel, &frame,
@@ -103,26 +109,28 @@ void evidence_gather(change_state *work, vlp_stage stage, int reach) {
     work->tones = vlp_machine_take(machine, photos->pixels * sizeof *work->tones, backend);
     work->probabilities =
         vlp_machine_take(machine, photos->pixels * sizeof *work->probabilities, backend);
-    const evidence_memory memory = {
-        .colours = photos->colours,
-        .predictions = work->later.predictions,
-        .later_surface = work->later_surface,
-        .earlier_views = work->earlier.photos.device_views,
-        .earlier_colours = work->earlier.photos.colours,
-        .earlier_predictions = work->earlier.predictions,
-        .warped = vlp_machine_take(machine, plane_bytes, backend),
-        .relit = vlp_machine_take(machine, plane_bytes, backend),
-        .tiles = vlp_machine_take(machine, tiles * sizeof(tile), backend),
-        .lights = vlp_machine_take(machine, references * sizeof(lighting), backend),
-        .tones = work->tones,
-        .evidence = work->probabilities};
+    work->lights = vlp_machine_take(
+        machine, (size_t)photos->count * MOST_REFERENCES * sizeof(lighting), backend);
+    const evidence_memory memory = {.colours = photos->colours,
+                                    .predictions = work->later.predictions,
+                                    .later_surface = work->later_surface,
+                                    .earlier_views = work->earlier.photos.device_views,
+                                    .earlier_colours = work->earlier.photos.colours,
+                                    .earlier_predictions = work->earlier.predictions,
+                                    .warped = vlp_machine_take(machine, plane_bytes, backend),
+                                    .relit = vlp_machine_take(machine, plane_bytes, backend),
+                                    .tiles =
+                                        vlp_machine_take(machine, tiles * sizeof(tile), backend),
+                                    .lights = work->lights,
+                                    .tones = work->tones,
+                                    .evidence = work->probabilities};
     const fitting fit = {.tiles = vlp_machine_take(machine, tiles * sizeof(tile), VLP_CPU),
                          .weights = vlp_machine_take(machine, tiles * sizeof(float), VLP_CPU),
                          .lights =
                              vlp_machine_take(machine, references * sizeof(lighting), VLP_CPU)};
     for (int view = 0; vlp_machine_works(machine) && view < photos->count; view++)
         compare_view(work, vlp_stage_step(stage, view, photos->count), view, reach, memory, fit);
-    const void *spent[] = {memory.warped, memory.relit, memory.tiles, memory.lights,
+    const void *spent[] = {memory.warped, memory.relit, memory.tiles,
                            fit.tiles,     fit.weights,  fit.lights};
     for (size_t index = 0; index < sizeof spent / sizeof *spent; index++)
         vlp_machine_release(machine, spent[index]);

@@ -3,7 +3,5 @@
 
 #include "../state/change_state.h"
 
-enum { MOST_EARLIER_NEIGHBOURS = 6 };
-
 /* Fills `tones`, `probabilities` and each view's agreement. A match may lie `reach` pixels away. */
 void evidence_gather(change_state *work, vlp_stage stage, int reach);

@@ -1,4 +1,4 @@
-#include "lighting.h"
+#include "../state/lighting.h"
 
 /* The first rounds fit only a gain, so that new paint is an outlier before the rest can follow it.
  */
@@ -30,22 +30,30 @@ static void shift_offsets(lighting *light, vlp_vec by) {
             vlp_vec_add(light->offsets[cell / CELLS][cell % CELLS], by);
 }
 
-/* Ridge regression, which keeps a channel that hardly varies as it is. */
+/* Ridge regression, which keeps a channel that hardly varies as it is. Both pictures are noisy, and
+ * least squares would make the reference pale. So the instrument is the mean of the two. */
 static void fit_response(tile_grid grid, const float *weights, double stiffness, lighting *light) {
     static const double RIDGE[4] = {0.02, 0.003, 0.003, 0};
     double system[4][7] = {{0}};
+    /* The offsets start anew, and their mean must not be lost. */
+    vlp_vec offsets = {0, 0, 0};
     memset(light->response, 0, sizeof light->response);
     for (int index = 0; index < grid.columns * grid.rows; index++) {
         if (weights[index] <= 0)
             continue;
         const vlp_vec from = grid.tiles[index].reference, miss = unexplained(light, grid, index);
         const float terms[7] = {from.x, from.y, from.z, 1, miss.x, miss.y, miss.z};
+        const float instruments[4] = {from.x + miss.x / 2, from.y + miss.y / 2, from.z + miss.z / 2,
+                                      1};
         for (int row = 0; row < 4; row++)
             for (int column = 0; column < 7; column++)
-                system[row][column] += weights[index] * terms[row] * terms[column];
+                system[row][column] += weights[index] * instruments[row] * terms[column];
+        offsets = vlp_vec_advance(
+            offsets, vlp_vec_sub(vlp_vec_sub(grid.tiles[index].seen, from), miss), weights[index]);
     }
+    const double total = system[3][3] + 1e-6;
     for (int row = 0; row < 4; row++)
-        system[row][row] += stiffness * RIDGE[row] * system[3][3] + 1e-6;
+        system[row][row] += stiffness * RIDGE[row] * total + 1e-6;
     for (int pivot = 0; pivot < 4; pivot++)
         for (int row = 0; row < 4; row++) {
             const double factor = row == pivot ? 0 : system[row][pivot] / system[pivot][pivot];
@@ -59,7 +67,7 @@ static void fit_response(tile_grid grid, const float *weights, double stiffness,
             (float)(1 / system[row][row]));
     memcpy(light->response, solution, sizeof light->response);
     memset(light->offsets, 0, sizeof light->offsets);
-    shift_offsets(light, solution[3]);
+    shift_offsets(light, vlp_vec_advance(solution[3], offsets, (float)(1 / total)));
 }
 
 typedef struct weighted_sum {

@@ -4,8 +4,7 @@
  * and then the earlier photographs as the scene's surface would show them to this view. */
 #pragma once
 
-#include "../state/pixel_result.h"
-#include "lighting.h"
+#include "../state/lighting.h"
 
 enum { PLANE_SEEN, PLANE_SCENE, PLANE_EARLIER };
 
@@ -26,7 +25,7 @@ enum { PLANE_SEEN, PLANE_SCENE, PLANE_EARLIER };
 typedef struct evidence_constants {
     device_view view;
     neighbour_list earlier;
-    int32_t in_colour, reach, columns, rows;
+    int32_t in_colour, reach, columns, rows, first_light;
 } evidence_constants;
 
 typedef struct evidence_memory {
@@ -43,6 +42,11 @@ VLP_FUNCTION size_t tile_index(const evidence_constants *frame, int plane, int c
     return (size_t)((plane - PLANE_SCENE) * frame->rows + vlp_clamp(row, 0, frame->rows - 1)) *
                (size_t)frame->columns +
            (size_t)vlp_clamp(column, 0, frame->columns - 1);
+}
+
+VLP_FUNCTION const VLP_GLOBAL lighting *light_of(const evidence_constants *frame,
+                                                 const evidence_memory *memory, int plane) {
+    return &memory->lights[frame->first_light + plane - PLANE_SCENE];
 }
 
 VLP_FUNCTION vlp_vec no_tone(void) {

@@ -3,16 +3,23 @@
 
 #include "../things/thing.h"
 
+/* Products of the steps in lightness that the photograph and the expected image have. */
+typedef struct step_products {
+    double seen, expected, shared;
+} step_products;
+
 /* Sums over pixels, so that those of several regions add up. */
 typedef struct region_features {
     double pixels, excess; /* the probability's excess over the threshold, scaled to 0 to 1 */
     double on_surface, in_front, voters, alike; /* as in view_support */
+    double alike_anywhere;                      /* on the surface or in front of it */
+    double rim;                                 /* its length */
     double seen_outline, expected_outline;      /* the contrast across the rim in each picture */
-    double shaped, risen, sunk; /* pixels whose shapes were compared, and that came or went */
-    double rise;                /* their shape_rise, held within the level of detection */
-    double seen_steps, expected_steps, shared_steps; /* products of the steps in lightness */
-    double deviation;                                /* as in later_shape */
-    vlp_vec seen, expected;                          /* the tones */
+    double rim_step; /* how much their difference changes across it, with lightness halved */
+    double shaped, risen, sunk;    /* pixels whose shapes were compared, and that came or went */
+    step_products pattern, layout; /* within the rim, and across it too */
+    double deviation;              /* as in later_shape */
+    vlp_vec seen, expected;        /* the tones */
 } region_features;
 
 void features_add(region_features *to, const region_features *more);
@@ -32,3 +39,8 @@ change_place place_of_change(const region_features *sums);
 bool has_changed_shape(const region_features *sums);
 /* Whether they show enough of it to be measured by. */
 bool shows_whole_shape(const region_features *sums);
+/* Whether two regions that touch may be parts of one change. */
+bool are_like_changes(const region_features *a, const region_features *b);
+/* The mean excess that other light or a flaw of the scene would give a region like this one. It is
+ * negative where neither is likely. */
+double innocent_excess(const region_features *sums);

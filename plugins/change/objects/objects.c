@@ -1,7 +1,7 @@
 #include "objects.h"
 
-static const double SMALL_PATCH = 100, LARGE_PATCH = 1000;
-static const float LEAST_CONFIDENCE = 0.2F;
+static const double SMALL_PATCH = 80, LARGE_PATCH = 1000;
+static const float LEAST_CONFIDENCE = 0.25F;
 /* How well the outlines alone place a surface. */
 static const float UNSHAPED_PIXELS = 5;
 /* So many of the views that show an object carve its volume. */
@@ -31,13 +31,14 @@ static int count_views(const object *group) {
 }
 
 /* Each view takes away a part of the doubt, and a small patch takes less. */
-static float confidence_in(const object *group) {
+static float confidence_in(const object *group, const region_features *sums) {
+    const double innocent = innocent_excess(sums);
     double doubt = 1, pixels = 0, excess = 0;
     for (int index = 0; index < group->count; index++) {
         pixels += group->regions[index]->sums.pixels;
         excess += group->regions[index]->sums.excess;
         if (index + 1 == group->count || starts_view(group, index + 1)) {
-            doubt *= 1 - excess / (pixels + SMALL_PATCH);
+            doubt *= 1 - fmin(fmax(excess - innocent * pixels, 0), pixels) / (pixels + SMALL_PATCH);
             pixels = excess = 0;
         }
     }
@@ -50,7 +51,7 @@ static float least_confidence(const object *group, const region_features *sums) 
     if (count_views(group) > 1 || !group->work->later_neighbours[group->regions[0]->view].count)
         return LEAST_CONFIDENCE;
     return sums->voters > 0.75 * sums->pixels ? INFINITY
-           : sums->pixels > LARGE_PATCH       ? 1.25F * LEAST_CONFIDENCE
+           : sums->pixels > LARGE_PATCH       ? 1.2F * LEAST_CONFIDENCE
                                               : 2 * LEAST_CONFIDENCE;
 }
 
@@ -106,8 +107,9 @@ static bool holds(const void *context, vlp_vec point) {
 /* Lists the points that the other views confirm, and the ground behind them. */
 static void gather_points(const object *group, thing *made, vlp_vec *behind, surroundings *about) {
     for (int index = 0; index < group->count; index++) {
-        const region *patch = group->regions[index];
+        region *patch = group->regions[index];
         const device_view *view = &group->work->later.photos.views[patch->view];
+        patch->confirmed = 0;
         for (int point = 0; point < patch->count; point++) {
             const size_t pixel = view->first_pixel + (size_t)patch->pixels[point];
             float surface, ground;
@@ -120,6 +122,7 @@ static void gather_points(const object *group, thing *made, vlp_vec *behind, sur
                    ground - surface > SIGNIFICANT_RISE * group->all->shapes[pixel].deviation));
             if (is_ground || outline_votes(group, patch->points[point], patch->view) < 0)
                 continue;
+            patch->confirmed++;
             made->points[made->count++] = patch->points[point];
             if (ground > 0)
                 behind[about->ground_count++] =
@@ -129,7 +132,8 @@ static void gather_points(const object *group, thing *made, vlp_vec *behind, sur
     }
 }
 
-/* The view with the most marked pixels, of which those cut by the picture's edge count half. */
+/* The view with the most confirmed pixels. Those of a region that takes in something else count for
+ * less, and those that the picture's edge cuts count half. */
 static void choose_best_view(const object *group, thing *made) {
     const view_set *photos = &group->work->later.photos;
     double best = -1, pixels = 0;
@@ -139,7 +143,7 @@ static void choose_best_view(const object *group, thing *made) {
         const vlp_optics *optics = &photos->views[patch->view].optics;
         const bool is_first = starts_view(group, index);
         made->views[patch->view] = 1;
-        pixels = patch->sums.pixels + (is_first ? 0 : pixels);
+        pixels = pow(patch->confirmed, 3) / pow(patch->count, 2) + (is_first ? 0 : pixels);
         for (int side = 0; side < 4; side++)
             if (is_first || (patch->crop[side] < crop[side]) == (side < 2))
                 crop[side] = patch->crop[side];
@@ -163,7 +167,7 @@ static bool describe(object *group, thing *made, vlp_vec *ground) {
         features_add(&sums, &group->regions[index]->sums);
         footprints += group->regions[index]->footprint * group->regions[index]->sums.pixels;
     }
-    made->confidence = confidence_in(group);
+    made->confidence = confidence_in(group, &sums);
     if (made->confidence < least_confidence(group, &sums))
         return false;
     made->kind = group->kind = classify_change(&sums);

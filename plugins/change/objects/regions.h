@@ -17,11 +17,13 @@ typedef struct pixel_arrays {
 typedef struct region {
     region_features sums;
     int view, count;
+    int confirmed;   /* of its pixels, those that the other views place within its object */
     vlp_vec *points; /* one for each pixel */
     int32_t *pixels; /* within the view */
     float footprint; /* of a pixel, in world units */
     int32_t crop[4]; /* its least column and row, and one beyond its greatest */
     int group;       /* the region that stands for its object, if not itself */
+    const struct region *touching; /* another of its view, or NULL */
 } region;
 
 typedef struct view_regions {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../prediction/visit.h"
+#include "lighting.h"
 #include "notes.h"
-#include "pixel_result.h"
 
 typedef struct change_state {
     vlp_machine *machine;
@@ -14,6 +14,7 @@ typedef struct change_state {
     bool *has_no_vote;
     neighbour_list *later_neighbours, *earlier_neighbours;
     float *agreements; /* its correlation with the scene, or NaN if it shows too little of that */
+    lighting *lights;  /* MOST_REFERENCES for each later view, on the run's backend */
     /* For each pixel of the later visit, on the run's backend: */
     tone_pair *tones;
     float *probabilities; /* of change: by each view alone, until the vote revises them */

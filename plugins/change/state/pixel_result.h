@@ -16,6 +16,7 @@ typedef struct view_support {
     float voters;               /* the number of views that see the surface */
     float alike;                /* how far they see the same colour on the surface */
     float range;                /* along the ray, of the place in front with the most support */
+    float alike_in_front;       /* how far they see the same colour there */
 } view_support;
 
 /* Where the later visit's own scene puts a pixel's surface. */
@@ -23,6 +24,11 @@ typedef struct later_shape {
     float range;     /* or 0 if it has none */
     float deviation; /* of its difference from the earlier range, where nothing has changed */
 } later_shape;
+
+/* 0 at `from`, 1 at `to`, and held beyond them. */
+VLP_FUNCTION float ramp(float value, float from, float to) {
+    return vlp_clampf((value - from) / (to - from), 0, 1);
+}
 
 /* So many deviations are the level of detection. Reconstructions have longer tails than a normal
  * distribution. */
@@ -79,8 +85,17 @@ VLP_FUNCTION vlp_vec tone_unpack(uint32_t packed) {
                          1 / TONE_STEPS);
 }
 
-/* The squared length of a difference, in which hue counts for more than lightness. */
+/* A difference in which hue counts for more than lightness. */
+VLP_FUNCTION vlp_vec tone_difference(vlp_vec a, vlp_vec b) {
+    return vlp_vec_mul(vlp_vec_sub(a, b), vlp_vec_of(1, 3, 2));
+}
+
 VLP_FUNCTION float tone_contrast(vlp_vec a, vlp_vec b) {
-    const vlp_vec apart = vlp_vec_mul(vlp_vec_sub(a, b), vlp_vec_of(1, 3, 2));
+    const vlp_vec apart = tone_difference(a, b);
     return vlp_vec_dot(apart, apart);
+}
+
+/* What the photograph has that was not expected. */
+VLP_FUNCTION vlp_vec tone_surprise(tone_pair pair) {
+    return tone_difference(tone_unpack(pair.seen), tone_unpack(pair.expected));
 }

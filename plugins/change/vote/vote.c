@@ -2,7 +2,7 @@
 
 #include "kernels.h"
 
-enum { LEVELS = 3 };
+enum { LEVELS_BEFORE = 3, LEVELS_AFTER = 2 };
 
 static vote_memory memory_of(const change_state *work) {
     return (vote_memory){.views = work->later.photos.device_views,
@@ -12,16 +12,17 @@ static vote_memory memory_of(const change_state *work) {
                          .supports = work->supports};
 }
 
-/* Smooths `values` in place, along rows and columns with taps that are 4, 2 and 1 pixels apart.
- * The finest come last, to hide the steps of the others. */
-static void smooth(const change_state *work, vlp_stage stage, float *values, float *spare) {
+/* Smooths `values` in place, along rows and columns with taps that are 1, 2, 4 and so on pixels
+ * apart. */
+static void smooth(const change_state *work, vlp_stage stage, float *values, float *spare,
+                   int levels) {
     vote_memory memory = memory_of(work);
-    for (int pass = 0; pass < 2 * LEVELS; pass++) {
+    for (int pass = 0; pass < 2 * levels; pass++) {
         vote_constants frame = {0};
-        frame.step[pass % 2] = 1 << (LEVELS - 1 - pass / 2);
+        frame.step[pass % 2] = 1 << pass / 2;
         memory.source = pass % 2 ? spare : values;
         memory.result = pass % 2 ? values : spare;
-        vlp_machine_launch(work->machine, vlp_stage_step(stage, pass, 2 * LEVELS),
+        vlp_machine_launch(work->machine, vlp_stage_step(stage, pass, 2 * levels),
                            &vote_smooth_kernel, &frame, &memory,
                            view_set_extent(&work->later.photos, 0));
     }
@@ -31,22 +32,27 @@ void vote_revise(change_state *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;
     const view_set *photos = &work->later.photos;
     const vlp_backend backend = machine->run->backend;
-    float *revised = vlp_machine_take(machine, photos->pixels * sizeof *revised, backend);
+    float *spare = vlp_machine_take(machine, photos->pixels * sizeof *spare, backend);
     const size_t list_bytes = (size_t)photos->count * sizeof(neighbour_list);
     work->supports = vlp_machine_take(machine, photos->pixels * sizeof *work->supports, backend);
-    smooth(work, vlp_stage_part(stage, 0, 0.2), work->probabilities, revised);
     const vote_constants frame = {0};
     vote_memory memory = memory_of(work);
+    memory.result = spare;
+    vlp_machine_launch(machine, vlp_stage_part(stage, 0, 0.05), &vote_restore_kernel, &frame,
+                       &memory, view_set_extent(photos, 0));
+    smooth(work, vlp_stage_part(stage, 0.05, 0.2), spare, work->probabilities, LEVELS_BEFORE);
+    memory.source = spare;
     memory.later_neighbours = vlp_machine_copy(machine, work->later_neighbours, list_bytes);
     memory.earlier_neighbours = vlp_machine_copy(machine, work->earlier_neighbours, list_bytes);
     memory.earlier_views = work->earlier.photos.device_views;
+    memory.earlier_colours = work->earlier.photos.colours;
+    memory.lights = work->lights;
     memory.earlier_predictions = work->earlier.predictions;
-    memory.result = revised;
+    memory.result = work->probabilities;
     vlp_machine_launch(machine, vlp_stage_part(stage, 0.2, 0.8), &vote_across_views_kernel, &frame,
                        &memory, view_set_extent(photos, 0));
-    smooth(work, vlp_stage_part(stage, 0.8, 1), revised, work->probabilities);
-    vlp_machine_release(machine, work->probabilities);
-    work->probabilities = revised;
+    smooth(work, vlp_stage_part(stage, 0.8, 1), work->probabilities, spare, LEVELS_AFTER);
+    vlp_machine_release(machine, spare);
 }
 
 void vote_write_view(const change_state *work, vlp_stage stage, view_outputs one) {

@@ -1,9 +1,11 @@
 /* What turns the tones of a reference into those of the photograph, where nothing has changed. */
 #pragma once
 
-#include "../state/pixel_result.h"
+#include "pixel_result.h"
 
 enum { TILE_STEP = 4, TILE_SIDE = 8, LIGHTING_CELLS = 24 };
+/* Of a later view: the scene, and then the earlier photographs. */
+enum { MOST_EARLIER_NEIGHBOURS = 6, MOST_REFERENCES = 1 + MOST_EARLIER_NEIGHBOURS };
 
 /* A square of the photograph, and its best match in a reference. */
 typedef struct tile {
@@ -18,8 +20,9 @@ typedef struct lighting {
     vlp_vec response[3]; /* what each channel of the reference adds: contrast, saturation and hue */
     vlp_vec offsets[LIGHTING_CELLS][LIGHTING_CELLS]; /* square cells, which span the longer side */
     float cells_per_pixel;
-    vlp_vec spread; /* of what remains unexplained */
-    int32_t unfit;  /* the reference is not to be used */
+    vlp_vec spread;    /* of what remains unexplained */
+    int32_t in_colour; /* an earlier photograph's tones were taken with their hue */
+    int32_t unfit;     /* the reference is not to be used */
 } lighting;
 
 VLP_FUNCTION vlp_vec lighting_offset(const VLP_GLOBAL lighting *light, float x, float y) {
