@@ -167,6 +167,10 @@ TEST(metres_give_way_to_a_unit_that_suits_the_number) {
             vlp_quantity_text(cases[index].number, cases[index].error, cases[index].power, true);
         assert_string_equal(text, cases[index].text);
     }
+    g_autofree char *small = vlp_quantity_text(3.5e-4, 1e-4, 3, false),
+                    *flat = vlp_quantity_text(1e-3, 4e-3, 3, true);
+    assert_string_equal(small, "0.35 ± 0.10 × 10⁻³ units³");
+    assert_string_equal(flat, "under 5.0 L");
 }
 
 int main(void) {

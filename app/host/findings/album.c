@@ -15,8 +15,10 @@ static void clear_view(void *memory) {
 }
 
 static void clear_change(void *memory) {
-    g_free(((vlp_album_change *)memory)->before);
-    g_free(((vlp_album_change *)memory)->after);
+    const vlp_album_change *change = memory;
+    g_free(change->earlier.url);
+    g_free(change->redrawn.url);
+    g_free(change->later.url);
 }
 
 void vlp_album_clear(vlp_album *album) {
@@ -85,22 +87,53 @@ static int quarter_turns_of(const vlp_view *view) {
                : 0;
 }
 
-static bool crop_change(const vlp_findings *findings, size_t row, vlp_figure figure,
-                        const vlp_array *photograph, vlp_album_change *change, GError **error) {
-    const vlp_view *view = vlp_views_at(findings->visits[1].views->views, (size_t)change->view);
-    const vlp_array *expected = &g_array_index(findings->expected, vlp_array, change->view);
-    vlp_patch patch;
-    if (!vlp_row_patch(findings->table->table, row, view, &patch))
-        return true;
+static vlp_album_change *change_at(const vlp_album *album, guint row) {
+    return &g_array_index(album->changes, vlp_album_change, row);
+}
+
+/* `figure` is the whole view. */
+static bool cut_out(vlp_figure figure, const vlp_array *picture, vlp_album_crop *crop,
+                    GError **error) {
     figure.side = CROP_SIDE;
-    figure.patch = vlp_patch_surroundings(patch, &view->camera,
+    figure.patch = vlp_patch_surroundings(crop->patch, figure.camera,
                                           figure.quarter_turns % 2 ? 1 / CROP_ASPECT : CROP_ASPECT);
-    change->place = vlp_figure_place(&figure, patch);
-    change->after = vlp_figure_url(&figure, photograph, NULL, error);
-    if (!change->after || !expected->data)
-        return change->after != NULL;
-    change->before = vlp_figure_url(&figure, expected, NULL, error);
-    return change->before != NULL;
+    crop->place = vlp_figure_place(&figure, crop->patch);
+    crop->url = vlp_figure_url(&figure, picture, NULL, error);
+    return crop->url != NULL;
+}
+
+static void choose_crops(const vlp_findings *findings, size_t row, vlp_album_change *change) {
+    const vlp_table *table = findings->table->table;
+    change->earlier.view = change->redrawn.view = change->later.view = -1;
+    if (!findings->expected->len || row >= MOST_PICTURED_CHANGES ||
+        vlp_table_note(table, row).is_dismissed)
+        return;
+    const vlp_views *views = findings->visits[1].views->views;
+    const int64_t best = vlp_row_best_view(table, row, views);
+    const vlp_view *view = best >= 0 ? vlp_views_at(views, (size_t)best) : NULL;
+    if (!view || !vlp_row_patch(table, row, view, &change->later.patch))
+        return;
+    change->later.view = best;
+    change->redrawn = change->later;
+    if (findings->visits[0].views)
+        change->earlier.view = vlp_row_like_view(
+            table, row, &view->camera, findings->visits[0].views->views, &change->earlier.patch);
+}
+
+/* A scene may outlive its photographs, so one that has gone or changed is only left out. */
+static void picture_earlier_view(const vlp_album *album, vlp_value *views, guint item) {
+    const vlp_view *view = vlp_views_at(views->views, item);
+    bool is_needed = false;
+    for (guint row = 0; row < album->changes->len; row++)
+        is_needed |= change_at(album, row)->earlier.view == item;
+    if (!is_needed || !view->path || vlp_value_has_part(views, item, "rewritten"))
+        return;
+    vlp_array photograph;
+    g_autoptr(vlp_buffer) buffer = read_photograph(views, item, &photograph, NULL);
+    const vlp_figure whole = vlp_figure_of(&view->camera, quarter_turns_of(view), CROP_SIDE);
+    for (guint row = 0; buffer && row < album->changes->len; row++)
+        if (change_at(album, row)->earlier.view == item)
+            cut_out(whole, &photograph, &change_at(album, row)->earlier, NULL);
 }
 
 static bool picture_view(const vlp_album *album, const vlp_findings *findings, guint item,
@@ -114,7 +147,7 @@ static bool picture_view(const vlp_album *album, const vlp_findings *findings, g
         expected->data && item * MOST_COVERAGES % album->views->len < MOST_COVERAGES;
     bool is_needed = is_overview || is_covered;
     for (guint row = 0; row < album->changes->len; row++)
-        is_needed |= g_array_index(album->changes, vlp_album_change, row).view == item;
+        is_needed |= change_at(album, row)->later.view == item;
     if (!is_needed || !view->path)
         return true;
     vlp_array photograph;
@@ -133,9 +166,10 @@ static bool picture_view(const vlp_album *album, const vlp_findings *findings, g
     if (is_covered && !entry->coverage)
         return false;
     for (guint row = 0; row < album->changes->len; row++) {
-        vlp_album_change *change = &g_array_index(album->changes, vlp_album_change, row);
-        if (change->view == item &&
-            !crop_change(findings, row, entry->whole, &photograph, change, error))
+        vlp_album_change *change = change_at(album, row);
+        if (change->later.view == item &&
+            (!cut_out(entry->whole, &photograph, &change->later, error) ||
+             (expected->data && !cut_out(entry->whole, expected, &change->redrawn, error))))
             return false;
     }
     return true;
@@ -151,10 +185,10 @@ bool vlp_album_make(vlp_album *album, const vlp_findings *findings, GError **err
     g_array_set_size(album->views, findings->expected->len);
     g_array_set_size(album->changes, (guint)vlp_table_row_count(table));
     for (guint row = 0; row < album->changes->len; row++)
-        g_array_index(album->changes, vlp_album_change, row).view =
-            views && row < MOST_PICTURED_CHANGES && !vlp_table_note(table, row).is_dismissed
-                ? vlp_row_best_view(table, row, views)
-                : -1;
+        choose_crops(findings, row, change_at(album, row));
+    for (guint item = 0; findings->visits[0].views && item < findings->visits[0].views->count;
+         item++)
+        picture_earlier_view(album, findings->visits[0].views, item);
     g_autofree bool *overviews = views ? choose_overviews(table, views) : NULL;
     for (guint item = 0; overviews && item < album->views->len; item++)
         if (!picture_view(album, findings, item, overviews[item], error))

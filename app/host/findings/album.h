@@ -12,10 +12,16 @@ typedef struct vlp_album_view {
     double unknown; /* the share that could not be, or NaN */
 } vlp_album_view;
 
-typedef struct vlp_album_change {
+typedef struct vlp_album_crop {
     int64_t view;    /* or -1 */
-    vlp_patch place; /* in both pictures, whose sides run from 0 to 1 */
-    char *before, *after;
+    vlp_patch patch; /* the change in that view */
+    vlp_patch place; /* and in the picture, whose sides run from 0 to 1 */
+    char *url;
+} vlp_album_crop;
+
+typedef struct vlp_album_change {
+    vlp_album_crop earlier;        /* of one of the earlier visit's photographs */
+    vlp_album_crop redrawn, later; /* both of one later view */
 } vlp_album_change;
 
 typedef struct vlp_album {

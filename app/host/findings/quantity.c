@@ -8,11 +8,14 @@ typedef struct unit {
 } unit;
 
 static unit unit_for(double number, int power, bool is_metric) {
-    static const unit plain[] = {{"units", 1, 0}, {"units²", 1, 0}, {"units³", 1, 0}};
+    static const unit plain[3][3] = {
+        {{"units", 1, 0}},
+        {{"units²", 1, 1e-2}, {"× 10⁻³ units²", 1e-3, 1e-4}, {"× 10⁻⁶ units²", 1e-6, 0}},
+        {{"units³", 1, 1e-2}, {"× 10⁻³ units³", 1e-3, 1e-4}, {"× 10⁻⁶ units³", 1e-6, 0}}};
     static const unit metric[3][3] = {{{"m", 1, 1}, {"cm", 1e-2, 1e-2}, {"mm", 1e-3, 0}},
                                       {{"m²", 1, 0.1}, {"cm²", 1e-4, 1e-4}, {"mm²", 1e-6, 0}},
                                       {{"m³", 1, 0.1}, {"L", 1e-3, 1e-4}, {"cm³", 1e-6, 0}}};
-    const unit *found = is_metric ? metric[power - 1] : &plain[power - 1];
+    const unit *found = (is_metric ? metric : plain)[power - 1];
     while (number < found->least)
         found++;
     return *found;
@@ -26,9 +29,14 @@ static int decimals_for(double number, int digits) {
 char *vlp_quantity_text(double number, double error, int power, bool is_metric) {
     if (!(number > 0))
         return NULL;
+    /* A flat thing's volume is lost in its error, and only a bound is known. */
+    const bool is_bound = error >= number;
+    number += is_bound ? error : 0;
     const unit in = unit_for(number, power, is_metric);
     number /= in.size;
     error /= in.size;
+    if (is_bound)
+        return g_strdup_printf("under %.*f %s", decimals_for(number, 2), number, in.name);
     if (!(error > 0))
         return g_strdup_printf("%.*f %s", decimals_for(number, 3), number, in.name);
     const int decimals = MAX(decimals_for(number, 2), decimals_for(error, 1));

@@ -7,11 +7,15 @@
 
 static const double MARGIN = 1.7, LEAST_SHARE = 0.16; /* of the picture's longer side */
 
+static void find_middle(const vlp_box *box, double middle[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        middle[axis] = (box->least[axis] + box->most[axis]) / 2;
+}
+
 /* How large the place appears, which counts for less towards the picture's edge. */
 static double prominence(const vlp_camera *camera, const vlp_box *box) {
     double middle[3], seen[3];
-    for (int axis = 0; axis < 3; axis++)
-        middle[axis] = (box->least[axis] + box->most[axis]) / 2;
+    find_middle(box, middle);
     vlp_camera_from_world(camera, middle, seen);
     const double range = hypot(hypot(seen[0], seen[1]), seen[2]);
     const double aside = fmax(fabs(camera->fx * seen[0]) / camera->width,
@@ -80,6 +84,21 @@ static vlp_patch project_box(const vlp_table *table, size_t row, const vlp_camer
     return patch;
 }
 
+/* Cuts a patch to the picture, and gives the share of it that is left, or -1 if nothing is. */
+static double clip(vlp_patch *patch, const vlp_camera *camera) {
+    const double size[2] = {camera->width, camera->height};
+    double share = 1;
+    for (int axis = 0; axis < 2; axis++) {
+        const double whole = patch->most[axis] - patch->least[axis];
+        patch->least[axis] = fmax(patch->least[axis], 0);
+        patch->most[axis] = fmin(patch->most[axis], size[axis]);
+        if (patch->least[axis] > patch->most[axis])
+            return -1;
+        share *= (patch->most[axis] - patch->least[axis] + 1) / (whole + 1);
+    }
+    return share;
+}
+
 bool vlp_row_patch(const vlp_table *table, size_t row, const vlp_view *view, vlp_patch *patch) {
     double crop[4];
     if (is_named_best(table, row, view) &&
@@ -89,12 +108,40 @@ bool vlp_row_patch(const vlp_table *table, size_t row, const vlp_view *view, vlp
         *patch = project_box(table, row, &view->camera);
     else
         return false;
-    const double size[2] = {view->camera.width, view->camera.height};
-    for (int axis = 0; axis < 2; axis++) {
-        patch->least[axis] = fmax(patch->least[axis], 0);
-        patch->most[axis] = fmin(patch->most[axis], size[axis]);
+    return clip(patch, &view->camera) >= 0;
+}
+
+/* Of the angle between two cameras, as seen from a box. */
+static double cosine_at(const vlp_box *box, const vlp_camera *one, const vlp_camera *other) {
+    double middle[3], shared = 0, first = 0, second = 0;
+    find_middle(box, middle);
+    for (int axis = 0; axis < 3; axis++) {
+        const double a = one->centre[axis] - middle[axis], b = other->centre[axis] - middle[axis];
+        shared += a * b;
+        first += a * a;
+        second += b * b;
     }
-    return patch->least[0] <= patch->most[0] && patch->least[1] <= patch->most[1];
+    return shared / sqrt(first * second);
+}
+
+int64_t vlp_row_like_view(const vlp_table *table, size_t row, const vlp_camera *like,
+                          const vlp_views *views, vlp_patch *patch) {
+    vlp_box box;
+    int64_t best = -1;
+    double most = 0;
+    for (guint item = 0; vlp_table_box(table, row, &box) && item < views->list->len; item++) {
+        const vlp_camera *camera = &vlp_views_at(views, item)->camera;
+        vlp_patch found = project_box(table, row, camera);
+        /* From much further round, something else is likely to hide it. */
+        const double share = clip(&found, camera), cosine = cosine_at(&box, camera, like),
+                     worth = share * share * pow(cosine, 4) * sqrt(prominence(camera, &box));
+        if (share > 0.5 && cosine > 0.5 && worth > most) {
+            most = worth;
+            best = item;
+            *patch = found;
+        }
+    }
+    return best;
 }
 
 vlp_patch vlp_patch_surroundings(vlp_patch patch, const vlp_camera *camera, double aspect) {

@@ -14,7 +14,8 @@ void vlp_recipe_want_findings(vlp_recipe *recipe, const vlp_declaration *operati
 static char *name_of(const vlp_node *file) {
     g_autofree char *path = vlp_path_absolute(file->path),
                     *name = g_filename_display_basename(path);
-    return g_strjoin(" ", name, file->filter.only, NULL);
+    return g_strjoin(" ", name,
+                     file->values[0] && file->values[0]->scene ? NULL : file->filter.only, NULL);
 }
 
 /* Follows the first inputs back to a file. */

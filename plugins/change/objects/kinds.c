@@ -6,7 +6,7 @@ static const double CLEAR_LEAN = 0.25, LEAST_ALIKE = 0.6;
 /* Of the pixels, those whose shapes must be known; and of those, the excess that came or went. */
 static const double LEAST_SHAPED = 0.4, CLEAR_SHIFT = 0.25, WHOLE_SHIFT = 0.6;
 /* The correlation at which a pattern has stayed. */
-static const double SAME_PATTERN = 0.5;
+static const double SAME_PATTERN = 0.6;
 /* The cosine between two changes of colour that are alike. */
 static const float SAME_SHIFT = 0.85F;
 /* What light and flaws make of the excess at most, and what a clear outline adds to it. */

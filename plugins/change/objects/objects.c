@@ -104,7 +104,8 @@ static bool holds(const void *context, vlp_vec point) {
     return 2 * past <= hidden;
 }
 
-/* Lists the points that the other views confirm, and the ground behind them. */
+/* Lists the points that the other views confirm and the ground behind them, and sums their tones.
+ */
 static void gather_points(const object *group, thing *made, vlp_vec *behind, surroundings *about) {
     for (int index = 0; index < group->count; index++) {
         region *patch = group->regions[index];
@@ -122,6 +123,9 @@ static void gather_points(const object *group, thing *made, vlp_vec *behind, sur
                    ground - surface > SIGNIFICANT_RISE * group->all->shapes[pixel].deviation));
             if (is_ground || outline_votes(group, patch->points[point], patch->view) < 0)
                 continue;
+            const tone_pair pair = group->all->tones[pixel];
+            made->tone = vlp_vec_add(
+                made->tone, tone_unpack(group->kind == REMOVED ? pair.expected : pair.seen));
             patch->confirmed++;
             made->points[made->count++] = patch->points[point];
             if (ground > 0)
@@ -177,8 +181,6 @@ static bool describe(object *group, thing *made, vlp_vec *ground) {
                      &group->work->later.photos.views[group->regions[index]->view], group->all,
                      &sums);
     made->spacing = (float)(footprints / sums.pixels);
-    made->tone =
-        vlp_vec_scale(made->kind == REMOVED ? sums.expected : sums.seen, (float)(1 / sums.pixels));
     surroundings about = {ground, 0,
                           group->has_shape ? (float)(sums.deviation / sums.shaped)
                                            : UNSHAPED_PIXELS * made->spacing,
@@ -187,6 +189,7 @@ static bool describe(object *group, thing *made, vlp_vec *ground) {
     gather_points(group, made, ground, &about);
     if (!made->count)
         return false;
+    made->tone = vlp_vec_scale(made->tone, 1 / (float)made->count);
     choose_best_view(group, made);
     thing_measure(made, &about);
     return true;

@@ -6,6 +6,8 @@
 
 /* How far the two halves of a move may differ: in the logarithm of a side, and in tone_contrast. */
 static const float MOST_STRETCH = 0.2F, MOST_CONTRAST = 0.08F;
+/* A vivid thing differs by this share of its own contrast too, in the light of another place. */
+static const float MOST_PALING = 0.05F;
 
 static int compare_confidence(const void *left, const void *right) {
     const thing *a = left, *b = right;
@@ -23,7 +25,9 @@ static void list_sides(const thing *item, float sides[3]) {
 
 /* Under 1 if they may be one thing. */
 static float unlikeness(const thing *a, const thing *b) {
-    float first[3], second[3], worst = tone_contrast(a->tone, b->tone) / MOST_CONTRAST;
+    const float vivid = tone_contrast(vlp_vec_of(0, a->tone.y, a->tone.z), vlp_vec_of(0, 0, 0));
+    float first[3], second[3],
+        worst = tone_contrast(a->tone, b->tone) / (MOST_CONTRAST + MOST_PALING * vivid);
     list_sides(a, first);
     list_sides(b, second);
     for (int axis = 0; axis < 3; axis++)

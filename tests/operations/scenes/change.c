@@ -303,6 +303,34 @@ TEST(an_earlier_photograph_that_shows_something_else_explains_nothing) {
     AT_LEAST(f1_for_the_toy(TOY_AT_DUSK), 0.85);
 }
 
+TEST(a_thing_that_the_scene_lacks_and_its_photographs_show_is_not_added) {
+    studio_write(&(studio){.with_depth = true}, "earlier", 0, 12, 4);
+    studio_write(&(studio){.toy = true}, "true", 0, 12, 4);
+    for (int place = 0; place <= 12; place += 4) {
+        g_autofree char *from = g_strdup_printf("true/%d.png", place),
+                        *to = g_strdup_printf("earlier/%d.png", place);
+        assert_int_equal(g_rename(from, to), 0);
+    }
+    program_run("reconstruct earlier -o scene.vlp --cell-size 0.06 --passes 0 --backend cpu");
+    json_auto_t *found = second_visit((studio){.toy = true}, "");
+    NEAR(json_number_at(found, "objects"), 0, 0);
+}
+
+static int pictures_before(void) {
+    program_run(CHANGE("--report r.html"), backend);
+    g_autofree char *page = read_bytes("r.html", &(size_t){0});
+    g_auto(GStrv) parts = g_strsplit(page, "<img alt=\"Before\"", 0);
+    return (int)g_strv_length(parts) - 1;
+}
+
+TEST(a_report_shows_an_earlier_photograph_while_there_is_one) {
+    first_visit((studio){0});
+    studio_write(&TOY_AT_DUSK, "later", 2, 10, 4);
+    assert_int_equal(pictures_before(), 2);
+    assert_int_equal(g_rename("earlier", "elsewhere"), 0);
+    assert_int_equal(pictures_before(), 1);
+}
+
 TEST(what_cannot_be_compared_is_refused) {
     studio_write(&(studio){0}, "later", 2, 2, 1);
     WRITE_LITERAL("bare.binvox", "#binvox 1\ndim 1 1 1\ntranslate 0 0 0\nscale 1\ndata\n\1\1");
@@ -327,6 +355,8 @@ int main(int count, char **words) {
         IN_WORKSPACE(views_that_cannot_confirm_one_another_list_a_change_once),
         IN_WORKSPACE(what_a_photograph_does_not_show_is_unknown),
         IN_WORKSPACE(an_earlier_photograph_that_shows_something_else_explains_nothing),
+        IN_WORKSPACE(a_thing_that_the_scene_lacks_and_its_photographs_show_is_not_added),
+        IN_WORKSPACE(a_report_shows_an_earlier_photograph_while_there_is_one),
         IN_WORKSPACE(what_cannot_be_compared_is_refused)};
     backend = count > 1 ? words[1] : "cpu";
     return backend_works("change", backend) ? cmocka_run_group_tests(tests, NULL, NULL)

@@ -57,8 +57,8 @@ static void write_verdict(const vlp_page_draft *page, int count, int halves) {
     else
         vlp_markup(page, "<p><b>No change %s.</b>", dismissed ? "stands" : "was found");
     if (halves)
-        vlp_markup(page, " %d of them are the two halves of %s.", halves,
-                   halves == 2 ? "a move" : "moves");
+        vlp_markup(page, " They include %d move%s, listed as a removal and an addition.",
+                   halves / 2, halves == 2 ? "" : "s");
     if (dismissed)
         vlp_markup(page, " %d%s dismissed on review.", dismissed,
                    !count           ? (dismissed == 1 ? " was" : " were")
@@ -100,12 +100,11 @@ void vlp_page_summary(const vlp_page_draft *page) {
 }
 
 static void write_outline(const vlp_page_draft *page, size_t row, vlp_patch place, bool numbered) {
-    vlp_markup(
-        page,
-        "<div class=\"outline %s\" style=\"left:%.2f%%;top:%.2f%%;width:%.2f%%;height:%.2f%%\">",
-        KINDS[kind_of(page->table, row)], 100 * place.least[0], 100 * place.least[1],
-        100 * (place.most[0] - place.least[0]), 100 * (place.most[1] - place.least[1]));
-    vlp_markup(page, "</div>");
+    vlp_markup(page,
+               "<div class=\"outline %s\" style=\"--left:%.2f%%;--top:%.2f%%;--right:%.2f%%;"
+               "--bottom:%.2f%%\"></div>",
+               KINDS[kind_of(page->table, row)], 100 * place.least[0], 100 * place.least[1],
+               100 * (1 - place.most[0]), 100 * (1 - place.most[1]));
     if (!numbered)
         return;
     /* It stands above the corner, unless that would put it off the picture. */
@@ -226,19 +225,20 @@ static char *position_text(const vlp_page_draft *page, size_t row) {
                            page->findings->is_metric ? " m" : "");
 }
 
-static void write_crop(const vlp_page_draft *page, size_t row, const vlp_album_change *change,
-                       bool is_after) {
-    const char *url = is_after ? change->after : change->before,
-               *when = is_after ? "After" : "Before";
-    if (!url)
+static const char *name_of_view(const vlp_page_draft *page, int visit, const vlp_album_crop *crop) {
+    return crop->url
+               ? vlp_views_at(page->findings->visits[visit].views->views, (size_t)crop->view)->name
+               : NULL;
+}
+
+static void write_crop(const vlp_page_draft *page, size_t row, const vlp_album_crop *crop,
+                       const char *when, const char *source) {
+    if (!crop->url)
         return;
-    const vlp_view *view =
-        vlp_views_at(page->findings->visits[1].views->views, (size_t)change->view);
     vlp_markup(page, "<figure><div class=\"frame\">");
-    vlp_markup_picture(page, url, when);
-    write_outline(page, row, change->place, false);
-    vlp_markup(page, "</div><figcaption><b>%s</b> · %s</figcaption></figure>", when,
-               is_after ? view->name : "redrawn from the same viewpoint");
+    vlp_markup_picture(page, crop->url, when);
+    write_outline(page, row, crop->place, false);
+    vlp_markup(page, "</div><figcaption><b>%s</b> · %s</figcaption></figure>", when, source);
 }
 
 static void write_change(const vlp_page_draft *page, size_t row) {
@@ -251,9 +251,10 @@ static void write_change(const vlp_page_draft *page, size_t row) {
     write_number(page, row);
     vlp_markup(page, " %s%s", note.name, *note.name ? " · " : "");
     write_kind(page, row);
-    vlp_markup(page, "</h3>\n<div class=\"pair\">");
-    write_crop(page, row, change, false);
-    write_crop(page, row, change, true);
+    vlp_markup(page, "</h3>\n<div class=\"crops\">");
+    write_crop(page, row, &change->earlier, "Before", name_of_view(page, 0, &change->earlier));
+    write_crop(page, row, &change->redrawn, "Before", "redrawn from the later viewpoint");
+    write_crop(page, row, &change->later, "After", name_of_view(page, 1, &change->later));
     vlp_markup(page, "</div>\n<dl>");
     write_fact(page, "Size", vlp_row_size_text(table, row, is_metric));
     write_fact(page, "Area", vlp_row_area_text(table, row, is_metric));
