@@ -15,9 +15,11 @@ from inputs import BRIGHTON, CANTINA, POTS, TEMPLE, Inputs
 from program import Program
 from reconstruct import TEMPLE_BOX, read, render, split, split_temple
 from render import HEIGHT, WIDTH, write_expected_view
+from viewer import USUAL_WINDOW, drive
 
+LATER = ("--later", "later.vlp")
 VARIANTS = {
-    "default": (),
+    "default": LATER,
     "default, with no later scene": ("--no-later",),
     "default, from the scene alone": ("--no-photographs", "--no-later"),
     "boxm2": ("--model", "boxm2"),
@@ -88,14 +90,25 @@ def report_visits(program: Program, visits: Visits) -> None:
     print("| Model | Precision | Recall | F1 | Best F1 | Found | Right kind | False | s |")
     print("|---" * 9 + "|")
     program.run("reconstruct", *visits.earlier, "-o", "scene.vlp")
+    program.run("reconstruct", *visits.later, "-o", "later.vlp", "--quality", "draft")
     words = ("change", "scene.vlp", *visits.later, "-o", "found/{name}.npy", "--objects", "o.json")
-    variants = {**VARIANTS, **{f"default on {b}": ("--backend", b) for b in others(program)}}
+    elsewhere = {f"default on {name}": (*LATER, "--backend", name) for name in others(program)}
+    variants = {**VARIANTS, **elsewhere}
     for name, flags in variants.items():
         seconds = program.report(*words, *flags)["compute_ms"] / 1000
         objects = score_objects(json.loads((program.folder / "o.json").read_text()), visits)
         print(f"| {name} | {score_masks(program, visits)} | {objects} | {seconds:.2f} |")
     report_peer(program, visits)
     print()
+
+
+def report_threshold(program: Program, visits: Visits) -> None:
+    """Drags the viewer's slider, after the one comparison that opening the files makes."""
+    found = drive(program, USUAL_WINDOW, 30, "change:threshold", "scene.vlp", *visits.later)
+    print(
+        f"change: a new threshold in the viewer on {visits.name} takes {found['median_ms']:.0f} ms,"
+        f" of which computing {found['compute_ms']:.0f}; 95% take up to {found['slow_ms']:.0f}\n"
+    )
 
 
 def others(program: Program) -> list[str]:
@@ -165,7 +178,8 @@ def report_unlabelled(program: Program, folder: Path) -> None:
 
 
 def report(program: Program, chosen: Inputs) -> None:
-    report_visits(program, town(chosen.demo))
+    report_visits(program, demo := town(chosen.demo))
+    report_threshold(program, demo)
     if folder := chosen.real(POTS):
         report_visits(program, pots(folder))
     if folder := chosen.real(CANTINA):

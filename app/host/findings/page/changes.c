@@ -33,7 +33,7 @@ static void write_kind(const vlp_page_draft *page, size_t row) {
     const int partner = partner_of(page->table, row);
     vlp_markup(page, "<span class=\"kind\">%s</span>", kind ? kind : KINDS[OTHER]);
     if (partner >= 0)
-        vlp_markup(page, ", moved %s <a href=\"#change-%d\">%d</a>",
+        vlp_markup(page, ", moved&nbsp;%s&nbsp;<a href=\"#change-%d\">%d</a>",
                    kind_of(page->table, row) == ADDED ? "from" : "to", partner + 1, partner + 1);
 }
 
