@@ -90,7 +90,7 @@ static region_link link_to_view(const grouping *state, const region *patch, int 
     float share = 0;
     const region *other =
         touches(state, patch, view) ? counterpart(state, patch, view, &share) : NULL;
-    if (share < MUTUAL_SHARE)
+    if (!other || share < MUTUAL_SHARE)
         return (region_link){0};
     const float back = share_on(state, other, patch);
     const bool is_part = share >= PART_SHARE && are_like_changes(&patch->sums, &other->sums);
