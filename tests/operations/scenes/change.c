@@ -1,4 +1,5 @@
 /* `change`, on the backend that the first argument names. */
+#include "tests/support/files/view_case.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes/scene_case.h"
 #include "tests/support/scenes/studio.h"
@@ -206,19 +207,36 @@ static double probability_at(const char *flags, int pixel) {
     return vlp_array_get(&probability, (size_t)pixel);
 }
 
+/* The density that the cells along a pixel's ray give their own mean, by small steps. */
+static double density_of_the_mean(studio set, int pixel) {
+    const double step = 2e-4;
+    g_autoptr(vlp_scene) scene = scene_read("scene.vlp");
+    g_autoptr(vlp_views) views = read_views("later");
+    const double *from = vlp_views_at(views, 0)->camera.centre;
+    const studio_hit hit = hit_at(set, pixel);
+    const double range =
+        hypot(hypot(hit.point[0] - from[0], hit.point[1] - from[1]), hit.point[2] - from[2]);
+    double sum = 0, visibility = 1;
+    for (int index = -1500; index < 1500; index++) {
+        double point[3];
+        for (int axis = 0; axis < 3; axis++)
+            point[axis] = hit.point[axis] + (hit.point[axis] - from[axis]) * index * step / range;
+        const double stopped =
+            -visibility * expm1(-step * fmax(scene_value(scene, point, "alpha", 0), 0));
+        sum += stopped / fmax(scene_value(scene, point, "boxm2_gauss_grey", 1) / 255, 0.03);
+        visibility -= stopped;
+    }
+    return sum / sqrt(2 * G_PI);
+}
+
 TEST(boxm2_gives_the_formula_on_a_plain_floor) {
     const studio set = {.plain = true, .grey = true};
     const int pixel = 50 * STUDIO_WIDTH + 25;
-    /* This box puts the floor between two layers of cells, so that the ray stops in one. */
     studio_write(&(studio){.plain = true, .grey = true, .with_depth = true}, "earlier", 0, 12, 4);
     program_run("reconstruct earlier -o scene.vlp --cell-size 0.06 --passes 0 --backend cpu "
                 "--box=-1.92,-1.92,-0.48,1.92,1.92,1.44");
     studio_write(&set, "later", 6, 6, 1);
-    g_autoptr(vlp_scene) scene = scene_read("scene.vlp");
-    studio_hit floor = hit_at(set, pixel);
-    floor.point[2] -= 0.02;
-    const double density = 1 / sqrt(2 * G_PI) /
-                           fmax(scene_value(scene, floor.point, "boxm2_gauss_grey", 1) / 255, 0.03);
+    const double density = density_of_the_mean(set, pixel);
     NEAR(probability_at("--no-ray-belief", pixel), 1 / (1 + density), 0.002);
     NEAR(probability_at("", pixel), density / (1 + density) / (1 + density), 0.002);
     assert_true(isnan(probability_at("", 0)));
