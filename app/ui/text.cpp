@@ -23,10 +23,14 @@ void draw_in(theme::Font font, const char *text) {
 void parts::draw_name(ImVec2 at, float width, const char *text) {
     const std::string whole = text;
     std::string shown = whole;
+    const size_t slash = whole.find('/');
     const auto continues = [&](size_t index) { return (whole[index] & 0xC0) == 0x80; };
     for (size_t kept = whole.size(); kept > 0 && ImGui::CalcTextSize(shown.c_str()).x > width;
          kept--) {
-        size_t head = (kept - 1) / 3, tail = whole.size() - (kept - 1 - head);
+        /* A folder's name is there because the file's does not tell it apart. */
+        size_t head = slash < 3 * kept / 4 ? slash + 1 : (kept - 1) / 3;
+        head = std::min(head, kept - 1);
+        size_t tail = whole.size() - (kept - 1 - head);
         while (head > 0 && continues(head))
             head--;
         while (tail < whole.size() && continues(tail))

@@ -1,5 +1,6 @@
 /* Results beside one another: their names, their shared range, their ticks and their scores. */
 #include "app/viewer/model/comparing/comparing.h"
+#include "app/viewer/model/document/forms.h"
 #include "app/viewer/model/document/selection.h"
 #include "tests/support/viewer/document_case.h"
 #include "tests/support/viewer/noise_pair.h"
@@ -88,9 +89,14 @@ TEST(a_truth_scores_the_other_maps_and_comes_back_with_its_session) {
     write_map("mine.pfm", VLP_F32, 13, 20, 12.5);
     vlp_document *document = document_start(NULL, "k mine.pfm", NULL);
     vlp_layer *truth = layer_named("disp_noc_0/0.png");
-    assert_true(truth->is_truth && truth->base == layer_named("0.png"));
+    assert_true(truth->is_truth && truth->base == layer_named("image_2/0.png"));
     NEAR(score_of(document, "mine.pfm", "d1"), 25, 1e-6);
     assert_null(vlp_layer_score(document, truth));
+    select_layer("mine.pfm");
+    choose_operation("compare");
+    vlp_layer *inputs[VLP_MAX_PORTS];
+    vlp_form_inputs(document, shown_form(), inputs);
+    assert_true(inputs[0] == layer_named("mine.pfm") && inputs[1] == truth);
     g_strlcpy(truth->score.chosen, "bad_2", sizeof truth->score.chosen);
     save_session("s.json");
     document = document_start(NULL, "s.json", NULL);

@@ -6,7 +6,8 @@
 static const double LOWEST_ELEVATION = 0.15, HIGHEST_ELEVATION = 1, STEEP = 1.3;
 /* The angle by which a view of cameras leaves their axes, so that they hide nothing. */
 static const double OVER_THE_SHOULDER = 0.4;
-static const double NEARER = 0.75; /* since cameras and points seldom reach their box's corners */
+/* What is shown seldom reaches its box's corners, and cameras and tie points least of all. */
+static const double A_LITTLE_NEARER = 0.87, NEARER = 0.75;
 
 static vlp_box observed_box(const vlp_scene *scene) {
     vlp_box box;
@@ -87,8 +88,11 @@ static vlp_orbit first_orbit(const vlp_vantage *vantage, const vlp_box *bounds, 
         stand_at(vantage, &orbit);
         return orbit;
     }
-    orbit.elevation = CLAMP(orbit.elevation, LOWEST_ELEVATION, HIGHEST_ELEVATION);
-    orbit.distance *= vantage->is_known ? NEARER : 1;
+    if (!vantage->is_known)
+        return orbit;
+    orbit.elevation =
+        CLAMP(orbit.elevation + OVER_THE_SHOULDER, LOWEST_ELEVATION, HIGHEST_ELEVATION);
+    orbit.distance *= A_LITTLE_NEARER;
     return orbit;
 }
 

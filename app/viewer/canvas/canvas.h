@@ -68,5 +68,8 @@ void vlp_caption(const vlp_canvas *canvas, vlp_rect place, bool at_right, const 
 void vlp_caption_photograph(const vlp_canvas *canvas, const vlp_layer *views, vlp_rect place);
 /* The key to the layer's colour map, if it has one, at the foot of `place`. */
 void vlp_caption_legend(const vlp_canvas *canvas, vlp_rect place, const vlp_layer *layer);
+/* The same for any colours. `unit` may be NULL. */
+void vlp_caption_ramp(const vlp_canvas *canvas, vlp_rect place, const vlp_paint *paint,
+                      const char *name, const char *unit);
 /* Says why the selected table shows no boxes, if it shows none. */
 void vlp_caption_table(const vlp_canvas *canvas);

@@ -33,16 +33,9 @@ void vlp_caption_photograph(const vlp_canvas *canvas, const vlp_layer *views, vl
     vlp_ui_marks_end();
 }
 
-void vlp_caption_legend(const vlp_canvas *canvas, vlp_rect place, const vlp_layer *layer) {
-    const vlp_paint *paint = &layer->paint;
-    const vlp_range finite = layer->statistics.extremes;
-    if (paint->mode != VLP_AS_MAPPED || !layer->statistics.done ||
-        (paint->hatches_infinity && finite.high < finite.low))
-        return;
-    const char *unit = layer->origin && layer->origin->unit  ? layer->origin->unit
-                       : layer->value->kind == VLP_DISPARITY ? "pixels"
-                                                             : NULL;
-    g_autofree char *title = g_strconcat(layer->name, unit ? ", in " : NULL, unit, NULL);
+void vlp_caption_ramp(const vlp_canvas *canvas, vlp_rect place, const vlp_paint *paint,
+                      const char *name, const char *unit) {
+    g_autofree char *title = g_strconcat(name, unit ? ", in " : NULL, unit, NULL);
     g_autofree char *low = g_strdup_printf("%.4g", paint->range.low);
     g_autofree char *middle = g_strdup_printf("%.4g", vlp_paint_middle(paint));
     g_autofree char *high = g_strdup_printf("%.4g", paint->range.high);
@@ -50,6 +43,14 @@ void vlp_caption_legend(const vlp_canvas *canvas, vlp_rect place, const vlp_laye
     vlp_ui_mark_legend(&(vlp_legend){VLP_COLOUR_MAPS[paint->colour_map].stops, VLP_COLOUR_STOPS,
                                      title, low, middle, high});
     vlp_ui_marks_end();
+}
+
+void vlp_caption_legend(const vlp_canvas *canvas, vlp_rect place, const vlp_layer *layer) {
+    const vlp_paint *paint = &layer->paint;
+    const vlp_range finite = layer->statistics.extremes;
+    if (paint->mode == VLP_AS_MAPPED && layer->statistics.done &&
+        !(paint->hatches_infinity && finite.high < finite.low))
+        vlp_caption_ramp(canvas, place, paint, layer->name, vlp_layer_number_unit(layer));
 }
 
 void vlp_caption_table(const vlp_canvas *canvas) {

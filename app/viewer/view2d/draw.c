@@ -143,8 +143,7 @@ static void draw_difference(const vlp_canvas *canvas, const vlp_layer *partner, 
     g_autofree char *caption =
         pictures ? g_strdup_printf("%s against %s: black where they agree, white from %.0f%% apart",
                                    subject->name, partner->name, 100 * reach)
-                 : g_strdup_printf("%s less %s: blue at -%.3g, red at +%.3g", subject->name,
-                                   partner->name, reach, reach);
+                 : g_strdup_printf("%s less %s", subject->name, partner->name);
     const bool possible = a->type != VLP_I32 && b->type != VLP_I32;
     const vlp_range ranges[2] = {subject->paint.range,
                                  (a->type == b->type ? subject : partner)->paint.range};
@@ -153,6 +152,10 @@ static void draw_difference(const vlp_canvas *canvas, const vlp_layer *partner, 
                              &quad);
     vlp_caption(canvas, canvas->painter.canvas, false,
                 possible ? caption : "Labels and indices have no difference");
+    if (possible && !pictures)
+        vlp_caption_ramp(canvas, canvas->painter.canvas,
+                         &(vlp_paint){.colour_map = VLP_SHORE, .range = {-reach, reach}},
+                         "Difference", vlp_layer_number_unit(subject));
 }
 
 static void draw_alone(const vlp_canvas *canvas, const vlp_pane *pane, vlp_pixel pixel) {

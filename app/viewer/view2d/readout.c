@@ -38,8 +38,8 @@ static void append_numbers(const vlp_layer *layer, const double *numbers, int co
             g_autofree char *number = vlp_number_text(numbers[channel]);
             g_string_append_printf(text, "%s%s", channel ? " " : "", number);
         }
-        if (layer->origin && layer->origin->unit && isfinite(numbers[0]))
-            g_string_append_printf(text, " %s", layer->origin->unit);
+        if (vlp_layer_number_unit(layer) && isfinite(numbers[0]))
+            g_string_append_printf(text, " %s", vlp_layer_number_unit(layer));
     }
 }
 

@@ -3,7 +3,7 @@
 #include "app/viewer/view3d/view3d.h"
 #include "scene/matrix.h"
 
-enum { PICKING_REACH = 14, FEW_CAMERAS = 20 };
+enum { PICKING_REACH = 14, FEW_CAMERAS = 20, FADING = 0x30 };
 static const double SIZE = 0.06; /* a frustum's length, in radii of the scene */
 static const double SPREAD_SHARE = 0.1;
 /* In those lengths. A camera nearer to the eye would only draw lines across the picture. */
@@ -11,7 +11,7 @@ static const double CLEARANCE = 10;
 /* The eye is among the cameras if one is this far from the orbit's target, in its own distances. */
 static const double AMONG = 0.7;
 /* Of the picture's shorter side, where the cameras are not themselves the subject. */
-static const double LARGEST_ICON = 0.022;
+static const double LARGEST_ICON = 0.014;
 static const uint32_t COLOURS[] = {0x7DB4FFC0, 0xFFC066C0, 0x8FE0A0C0};
 
 static void corner_point(const vlp_camera *camera, int corner, double length, double point[3]) {
@@ -108,7 +108,8 @@ void vlp_frusta_draw(const vlp_view3d *view3d, const vlp_layer *focus) {
             if (!is_at_eye(view3d, &vlp_views_at(views, item)->camera, clearance))
                 append_frustum(&vlp_views_at(views, item)->camera, length, ends);
         vlp_view3d_pass_lines(&view3d->pass, &view3d->eye, ends,
-                              COLOURS[set % G_N_ELEMENTS(COLOURS)]);
+                              COLOURS[set % G_N_ELEMENTS(COLOURS)] -
+                                  (focus->value->views ? 0 : FADING));
     }
 }
 

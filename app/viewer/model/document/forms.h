@@ -32,5 +32,5 @@ vlp_node *vlp_form_bind(const vlp_document *document, vlp_form *form);
 void vlp_suggest_operation(vlp_document *document);
 /* Why it cannot run now, as a sentence; or NULL if it can. */
 const char *vlp_form_obstacle(const vlp_document *document, const vlp_form *form);
-/* Whether the form could run now, with the focus as an input. */
+/* Whether the form could run now, with the focus or the selected layer as an input. */
 bool vlp_form_suits_focus(const vlp_document *document, const vlp_form *form);

@@ -58,9 +58,22 @@ static int likeness(const vlp_document *document, const vlp_port *port, const vl
     return 1 + (int)shared;
 }
 
+/* A truth goes only to an input of that name, and the selected layer is then the one to score. */
+static int scoring_claim(const vlp_document *document, const vlp_declaration *operation,
+                         const vlp_port *port, const vlp_layer *layer) {
+    if (vlp_input_find(operation, "truth") < 0 || vlp_layer_is_made_by(layer, operation))
+        return 0;
+    if (strcmp(port->key, "truth") == 0)
+        return layer->is_truth;
+    return layer->is_truth ? -1 : layer->base && layer->id == document->selected;
+}
+
 static bool is_likelier(const vlp_document *document, const vlp_declaration *operation,
                         const vlp_port *port, const vlp_layer *a, const vlp_layer *b) {
-    int lead = unlikeliness(operation, port, b) - unlikeliness(operation, port, a);
+    int lead =
+        scoring_claim(document, operation, port, a) - scoring_claim(document, operation, port, b);
+    if (!lead)
+        lead = unlikeliness(operation, port, b) - unlikeliness(operation, port, a);
     if (!lead)
         lead = nearness(document, a) - nearness(document, b);
     if (!lead)

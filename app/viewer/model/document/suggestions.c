@@ -114,8 +114,8 @@ static bool is_better(merit a, merit b) {
 
 bool vlp_form_suits_focus(const vlp_document *document, const vlp_form *form) {
     const vlp_layer *focus = vlp_document_focus(document);
-    const merit found = focus ? judge(document, form, focus) : (merit){{0}};
-    return found.of[IS_READY];
+    return focus && (judge(document, form, focus).of[IS_READY] ||
+                     judge(document, form, vlp_document_selected(document)).of[IS_READY]);
 }
 
 void vlp_suggest_operation(vlp_document *document) {

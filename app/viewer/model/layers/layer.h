@@ -182,6 +182,13 @@ static inline bool vlp_layer_covers(const vlp_layer *layer) {
                 : paint->mode == VLP_AS_PICTURE || paint->mode == VLP_AS_LABELS);
 }
 
+/* That of its numbers, or NULL. */
+static inline const char *vlp_layer_number_unit(const vlp_layer *layer) {
+    if (layer->origin && layer->origin->unit)
+        return layer->origin->unit;
+    return layer->value->kind == VLP_DISPARITY ? "px" : NULL;
+}
+
 /* The page to show. */
 static inline vlp_slice vlp_layer_slice(const vlp_layer *layer) {
     const vlp_layer *root = layer->base ? layer->base : layer;

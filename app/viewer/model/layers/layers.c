@@ -22,16 +22,30 @@ static char *numbered_name(const vlp_layers *layers, const char *wanted) {
     return name;
 }
 
-/* If the file's name is taken, its folder's name is put before it, as KITTI's left and right need.
- */
+static char *name_with_folder(const char *folder, const char *name) {
+    g_autofree char *folder_name = g_filename_display_basename(folder);
+    return g_strconcat(folder_name, "/", name, NULL);
+}
+
+/* Files of one name get their folders' names before it, as KITTI's left and right need. */
 static char *file_name(const vlp_layers *layers, const char *path, const char *part) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *own = g_filename_display_basename(path),
                     *words = g_utf8_make_valid(part ? part : "", -1);
     g_autofree char *name = g_strconcat(own, part ? " " : "", words, NULL);
-    g_autofree char *folder_name = g_filename_display_basename(folder);
-    g_autofree char *both = g_strconcat(folder_name, "/", name, NULL);
-    return numbered_name(layers, is_taken(layers, name) ? both : name);
+    g_autofree char *both = name_with_folder(folder, name), *ending = g_strconcat("/", name, NULL);
+    bool is_shared = false;
+    for (vlp_layer *layer = layers->first; layer; layer = layer->next) {
+        g_autofree char *longer = name_with_folder(layer->folder, name);
+        const bool is_namesake = strcmp(layer->name, name) == 0;
+        is_shared |= is_namesake || (!layer->origin && g_str_has_suffix(layer->name, ending));
+        if (is_namesake && !layer->origin && strcmp(longer, both) != 0 &&
+            !is_taken(layers, longer)) {
+            g_free(layer->name);
+            layer->name = g_steal_pointer(&longer);
+        }
+    }
+    return numbered_name(layers, is_shared ? both : name);
 }
 
 static void release_overlays(const vlp_layers *layers, const vlp_layer *base) {

@@ -69,6 +69,9 @@ static const char *const *extensions_for(const vlp_browser *browser) {
         return browser->action == VLP_TO_SAVE_PICTURE ? pictures : tables;
     const vlp_layer *layer = vlp_layers_of_link(&browser->document->layers, browser->output);
     const uint32_t kind = layer ? layer->value->kind : 0;
+    static const char *const scenes[] = {".vlp", ".bt", ".vox", NULL};
+    if (kind == VLP_SCENE)
+        return scenes;
     return kind & VLP_ARRAY_KINDS ? arrays : kind & VLP_GEOMETRY_KINDS ? geometry : none;
 }
 
@@ -110,6 +113,14 @@ static bool draw_choice(vlp_browser *browser) {
     return pressed || (entered && (possible || browser->name[0]));
 }
 
+/* The command line bakes one for a .glb, but a layer is saved as it is. */
+static bool could_have_texture(const vlp_document *document, const vlp_layer *layer) {
+    const vlp_declaration *operation = vlp_node_of(document, layer)->operation;
+    return layer->value->kind == VLP_MESH && operation &&
+           vlp_parameter_find(operation, "texture") >= 0 &&
+           !vlp_value_has_part(layer->value, 0, "texture");
+}
+
 static const char *advice(const vlp_browser *browser) {
     if (browser->action == VLP_TO_OPEN)
         return "Click to pick one or several. Double-click a folder to look inside.";
@@ -120,6 +131,12 @@ static const char *advice(const vlp_browser *browser) {
                "again.";
     if (browser->action == VLP_TO_SAVE_REPORT)
         return "One file with its pictures, names and notes. Print it from a browser for a PDF.";
+    const vlp_layer *layer = vlp_layers_of_link(&browser->document->layers, browser->output);
+    if (layer && layer->value->scene)
+        return ".vlp keeps all of it. .bt is an OctoMap of occupied and free space, with no "
+               "colours.";
+    if (layer && could_have_texture(browser->document, layer))
+        return "This mesh has no texture. For one, and a smaller file, first set Texture to on.";
     if (browser->action == VLP_TO_SAVE_PICTURE && browser->film.motion)
         return "Each frame gets its number before the extension, as in view-0001.png.";
     return strstr(browser->name, "{name}") ? "{name} stands for each photograph's name."

@@ -40,7 +40,8 @@ static char *describe(const vlp_view3d *view3d, const vlp_layer *layer) {
     if (value->views) {
         const vlp_view *view = vlp_views_at(value->views, (size_t)layer->position[VLP_Z]);
         g_autofree char *name = g_filename_display_name(view->name);
-        return g_strdup_printf("%s, %d×%d", name, view->camera.width, view->camera.height);
+        return g_strdup_printf("%s, %d×%d%s", name, view->camera.width, view->camera.height,
+                               view->depth_path ? ", with depth" : "");
     }
     const vlp_grid *grid = &layer->grid;
     const vlp_texture *texture = vlp_canvas_page(view3d->canvas, layer)->planes;
