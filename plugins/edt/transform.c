@@ -4,6 +4,8 @@
 #include "kernels.h"
 
 static const double PACKING_SHARE = 0.1;
+/* One thread has done so many elements before another is awake. */
+enum { FEW_ELEMENTS = 1 << 16 };
 
 static void launch_tasks(vlp_machine *machine, vlp_stage stage, const vlp_kernel *kernel,
                          const edt_launch_work *launch, int64_t items, int64_t task_items) {
@@ -47,8 +49,9 @@ static void transform_once(vlp_machine *machine, vlp_stage stage, edt_launch_wor
 
 void edt_transform(vlp_machine *machine, vlp_stage stage, const edt_task *task) {
     const edt_work *first = &task->work;
-    edt_launch_work launch = {.workers =
-                                  edt_worker_count(first, vlp_machine_workers(machine, INT32_MAX)),
+    const bool is_small = machine->run->backend == VLP_CPU && first->count <= FEW_ELEMENTS;
+    const int most_workers = is_small ? 1 : vlp_machine_workers(machine, INT32_MAX);
+    edt_launch_work launch = {.workers = edt_worker_count(first, most_workers),
                               .worker_bytes = edt_worker_bytes(first),
                               .shared_limit = task->shared_limit};
     /* A signed transform has a second half, in which the sites and the rest change places. */
