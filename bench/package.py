@@ -104,7 +104,7 @@ def report_peers(voxloupe: Any, chosen: Inputs) -> None:
 
 
 def report_growth(voxloupe: Any) -> None:
-    """Arrays, points and scenes are kept for a while, and let go in a random order."""
+    """Arrays, points and views are kept for a while, and let go in a random order."""
     mask, disparity = np.eye(16, dtype=np.uint8), np.full((8, 8), 2, np.float32)
     cameras = [voxloupe.Camera(8, 8, 9, 9, 4, 4, centre=(x, 0, 0)) for x in (0, 1)]
     calls: list[Call] = [
