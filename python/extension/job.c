@@ -22,7 +22,7 @@ static void on_interrupt(int number) {
     /* First, so that the note is there when the run ends. */
     python_action.sa_handler(number);
     if (job)
-        voxloupe_job_cancel(job); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+        voxloupe_job_cancel(job);
     running_handlers--;
 }
 

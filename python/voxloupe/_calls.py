@@ -34,7 +34,7 @@ def _text_of(parameter: Parameter, given: Any) -> bytes:
 
 
 def _in_python(message: str, operation: Operation) -> str:
-    """The library's messages name the command line's flags."""
+    """The library's messages name the command line's flags, and contexts."""
     names = {*operation.inputs, *operation.parameters, "backend", "threads", "max_memory"}
 
     def keyword(flag: re.Match[str]) -> str:
@@ -46,7 +46,8 @@ def _in_python(message: str, operation: Operation) -> str:
         return f'{name}="{flag["backend"]}"' if flag["backend"] else name
 
     pattern = r"(?<![\w/-])--(?P<key>[a-z][a-z0-9-]*)(?: (?P<backend>auto|cpu|cuda|opencl)\b)?"
-    return re.sub(pattern, keyword, message)
+    stale = "was made before a fork or before configure(); open it again"
+    return re.sub(pattern, keyword, message).replace("is of another context", stale)
 
 
 def _ctrl_c_raises() -> bool:

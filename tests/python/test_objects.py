@@ -74,6 +74,14 @@ def test_a_scene_is_made_drawn_and_rebuilt(tmp_path: Path) -> None:
     assert np.isnan(voxloupe.run("render", Scene(emptied), CAMERA, outputs="depth").depth).all()
 
 
+def test_a_scene_outlives_its_context(tmp_path: Path) -> None:
+    scene = red_cube()
+    voxloupe.configure()
+    scene.save(tmp_path / "s.vlp")
+    with pytest.raises(ValueError, match="open it again"):
+        voxloupe.render(scene, CAMERA)
+
+
 @pytest.mark.parametrize("name", ["set.json", "model"])
 def test_views_from_arrays_are_saved(tmp_path: Path, name: str) -> None:
     images = [texture(24, 32, seed) for seed in range(2)]
