@@ -4,6 +4,7 @@ pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui stb)
 
 add_subdirectory(host)
 add_subdirectory(worker)
+add_subdirectory(ranks)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS demo/*.c)
 add_library(voxloupe_demo STATIC ${sources})
@@ -17,7 +18,7 @@ add_subdirectory(viewer)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(voxloupe main.c ${sources})
-target_link_libraries(voxloupe PRIVATE voxloupe_check voxloupe_demo voxloupe_templates
+target_link_libraries(voxloupe PRIVATE voxloupe_check voxloupe_demo voxloupe_ranks voxloupe_templates
                                        voxloupe_viewer PkgConfig::JANSSON)
 set_target_properties(voxloupe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(voxloupe libvoxloupe voxloupe-worker

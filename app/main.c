@@ -1,6 +1,8 @@
 /* Picks the command, and turns its error into a message and a status. */
 #include "app/cli/commands/commands.h"
 #include "app/device/allowance.h"
+#include "app/ranks/follower.h"
+#include "app/ranks/ranks.h"
 #include "scene/io/text.h"
 
 #include <errno.h>
@@ -123,25 +125,53 @@ static vlp_registry *load_registry(vlp_isolation isolation, const char *name) {
                : vlp_registry_load(&isolation);
 }
 
-int main(int count, char **words) {
-    /* A file size limit then fails the write, which cleans up, instead of ending the process. */
-    (void)signal(SIGXFSZ, SIG_IGN);
+static void run(char **words, const char **topic, GError **error) {
     /* For the loops that read and write scenes. OpenMP knows no quota or ulimit. */
     omp_set_num_threads(MIN(omp_get_max_threads(), vlp_allowed_threads(0)));
-    words += count > 0;
-    g_autoptr(GError) error = NULL;
     vlp_isolation isolation;
-    g_autoptr(vlp_registry) registry = vlp_isolation_extract(words, &isolation, &error)
+    g_autoptr(vlp_registry) registry = vlp_isolation_extract(words, &isolation, error)
                                            ? load_registry(isolation, words[0] ? words[0] : "")
                                            : NULL;
-    const char *topic = NULL;
-    if (registry && dispatch(registry, words, &topic, &error) && fflush(stdout) != 0)
-        VLP_REFUSE(&error, "standard output: %s", g_strerror(errno));
-    if (!error)
-        return 0;
+    if (registry && dispatch(registry, words, topic, error) && fflush(stdout) != 0)
+        VLP_REFUSE(error, "standard output: %s", g_strerror(errno));
+}
+
+/* Such a rank reads the command only once the first has work for it, and leaves the status and all
+ * that is printed to that one. */
+static void follow(char **words) {
+    g_autoptr(GError) error = NULL;
+    vlp_interrupts_catch();
+    if (vlp_follower_order() && freopen("/dev/null", "w", stdout))
+        run(words, &(const char *){NULL}, &error);
+    vlp_ranks_end(error);
+}
+
+static int complain(const GError *error, const char *topic) {
+    /* Work that another rank's failure stopped knows only that it was cancelled. */
+    g_autoptr(GError) cause = NULL;
+    if (g_error_matches(error, VLP_ERROR_DOMAIN, VLP_ERROR_CANCELLED) && !vlp_ranks_check(&cause))
+        error = cause;
     vlp_say("voxloupe: %s", error->message);
     if (!g_error_matches(error, VLP_ERROR_DOMAIN, VLP_ERROR_USAGE))
         return STATUS_FAILED;
     vlp_say("See 'voxloupe %s%s--help'.", topic ? topic : "", topic ? " " : "");
     return STATUS_USAGE;
+}
+
+int main(int count, char **words) {
+    /* A file size limit then fails the write, which cleans up, instead of ending the process. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    words += count > 0;
+    g_autoptr(GError) error = NULL;
+    if (!vlp_ranks_start(words, &error))
+        return complain(error, NULL);
+    if (vlp_ranks_follows()) {
+        follow(words);
+        return 0;
+    }
+    const char *topic = NULL;
+    run(words, &topic, &error);
+    const int status = error ? complain(error, topic) : 0;
+    vlp_ranks_end(NULL);
+    return status;
 }

@@ -28,5 +28,6 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_BINARY_DIR}/shlibs")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1-mesa-dri")
 # The first is opened by name for a HEIC file, and the rest are for building plugins.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libheif1, cmake (>= 3.25), gcc, libc6-dev, make, pkgconf")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, ocl-icd-opencl-dev, opencl-icd, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "bash-completion, ocl-icd-opencl-dev, opencl-icd, openmpi-bin, python3-numpy")
 include(CPack)

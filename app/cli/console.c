@@ -1,6 +1,9 @@
 #include "app/cli/console.h"
 
 #include "app/cli/report.h"
+#include "app/ranks/leader.h"
+#include "app/ranks/ranks.h"
+#include "app/ranks/steps.h"
 
 /* As in "pose (after)". */
 static char *step_name(const vlp_step_run *run) {
@@ -29,12 +32,14 @@ static void show_result(const vlp_step_run *run, bool succeeded) {
     vlp_console *console = run->runner.listener;
     vlp_meter_stop(&console->meter);
     vlp_say_warnings(run->job->warnings);
+    json_auto_t *by_rank = vlp_ranks_count() > 1 ? vlp_leader_dismiss(run->job->items_done) : NULL;
     if (!succeeded)
         return;
     const bool in_session = console->reports != NULL;
     json_auto_t *report = in_session ? json_pack("{si}", "id", run->step) : json_object();
     json_object_update_new(report, vlp_report_new(run->job));
     vlp_report_add_results(report, run);
+    json_object_set(report, "items_by_rank", by_rank);
     if (run->visit)
         json_object_set_new(report, "visit", json_string(run->visit));
     const bool prepares = !in_session && run->index + 1 < run->count;
@@ -82,15 +87,19 @@ static vlp_work_folder *work_folder_of(const GPtrArray *plan, const char *parent
 
 bool vlp_console_run(const vlp_runner *runner, vlp_graph *graph, const char *folder,
                      const char *session, GError **error) {
+    vlp_console *console = runner->listener;
+    console->meter = vlp_meter_start();
+    if (vlp_ranks_follows())
+        return vlp_steps_follow(runner, graph, error);
     g_autoptr(GPtrArray) plan = vlp_outputs_plan(graph, folder, session, error);
     if (!plan)
         return false;
     vlp_interrupts_catch();
-    vlp_console *console = runner->listener;
-    console->meter = vlp_meter_start();
     g_autoptr(vlp_work_folder) work = work_folder_of(plan, console->work);
     vlp_runner keeping = *runner;
     keeping.work = work;
+    g_autofree vlp_crew *crew = vlp_steps_crew_new(graph);
+    keeping.crew = crew;
     const bool done = vlp_runner_run(&keeping, graph, plan, error);
     if (done)
         vlp_work_folder_discard(work);

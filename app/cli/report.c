@@ -59,7 +59,8 @@ double vlp_report_total_ms(const json_t *reports) {
     return total;
 }
 
-void vlp_report_print_metrics(const GArray *metrics, const char *label) {
+char *vlp_report_metrics_text(const GArray *metrics, const char *label) {
+    GString *lines = g_string_new(NULL);
     for (guint index = 0; index < metrics->len; index++) {
         const vlp_metric *metric = &g_array_index(metrics, vlp_metric, index);
         /* Sixteen digits hold every exact whole number, but show the noise in others. */
@@ -67,11 +68,17 @@ void vlp_report_print_metrics(const GArray *metrics, const char *label) {
         g_autofree char *number = g_strdup_printf("%.*g", digits, metric->value);
         const char *text = metric->choice ? metric->choice : number;
         if (label)
-            printf("%s%s %s %s%s", index ? "" : label, index ? "," : ":", metric->key, text,
-                   index + 1 < metrics->len ? "" : "\n");
+            g_string_append_printf(lines, "%s%s %s %s%s", index ? "" : label, index ? "," : ":",
+                                   metric->key, text, index + 1 < metrics->len ? "" : "\n");
         else
-            printf("%s: %s\n", metric->key, text);
+            g_string_append_printf(lines, "%s: %s\n", metric->key, text);
     }
+    return g_string_free(lines, FALSE);
+}
+
+void vlp_report_print_metrics(const GArray *metrics, const char *label) {
+    g_autofree char *lines = vlp_report_metrics_text(metrics, label);
+    (void)fputs(lines, stdout);
 }
 
 void vlp_report_print(json_t *report, const char *what, bool json) {

@@ -15,6 +15,7 @@ json_t *vlp_report_list(const GPtrArray *texts);
 /* `metrics` holds vlp_metric. */
 json_t *vlp_report_metrics(const GArray *metrics);
 /* A line for each, or all on one line after `label` if that is not NULL. */
+char *vlp_report_metrics_text(const GArray *metrics, const char *label);
 void vlp_report_print_metrics(const GArray *metrics, const char *label);
 /* As JSON, or else its time as a message, after `what` was done. */
 void vlp_report_print(json_t *report, const char *what, bool json);

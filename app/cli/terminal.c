@@ -1,5 +1,7 @@
 #include "app/cli/terminal.h"
 
+#include "app/ranks/ranks.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -14,7 +16,8 @@ void vlp_say(const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    (void)fprintf(stderr, "%s\n", message);
+    if (!vlp_ranks_follows())
+        (void)fprintf(stderr, "%s\n", message);
 }
 
 void vlp_say_warnings(const GPtrArray *warnings) {
@@ -66,14 +69,14 @@ void vlp_interrupts_release(void) {
 
 bool vlp_interrupts_check(GError **error) {
     if (!interrupted)
-        return true;
+        return vlp_ranks_check(error);
     g_set_error(error, VLP_ERROR_DOMAIN, VLP_ERROR_CANCELLED, "interrupted");
     return false;
 }
 
 vlp_meter vlp_meter_start(void) {
-    return (vlp_meter){isatty(STDERR_FILENO) ? g_get_monotonic_time() + G_USEC_PER_SEC : G_MAXINT64,
-                       false};
+    const bool shows = isatty(STDERR_FILENO) && !vlp_ranks_follows();
+    return (vlp_meter){shows ? g_get_monotonic_time() + G_USEC_PER_SEC : G_MAXINT64, false};
 }
 
 bool vlp_meter_update(void *listener, double fraction, const char *stage) {
@@ -85,7 +88,7 @@ bool vlp_meter_update(void *listener, double fraction, const char *stage) {
         (void)fprintf(stderr, "\r%3.0f%%  %s\033[K", 100 * fraction, stage);
     }
     funlockfile(stderr);
-    return !interrupted;
+    return vlp_interrupts_check(NULL);
 }
 
 void vlp_meter_stop(vlp_meter *meter) {

@@ -15,7 +15,7 @@ void vlp_print_json(json_t *document);
 /* From here on, a first Ctrl-C or SIGTERM asks the work to stop and a second ends the process. */
 void vlp_interrupts_catch(void);
 void vlp_interrupts_release(void);
-/* False, with an error, once the work has been asked to stop. */
+/* False, with an error, once the work has been asked to stop, by the user or by another rank. */
 bool vlp_interrupts_check(GError **error);
 
 /* Shows progress on a terminal once the work has taken a second. */

@@ -14,6 +14,13 @@ enum { UNCOUNTED_BYTES = 16 << 20, UNCOUNTED_SHARE = 8 };
 /* Reading and computing each have a team of threads, and a few more threads work alone. */
 enum { TEAMS = 2, LONE_THREADS = 2 };
 
+static size_t memory_sharers = 1, core_sharers = 1;
+
+void vlp_allowance_divide(int on_machine, int on_cores) {
+    memory_sharers = (size_t)MAX(on_machine, 1);
+    core_sharers = (size_t)MAX(on_cores, 1);
+}
+
 /* What `ulimit` leaves of the address space, or SIZE_MAX. */
 static vlp_allowance address_space_left(void) {
     static const struct {
@@ -49,7 +56,7 @@ static size_t count_cores(void) {
     static gsize cores;
     if (g_once_init_enter(&cores)) {
         const size_t quota = vlp_cgroup_cores("/proc/self");
-        g_once_init_leave(&cores, MIN((size_t)omp_get_num_procs(), quota));
+        g_once_init_leave(&cores, MAX(MIN((size_t)omp_get_num_procs(), quota) / core_sharers, 1));
     }
     return cores;
 }
@@ -75,6 +82,8 @@ vlp_allowance vlp_allowed_memory(void) {
         0);
     if (group.bytes < least.bytes)
         least = group;
+    if (memory_sharers > 1)
+        least = (vlp_allowance){least.bytes / memory_sharers, "sharing with the other ranks"};
     const vlp_allowance space = address_space_left();
     if (!space.setter)
         return least;

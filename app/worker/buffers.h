@@ -14,12 +14,13 @@ typedef struct vlp_client_buffer {
     char *port, *part; /* each may be NULL */
     int64_t item;
     vlp_route route;
-    int64_t loan;     /* what the host knows a mapped input by */
-    bool is_detached; /* its memory is no longer the run's to give back */
-    bool is_interim;  /* as an output */
-    char *key;        /* in `named`, or NULL */
-    int count;        /* of the reads that have not been released */
-    char *checksum;   /* in a trial, of what is for reading */
+    int64_t loan;       /* what the host knows a mapped input by */
+    bool is_detached;   /* its memory is no longer the run's to give back */
+    bool is_interim;    /* as an output */
+    bool outlives_item; /* it was there before the open item */
+    char *key;          /* in `named`, or NULL */
+    int count;          /* of the reads that have not been released */
+    char *checksum;     /* in a trial, of what is for reading */
 } vlp_client_buffer;
 
 /* Takes the shape, backend, use, names and route of `wanted`. One that comes by mapping maps what

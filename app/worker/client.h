@@ -7,6 +7,8 @@
 #include "app/host/remote/protocol.h"
 #include "app/worker/mappings.h"
 
+#include <voxloupe/items.h>
+
 /* What lasts from one run to the next. */
 typedef struct vlp_connection {
     vlp_channel channel;
@@ -62,6 +64,7 @@ void vlp_client_add_queries(vlp_host *calls);
 void vlp_client_add_arrays(vlp_host *calls);
 void vlp_client_add_reports(vlp_host *calls);
 void vlp_client_add_interim(vlp_host *calls);
+extern const vlp_items VLP_CLIENTS_ITEMS;
 
 enum { VLP_INTERIM_ITEMS = -2 };
 

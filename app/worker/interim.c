@@ -2,7 +2,6 @@
 #include "app/worker/client.h"
 
 #include <voxloupe/interim.h>
-#include <voxloupe/items.h>
 
 static bool begin(vlp_run *run, const char *port) {
     vlp_client *client = vlp_client_of(run);
@@ -33,7 +32,7 @@ static bool should_finish(vlp_run *run) {
 static const void *extension(vlp_run *run, const char *name) {
     static const vlp_interim interim = {sizeof interim, begin, end, should_finish};
     if (strcmp(name, VLP_ITEMS_EXTENSION) == 0)
-        return NULL;
+        return &VLP_CLIENTS_ITEMS;
     const void *own = vlp_state_of(run)->calls.extension(run, name);
     return own && strcmp(name, VLP_INTERIM_EXTENSION) == 0 ? &interim : own;
 }

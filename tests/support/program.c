@@ -10,9 +10,15 @@
     (text) = g_strdup_vprintf(format, list);                                                       \
     va_end(list)
 
+static const char *launcher = "";
+
+void program_launch_with(const char *words) {
+    launcher = words;
+}
+
 static GStrv command_words(const char *arguments) {
     g_autofree char *program = g_shell_quote(BUILD_FOLDER "/voxloupe");
-    g_autofree char *line = g_strconcat(program, " ", arguments, NULL);
+    g_autofree char *line = g_strconcat(launcher, " ", program, " ", arguments, NULL);
     GStrv words = NULL;
     SUCCEEDS(g_shell_parse_argv(line, NULL, &words, &error));
     return words;
@@ -23,7 +29,8 @@ static char *run(const char *arguments, int status, const char *words) {
     g_autofree char *messages = NULL;
     char *output = NULL;
     int ending = 0;
-    SUCCEEDS(g_spawn_sync(NULL, command, NULL, 0, NULL, NULL, &output, &messages, &ending, &error));
+    SUCCEEDS(g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &messages,
+                          &ending, &error));
     REQUIRE(WIFEXITED(ending) && WEXITSTATUS(ending) == status, "voxloupe %s ended with 0x%x:\n%s",
             arguments, (unsigned)ending, messages);
     CONTAINS(messages, words);
@@ -67,9 +74,9 @@ process program_start(const char *arguments) {
     g_auto(GStrv) command = command_words(arguments);
     GPid id = 0;
     int output = -1, messages = -1;
-    SUCCEEDS(g_spawn_async_with_pipes(NULL, command, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
-                                      end_with_parent, NULL, &id, NULL, &output, &messages,
-                                      &error));
+    SUCCEEDS(g_spawn_async_with_pipes(
+        NULL, command, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, end_with_parent, NULL,
+        &id, NULL, &output, &messages, &error));
     return (process){id, fdopen(output, "r"), fdopen(messages, "r")};
 }
 

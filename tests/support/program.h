@@ -5,6 +5,9 @@
 
 #include <jansson.h>
 
+/* The words that go before the program's from now on, such as mpirun's. */
+void program_launch_with(const char *words);
+
 /* Each checks the exit status, and the last that standard error has these words. */
 char *program_output(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void program_run(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -1,11 +1,15 @@
 /* Jobs run one by one on the calling thread, while other threads read the next few and save the
- * last few. Each item belongs to one thread at a time. */
+ * last few. Each item belongs to one thread at a time. Under MPI each rank does so with the items
+ * that it draws, and the first reports on all. */
 #include "app/cli/batch/batch.h"
 
 #include "app/cli/batch/pairing.h"
+#include "app/cli/batch/sharing.h"
 #include "app/cli/console.h"
 #include "app/cli/report.h"
 #include "app/device/allowance.h"
+#include "app/ranks/ranks.h"
+#include "scene/io/stored_path.h"
 
 enum { MAX_OVERLAP = 8 };
 
@@ -28,7 +32,10 @@ typedef struct batch {
     vlp_job *backend_probe; /* never runs, and shows which backend the items get */
     item *items;
     size_t count;
-    size_t overlap; /* how many items may be read ahead, and how many may wait to be saved */
+    vlp_deck *deck;
+    size_t shown;    /* how many items, from the first, have been reported or passed over */
+    json_t *by_rank; /* or NULL */
+    size_t overlap;  /* how many items may be read ahead, and how many may wait to be saved */
     GThreadPool *workers;
     GAsyncQueue *returned; /* of the items that the workers are done with */
     json_t *reports;       /* of the items that are finished */
@@ -99,8 +106,6 @@ static void read_inputs(const batch *all, item *one) {
         return;
     one->run = vlp_runner_begin(&all->runner, graph, step);
     one->run->outputs = one->outputs;
-    one->run->index = (size_t)(one - all->items);
-    one->run->count = all->count;
 }
 
 static void work(void *task, void *owner) {
@@ -143,47 +148,84 @@ static json_t *report_on(const batch *all, const item *one) {
 }
 
 /* Not every message of an operation names its file. */
-static void say_about(const item *one, const char *level, const char *message) {
+static void say_about(const item *one, const char *level, const char *message, GString *said) {
     const bool named = strstr(message, one->files->first);
-    vlp_say("voxloupe: %s%s%s%s", level, named ? "" : one->files->first, named ? "" : ": ",
-            message);
+    g_string_append_printf(said, "voxloupe: %s%s%s%s\n", level, named ? "" : one->files->first,
+                           named ? "" : ": ", message);
 }
 
-static void add_tally(batch *all, GArray *tally) {
+/* All that is reported of an item, in a form that can go to another rank. */
+static json_t *outcome_of(const batch *all, const item *one) {
+    const vlp_job *job = one->run ? one->run->job : NULL;
+    g_autoptr(GString) said = g_string_new(NULL);
+    for (guint index = 0; job && index < job->warnings->len; index++)
+        say_about(one, "warning: ", job->warnings->pdata[index], said);
+    if (one->error)
+        say_about(one, "", one->error->message, said);
+    const bool succeeded = job && !one->error;
+    g_autofree char *printed = succeeded && !all->request->common.json
+                                   ? vlp_report_metrics_text(job->metrics, one->files->first)
+                                   : g_strdup("");
+    g_autofree char *tally = succeeded ? g_base64_encode((const guchar *)job->tally->data,
+                                                         job->tally->len * sizeof(double))
+                                       : NULL;
+    return json_pack("{so so so ss*}", "report", report_on(all, one), "said",
+                     vlp_stored_text(said->str), "printed", vlp_stored_text(printed), "tally",
+                     tally);
+}
+
+static void add_tally(batch *all, const char *encoded) {
+    gsize bytes;
+    g_autofree double *tally = (double *)(void *)g_base64_decode(encoded, &bytes);
+    const guint count = (guint)(bytes / sizeof *tally);
     if (!all->sums)
-        all->sums = g_array_copy(tally);
-    else if (all->sums->len != tally->len)
+        all->sums = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *tally), tally, count);
+    else if (all->sums->len != count)
         g_array_set_size(all->sums, 0); /* The sums would not stand for all the runs. */
     else
-        for (guint index = 0; index < tally->len; index++)
-            g_array_index(all->sums, double, index) += g_array_index(tally, double, index);
+        for (guint index = 0; index < count; index++)
+            g_array_index(all->sums, double, index) += tally[index];
+}
+
+static void show_text(batch *all, const json_t *stored, FILE *stream) {
+    g_autofree char *text = vlp_stored_text_read(json_string_value(stored));
+    if (*text)
+        vlp_meter_stop(&all->console.meter);
+    (void)fputs(text, stream);
+}
+
+/* In the files' order, whoever did them, so that the report and the sums never vary. */
+static void show_finished(batch *all, bool passes_gaps) {
+    for (; all->shown < all->count; all->shown++) {
+        const json_t *outcome = vlp_deck_outcome(all->deck, (int64_t)all->shown);
+        if (!outcome && passes_gaps)
+            continue;
+        if (!outcome)
+            return;
+        show_text(all, json_object_get(outcome, "said"), stderr);
+        show_text(all, json_object_get(outcome, "printed"), stdout);
+        const char *tally = json_string_value(json_object_get(outcome, "tally"));
+        if (tally)
+            add_tally(all, tally);
+        all->failures += !tally;
+        json_array_append(all->reports, json_object_get(outcome, "report"));
+    }
 }
 
 static void finish_item(batch *all, item *one) {
     await(all, one);
-    const vlp_job *job = one->run ? one->run->job : NULL;
-    const guint warning_count = job ? job->warnings->len : 0;
-    const bool succeeded = job && !one->error;
-    const bool prints = succeeded && !all->request->common.json && job->metrics->len;
-    if (warning_count || one->error || prints)
-        vlp_meter_stop(&all->console.meter);
-    for (guint index = 0; index < warning_count; index++)
-        say_about(one, "warning: ", job->warnings->pdata[index]);
-    if (one->error)
-        say_about(one, "", one->error->message);
-    if (prints)
-        vlp_report_print_metrics(job->metrics, one->files->first);
-    if (succeeded)
-        add_tally(all, job->tally);
-    all->failures += one->error != NULL;
-    json_array_append_new(all->reports, report_on(all, one));
+    vlp_sharing_finish(all->deck, one - all->items, outcome_of(all, one));
     release_item(one);
+    show_finished(all, false);
 }
 
 /* False, with the error, if the later items are not to be tried. */
-static bool compute(batch *all, size_t index, GError **error) {
-    item *one = &all->items[index];
+static bool compute(batch *all, item *one, size_t place, GError **error) {
     await(all, one);
+    if (one->run) {
+        one->run->index = MIN(place * (size_t)vlp_ranks_count(), all->count - 1);
+        one->run->count = all->count;
+    }
     one->computed = one->run && vlp_step_run_compute(one->run, &one->error);
     if (one->computed) {
         give_to_worker(all, one);
@@ -200,21 +242,28 @@ static bool compute(batch *all, size_t index, GError **error) {
 static bool run_items(batch *all, GError **error) {
     all->returned = g_async_queue_new();
     all->workers = g_thread_pool_new(work, all, (int)(2 * all->overlap + 1), FALSE, NULL);
-    size_t read = 0, computed = 0, finished = 0;
-    for (; computed < all->count; computed++) {
+    g_autoptr(GPtrArray) drawn = g_ptr_array_new();
+    size_t computed = 0, finished = 0;
+    for (int64_t next = 0;; computed++) {
         for (; finished + all->overlap < computed; finished++)
-            finish_item(all, &all->items[finished]);
-        for (; read < all->count && read <= computed + all->overlap; read++)
-            give_to_worker(all, &all->items[read]);
-        if (!compute(all, computed, error))
+            finish_item(all, drawn->pdata[finished]);
+        while (next >= 0 && drawn->len <= computed + all->overlap &&
+               (next = vlp_sharing_draw(all->deck)) >= 0) {
+            g_ptr_array_add(drawn, &all->items[next]);
+            give_to_worker(all, &all->items[next]);
+        }
+        if (computed == drawn->len || !compute(all, drawn->pdata[computed], computed, error))
             break;
     }
     for (; finished < computed; finished++)
-        finish_item(all, &all->items[finished]);
+        finish_item(all, drawn->pdata[finished]);
     g_thread_pool_free(all->workers, FALSE, TRUE);
     g_async_queue_unref(all->returned);
+    const bool is_done = computed == drawn->len && vlp_sharing_await(all->deck, error);
+    all->by_rank = vlp_sharing_end(finished);
+    show_finished(all, true);
     vlp_meter_stop(&all->console.meter);
-    return computed == all->count;
+    return is_done;
 }
 
 /* The report has the keys of a single run's, which here sum up the items. */
@@ -235,6 +284,7 @@ static void print_report(const batch *all, const GArray *metrics, const GPtrArra
                                              vlp_report_metrics(metrics), "outputs", outputs,
                                              "warnings", vlp_report_list(warnings), "failed",
                                              (json_int_t)all->failures, "runs", all->reports));
+    json_object_set(report, "items_by_rank", all->by_rank);
     if (!all->request->common.json)
         vlp_report_print_metrics(metrics, "pooled");
     g_autofree char *what =
@@ -256,12 +306,15 @@ static bool sum_up(const batch *all, GPtrArray *warnings, GError **error) {
 }
 
 /* Under a memory limit an operation may plan to use all that is left, so no item is then read ahead
- * or kept waiting to be saved. */
-static size_t choose_overlap(const vlp_common *common) {
+ * or kept waiting to be saved. Nor does a rank take much of its share ahead, which another might
+ * have had time for. */
+static size_t choose_overlap(const vlp_common *common, size_t count) {
+    const size_t ranks = (size_t)vlp_ranks_count();
+    const size_t most = ranks > 1 ? MIN(count / ranks / 8, MAX_OVERLAP) : MAX_OVERLAP;
     const vlp_allowance memory = vlp_allowed_memory();
     const bool is_tight = memory.setter && memory.bytes < (size_t)4 << 30;
     const size_t threads = (size_t)vlp_allowed_threads(common->threads);
-    return common->max_memory || is_tight ? 0 : MIN(threads, MAX_OVERLAP);
+    return common->max_memory || is_tight ? 0 : MIN(threads, most);
 }
 
 static void batch_clear(batch *all) {
@@ -273,6 +326,8 @@ static void batch_clear(batch *all) {
     vlp_job_free(all->backend_probe);
     vlp_graph_free(all->graph);
     json_decref(all->reports);
+    json_decref(all->by_rank);
+    g_clear_pointer(&all->deck, vlp_deck_unref);
     g_clear_pointer(&all->sums, g_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(batch, batch_clear)
@@ -289,7 +344,7 @@ bool vlp_batch_run(const vlp_request *request, vlp_runtime *runtime, GError **er
                          .graph = vlp_graph_new(),
                          .items = g_new0(item, sets->len),
                          .count = sets->len,
-                         .overlap = choose_overlap(&request->common),
+                         .overlap = choose_overlap(&request->common, sets->len),
                          .reports = json_array()};
     all.runner = vlp_console_runner(&all.console, runtime, &request->common);
     all.step = vlp_request_add_step(request, all.graph);
@@ -297,7 +352,12 @@ bool vlp_batch_run(const vlp_request *request, vlp_runtime *runtime, GError **er
     if (!prepare(&all, sets, inputs, error))
         return false;
     vlp_interrupts_catch();
+    all.deck = vlp_sharing_begin(sets, error);
+    if (!all.deck)
+        return false;
     const bool finished = run_items(&all, error);
+    if (vlp_ranks_follows())
+        return finished;
     return sum_up(&all, warnings, finished ? error : NULL) && finished &&
            (!all.failures || VLP_REFUSE(error, "%zu of %zu runs failed", all.failures, all.count));
 }

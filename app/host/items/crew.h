@@ -18,7 +18,7 @@ struct vlp_crew {
                   GError **error);
     /* A follower's, as the deck's own. `await` returns once all of the stage's items are finished.
      */
-    int64_t (*draw)(vlp_crew *crew, int stage);
-    void (*finish)(vlp_crew *crew, int64_t item, json_t *outcome);
-    bool (*await)(vlp_crew *crew, int stage, GError **error);
+    int64_t (*draw)(int stage);
+    void (*finish)(int64_t item, json_t *outcome);
+    bool (*await)(int stage, GError **error);
 };

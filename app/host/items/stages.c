@@ -9,6 +9,8 @@
 
 #include <inttypes.h>
 
+enum { FORECAST_PERIOD_S = 600 };
+
 struct vlp_stages {
     vlp_job *job;
     vlp_work_folder *folder;
@@ -23,7 +25,7 @@ struct vlp_stages {
     vlp_deck *deck; /* a follower's only tells the count */
     int64_t open;   /* or -1 */
     double start;   /* where the job's progress stood when it began */
-    bool has_forecast;
+    gint64 forecast_due_us;
 };
 
 static bool follows(const vlp_stages *stages) {
@@ -85,15 +87,16 @@ G_GNUC_PRINTF(2, 3) static void notify(const vlp_stages *stages, const char *for
         stages->job->on_notice(stages->job, text);
 }
 
-/* Once, as soon as an item has been measured. */
+/* As soon as an item has been measured, and then now and again, for a log that shows no meter. */
 static void forecast(vlp_stages *stages) {
     const vlp_deck_tally tally = vlp_deck_count(stages->deck);
-    if (stages->has_forecast || !(tally.share > 0) || tally.finished == tally.count)
+    const gint64 now_us = g_get_monotonic_time();
+    if (now_us < stages->forecast_due_us || !(tally.share > 0) || tally.finished == tally.count)
         return;
-    stages->has_forecast = true;
+    stages->forecast_due_us = now_us + (gint64)FORECAST_PERIOD_S * G_USEC_PER_SEC;
     const vlp_crew *crew = stages->job->crew;
     g_autofree char *words = vlp_forecast(tally, crew ? crew->size : 1, stages->path);
-    notify(stages, "%s", words);
+    notify(stages, "%" PRId64 " of %" PRId64 " done; %s", tally.finished, tally.count, words);
 }
 
 static void reuse(vlp_stages *stages, int64_t count) {
@@ -121,7 +124,7 @@ bool vlp_stages_begin(vlp_stages *stages, const char *name, int64_t count, const
     const double reached = vlp_job_progress(job).fraction;
     stages->start = reached < 0.5 ? reached : 0;
     stages->number++;
-    stages->has_forecast = false;
+    stages->forecast_due_us = 0;
     g_free(stages->name);
     stages->name = g_strdup(name);
     g_clear_pointer(&stages->deck, vlp_deck_unref);
@@ -135,8 +138,7 @@ bool vlp_stages_begin(vlp_stages *stages, const char *name, int64_t count, const
     if (follows(stages))
         return true;
     reuse(stages, count);
-    const bool is_shared = job->crew && count - vlp_deck_count(stages->deck).finished > 1;
-    return !is_shared ||
+    return !job->crew ||
            job->crew->share(job->crew, job, stages->key, stages->number, stages->deck, error);
 }
 
@@ -146,7 +148,7 @@ bool vlp_stages_may_be_whole(const vlp_stages *stages) {
 
 int64_t vlp_stages_draw(vlp_stages *stages) {
     vlp_crew *crew = stages->job->crew;
-    stages->open = follows(stages) ? crew->draw(crew, stages->number) : vlp_deck_draw(stages->deck);
+    stages->open = follows(stages) ? crew->draw(stages->number) : vlp_deck_draw(stages->deck);
     return stages->open;
 }
 
@@ -160,7 +162,7 @@ bool vlp_stages_file(vlp_stages *stages, vlp_result *item, GError **error) {
         return false;
     json_t *outcome = vlp_item_outcome(stages->path, item);
     if (follows(stages)) {
-        stages->job->crew->finish(stages->job->crew, index, outcome);
+        stages->job->crew->finish(index, outcome);
     } else {
         vlp_deck_finish(stages->deck, index, outcome);
         forecast(stages);
@@ -187,7 +189,7 @@ void vlp_stages_widen(const vlp_stages *stages, vlp_progress *progress) {
 static bool await_others(vlp_stages *stages, GError **error) {
     vlp_job *job = stages->job;
     if (follows(stages))
-        return job->crew->await(job->crew, stages->number, error);
+        return job->crew->await(stages->number, error);
     while (!vlp_deck_wait(stages->deck)) {
         forecast(stages);
         const vlp_progress progress = progress_with(stages, 0, "Waiting for the other ranks");

@@ -5,8 +5,6 @@
 #include "app/host/items/work_folder.h"
 #include "app/host/store/result.h"
 
-enum { VLP_MAX_ITEMS = 1 << 20 };
-
 typedef struct vlp_stages vlp_stages;
 
 vlp_stages *vlp_stages_new(vlp_job *job);

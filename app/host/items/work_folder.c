@@ -46,10 +46,15 @@ vlp_work_folder *vlp_work_folder_temporary(const char *parent) {
                       false);
 }
 
-vlp_work_folder *vlp_work_folder_joined(const char *path) {
-    vlp_work_folder *folder = folder_new(g_strdup(path), true);
+vlp_work_folder *vlp_work_folder_join(const char *path, GError **error) {
+    g_autoptr(vlp_work_folder) folder = folder_new(g_strdup(path), true);
+    if (!vlp_work_folder_exists(folder))
+        return VLP_REFUSE_NULL(
+            error,
+            "it does not see the work folder %s; name a place that all machines share with --work",
+            path);
     folder->path = g_strdup(path);
-    return folder;
+    return g_steal_pointer(&folder);
 }
 
 vlp_work_folder *vlp_work_folder_ref(vlp_work_folder *folder) {

@@ -12,8 +12,8 @@ typedef struct vlp_work_folder vlp_work_folder;
 vlp_work_folder *vlp_work_folder_for(const char *output, const char *parent);
 /* One that goes with its last reference. It lies in `parent` or, if that is NULL, in TMPDIR. */
 vlp_work_folder *vlp_work_folder_temporary(const char *parent);
-/* One that another process has made, and will remove. */
-vlp_work_folder *vlp_work_folder_joined(const char *path);
+/* One that another process has made, and will remove. Refuses if this one cannot see it. */
+vlp_work_folder *vlp_work_folder_join(const char *path, GError **error);
 vlp_work_folder *vlp_work_folder_ref(vlp_work_folder *folder);
 void vlp_work_folder_unref(void *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vlp_work_folder, vlp_work_folder_unref)

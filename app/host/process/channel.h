@@ -51,6 +51,10 @@ typedef enum vlp_message_type {
     VLP_CALL_BEGIN_INTERIM, /* this and the next two are those of voxloupe/interim.h */
     VLP_CALL_END_INTERIM,
     VLP_CALL_SHOULD_FINISH,
+    VLP_CALL_BEGIN_STAGE, /* this and the next three are those of voxloupe/items.h */
+    VLP_CALL_NEXT_ITEM,
+    VLP_CALL_FINISH_ITEM,
+    VLP_CALL_NOTE,
     VLP_MESSAGE_TYPE_COUNT
 } vlp_message_type;
 

@@ -92,6 +92,32 @@ static bool take_tally(const vlp_exchange *with) {
     return vlp_exchange_give_number(with, true);
 }
 
+/* The body is the costs, if there are any. */
+static bool take_stage(const vlp_exchange *with) {
+    g_autoptr(GBytes) body = vlp_channel_read_rest(&with->worker->channel);
+    const vlp_message *call = with->call;
+    if (!body || (call->size && call->size / sizeof(double) != (uint64_t)call->number))
+        return false;
+    const double *costs = call->size ? g_bytes_get_data(body, NULL) : NULL;
+    return vlp_exchange_give_number(
+        with, VLP_HOSTS_ITEMS.begin(with->run, call->port, call->number, costs));
+}
+
+static bool take_item(const vlp_exchange *with) {
+    g_autoptr(GBytes) note = vlp_channel_read_rest(&with->worker->channel);
+    return note && vlp_exchange_give_number(
+                       with, VLP_HOSTS_ITEMS.finish(with->run, g_bytes_get_data(note, NULL),
+                                                    g_bytes_get_size(note)));
+}
+
+static bool give_note(const vlp_exchange *with) {
+    size_t bytes;
+    const void *note = VLP_HOSTS_ITEMS.note(with->run, with->call->number, &bytes);
+    const bool given = give(with, note, bytes);
+    with->run->host->release(with->run, note);
+    return given;
+}
+
 /* As vlp_cuda_check, vlp_opencl_check and Python word it. */
 static bool is_a_fault(const char *message) {
     return g_str_has_prefix(message, "CUDA: ") || g_str_has_prefix(message, "OpenCL: ") ||
@@ -190,6 +216,14 @@ bool vlp_answer_call(const vlp_exchange *with) {
         return vlp_exchange_give_number(with, true);
     case VLP_CALL_SHOULD_FINISH:
         return vlp_exchange_give_number(with, vlp_should_finish(run));
+    case VLP_CALL_BEGIN_STAGE:
+        return take_stage(with);
+    case VLP_CALL_NEXT_ITEM:
+        return vlp_exchange_give_number(with, VLP_HOSTS_ITEMS.next(run));
+    case VLP_CALL_FINISH_ITEM:
+        return take_item(with);
+    case VLP_CALL_NOTE:
+        return give_note(with);
     default:
         return false;
     }

@@ -24,9 +24,8 @@ static bool is_overdue(service *serving) {
 /* Repeating the last report lets Ctrl-C be noticed even if the plugin makes none. */
 static bool on_wait(void *listener) {
     service *serving = listener;
-    vlp_run *run = &serving->state->run;
     const vlp_progress last = vlp_job_progress(serving->state->job);
-    run->host->progress(run, last.fraction, last.stage);
+    vlp_job_report(serving->state->job, &last);
     return !is_overdue(serving);
 }
 

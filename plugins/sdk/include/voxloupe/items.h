@@ -20,6 +20,8 @@
 
 #define VLP_ITEMS_EXTENSION "voxloupe.items.1"
 
+enum { VLP_MAX_ITEMS = 1 << 20 };
+
 /* What `next` gives in place of an item. After a failure, return VLP_FAILED. */
 enum { VLP_ITEMS_DONE = -1, VLP_ITEMS_FAILED = -2 };
 
@@ -29,9 +31,10 @@ typedef struct vlp_items {
      * those are alike. */
     vlp_status (*begin)(vlp_run *run, const char *stage, int64_t count, const double *costs);
     /* An item for this process to do. It gives VLP_ITEMS_DONE once all of the stage's are finished,
-     * by any process or by an earlier run. While an item is open, the fractions of `progress` are
-     * of that item, and the host makes the whole run's of them. Those of a first stage's only item
-     * are shown as they are; the next stage goes on from there, or from 0 if that is over half. */
+     * by any process or by an earlier run. Parts that were written before must be complete. While
+     * an item is open, the fractions of `progress` are of that item, and the host makes the whole
+     * run's of them. Those of a first stage's only item are shown as they are; the next stage goes
+     * on from there, or from 0 if that is over half. */
     int64_t (*next)(vlp_run *run);
     /* Files the item with its warnings, its metrics and a copy of `note`. All the scratch, reads
      * and written parts that it took end here. A run's only item, if it has no note, is not filed:
@@ -43,7 +46,7 @@ typedef struct vlp_items {
     void *(*note)(vlp_run *run, int64_t item, size_t *bytes);
 } vlp_items;
 
-/* NULL in the worker that runs a user's plugin; such a plugin gets it with --in-process. */
+/* NULL in a host of release 1.0. */
 static inline const vlp_items *vlp_items_of(vlp_run *run) {
     return (const vlp_items *)run->host->extension(run, VLP_ITEMS_EXTENSION);
 }
