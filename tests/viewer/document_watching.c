@@ -52,7 +52,7 @@ TEST(cancelling_brings_back_the_earlier_result) {
     assert_false(layer_named("ripe")->is_preview);
 }
 
-TEST(a_sessions_layer_is_shown_early_and_outlasts_cancelling) {
+TEST(a_sessions_layer_is_shown_early_and_outlasts_cancelling_but_not_closing) {
     write_text("a.pgm", "P2 1 1 255 40");
     write_text("s.json", "{\"voxloupe_session\": 1, \"nodes\": [{\"id\": 1, \"file\": \"a.pgm\"}, "
                          "{\"id\": 2, \"operation\": \"ripen\", \"inputs\": {\"image\": "
@@ -64,8 +64,9 @@ TEST(a_sessions_layer_is_shown_early_and_outlasts_cancelling) {
     assert_null(layer_named("ripe"));
     vlp_steps_resume(document);
     document_await(shows_interim);
-    finish_early(document);
-    assert_int_equal(first_number("ripe"), 200);
+    close_layer("ripe");
+    assert_null(document->job);
+    assert_int_equal(document->graph->nodes->len, 1);
 }
 
 TEST(an_interim_output_that_fails_is_only_a_warning) {
@@ -124,7 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_DOCUMENT(a_worker_shows_its_interim_output_and_finishes_early_with_its_own),
         WITH_DOCUMENT(cancelling_brings_back_the_earlier_result),
-        WITH_DOCUMENT(a_sessions_layer_is_shown_early_and_outlasts_cancelling),
+        WITH_DOCUMENT(a_sessions_layer_is_shown_early_and_outlasts_cancelling_but_not_closing),
         WITH_DOCUMENT(an_interim_output_that_fails_is_only_a_warning),
         WITH_DOCUMENT(a_command_is_not_watched),
         WITH_DOCUMENT(a_scene_is_shown_while_it_learns_and_is_kept_when_that_is_stopped),

@@ -85,7 +85,10 @@ static void take_frame(vlp_task *task, vlp_view3d *view3d) {
         return;
     }
     /* A scene's first frame includes loading it, which says nothing of the next. */
-    frames->ms_per_pixel = is_first ? 0 : ms_per_pixel;
+    const bool is_of_interim =
+        view3d->document->job && frames->asked.content != frames->shown.content;
+    if (is_first || !is_of_interim)
+        frames->ms_per_pixel = is_first ? 0 : ms_per_pixel;
     frames->serial++;
     frames->shown = frames->asked;
     frames->shown_coarseness = frames->asked_coarseness;
@@ -206,10 +209,21 @@ static bool is_worth_retrying(const vlp_scene_frames *frames, const vlp_redraw_k
                                                  : key->content != frames->asked.content;
 }
 
+/* The next interim scene takes the last one's place in full, as the view would else keep blurring.
+ */
+static bool is_only_watching(const vlp_view3d *view3d, const vlp_redraw_key *key) {
+    const vlp_layer *scene = vlp_document_main_scene(view3d->document);
+    vlp_redraw_key last = view3d->scenes.asked;
+    last.content = key->content;
+    return scene && scene->is_preview && vlp_redraw_key_equal(key, &last) &&
+           vlp_orbit_equal(&key->orbit, &view3d->scenes.shown.orbit) && !view3d->scenes.starved;
+}
+
 static void schedule(vlp_view3d *view3d, const vlp_redraw_key *key) {
     vlp_scene_frames *frames = &view3d->scenes;
-    const double coarseness =
-        view3d->canvas->window.picture.frame ? 1 : moving_coarseness(frames, key);
+    const double coarseness = view3d->canvas->window.picture.frame || is_only_watching(view3d, key)
+                                  ? 1
+                                  : moving_coarseness(frames, key);
     if (frames->jobs && !vlp_redraw_key_equal(key, &frames->asked) &&
         frames->asked_coarseness == 1 && coarseness > 1) {
         vlp_scenes_cancel(view3d);

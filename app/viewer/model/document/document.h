@@ -259,6 +259,7 @@ static inline void vlp_document_watch(const vlp_document *document, vlp_node *no
 void vlp_pending_add(const vlp_document *document, vlp_pending_layer pending);
 /* NULL if the output is not pending. */
 vlp_pending_layer *vlp_pending_find(const vlp_document *document, vlp_link link);
+void vlp_pending_remove(const vlp_document *document, const vlp_pending_layer *pending);
 void vlp_pending_clear(void *pending);
 /* Drops the nodes that no layer, pending layer or other node needs. */
 void vlp_document_prune(const vlp_document *document);

@@ -61,3 +61,9 @@ void vlp_pending_add(const vlp_document *document, vlp_pending_layer pending) {
         g_array_append_val(document->pending_layers, pending);
     }
 }
+
+void vlp_pending_remove(const vlp_document *document, const vlp_pending_layer *pending) {
+    GArray *pending_layers = document->pending_layers;
+    g_array_remove_index(pending_layers,
+                         (guint)(pending - &g_array_index(pending_layers, vlp_pending_layer, 0)));
+}

@@ -99,9 +99,7 @@ static void apply(vlp_document *document, const vlp_pending_layer *pending, vlp_
 void vlp_pending_complete(vlp_document *document, vlp_pending_layer *pending, vlp_layer *layer) {
     if (pending->previewed != layer->id)
         apply(document, pending, layer);
-    GArray *pending_layers = document->pending_layers;
-    g_array_remove_index(pending_layers,
-                         (guint)(pending - &g_array_index(pending_layers, vlp_pending_layer, 0)));
+    vlp_pending_remove(document, pending);
 }
 
 void vlp_results_show(vlp_document *document, const vlp_node *step, bool rectified) {
