@@ -93,6 +93,7 @@ static vlp_document *start_learning(const char *passes) {
     vlp_document *document = document_start(NULL, "views", NULL);
     set_parameter("quality", "good");
     set_parameter("passes", passes);
+    set_parameter("shrink", "2");
     vlp_form_run(document, shown_form(), -1);
     return document;
 }
@@ -113,7 +114,8 @@ TEST(being_watched_does_not_change_a_scene) {
     document_settle();
     AT_LEAST(layer_named("scene")->revision, 2);
     export_layer("scene", "watched.vlp");
-    program_run("reconstruct views -o alone.vlp --quality good --passes 1 --backend cpu");
+    program_run(
+        "reconstruct views -o alone.vlp --quality good --passes 1 --shrink 2 --backend cpu");
     size_t watched_size, size;
     g_autofree char *watched = read_bytes("watched.vlp", &watched_size),
                     *alone = read_bytes("alone.vlp", &size);
