@@ -102,7 +102,7 @@ static GString *fill_in(const char *template, const char *name, const char *comp
     GString *text = g_string_new(template);
     g_autofree char *function = function_name(name);
     g_string_replace(text, "@NAME@", name, 0);
-    g_string_replace(text, "FUNCTION", function, 0);
+    g_string_replace(text, "IDENTIFIER", function, 0);
     g_string_replace(text, "@VERSION@", version, 0);
     g_string_replace(text, "@COMPONENTS@", components, 0);
     /* Last, so that nothing in the path is taken for a field. */

@@ -6,7 +6,7 @@ import voxloupe
 
 
 @voxloupe.operation
-def FUNCTION(
+def IDENTIFIER(
     image: voxloupe.Photograph,
     gain: Annotated[float, voxloupe.Range(0, 20)] = 4,
 ) -> voxloupe.Image:
