@@ -44,3 +44,8 @@ def report(program: Program, _chosen: Inputs) -> None:
             median_ms(partial(program.run, "edt", "--help", *place), 21) for place in PLACES
         )
         print(f"| Starting the program | | {inside:.1f} | {apart:.1f} | | |")
+    program.run("new-plugin", "sketch", "--python")
+    cache = str(program.folder / "cache")
+    with patch.dict(os.environ, VOXLOUPE_PLUGIN_PATH="sketch", XDG_CACHE_HOME=cache):
+        start_ms = median_ms(partial(program.run, "edt", "--help"), 21)
+    print(f"| Starting with a plugin in Python | | | {start_ms:.1f} | | |")

@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { LONGEST_TEXT = 1 << 24, LONGEST_REST = 1 << 28, AWAKE_US = 500 };
+enum { LONGEST_TEXT = 1 << 24, LONGEST_REST = 1 << 28, AWAKE_US = 500, REST_FACTOR = 50 };
 
 typedef struct envelope {
     int64_t stamp; /* tells a message from what a plugin wrote to the socket by mistake */
@@ -24,13 +24,26 @@ static int64_t stamp(void) {
 }
 
 /* A run makes a dozen calls or more, and waking a process for each answer takes longer than a GPU
- * does for the work. So a short wait is spent awake. */
-static bool await(const vlp_channel *channel, short event) {
-    struct pollfd watched = {channel->socket, event, 0};
-    for (const gint64 end = g_get_monotonic_time() + AWAKE_US; g_get_monotonic_time() < end;
-         sched_yield())
-        if (poll(&watched, 1, 0) > 0)
+ * does for the work. So a short wait is spent awake. On busy cores that loses a whole turn, and
+ * waits are then slept through for long enough to make the loss small. */
+static bool await_awake(vlp_channel *channel, struct pollfd *watched) {
+    const gint64 start = g_get_monotonic_time();
+    for (gint64 now = start; now >= channel->sleeps_until_us && now < start + AWAKE_US;) {
+        if (poll(watched, 1, 0) > 0)
             return true;
+        const gint64 before = now;
+        sched_yield();
+        now = g_get_monotonic_time();
+        if (now - before > AWAKE_US)
+            channel->sleeps_until_us = now + MIN(REST_FACTOR * (now - before), G_USEC_PER_SEC);
+    }
+    return false;
+}
+
+static bool await(vlp_channel *channel, short event) {
+    struct pollfd watched = {channel->socket, event, 0};
+    if (await_awake(channel, &watched))
+        return true;
     return poll(&watched, 1, channel->keeps_waiting ? VLP_CHANNEL_WAIT_MS : -1) > 0 ||
            !channel->keeps_waiting || channel->keeps_waiting(channel->listener);
 }

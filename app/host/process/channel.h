@@ -93,6 +93,7 @@ typedef struct vlp_channel {
     size_t unread;  /* of its body */
     bool has_descriptor;
     int descriptor;
+    gint64 sleeps_until_us; /* until when no wait is spent awake */
 } vlp_channel;
 
 /* Each is false once the other end has gone, has sent nonsense, or was given up. */
