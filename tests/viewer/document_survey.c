@@ -141,6 +141,17 @@ TEST(viewpoints_belong_to_their_world_and_entries_that_make_no_sense_are_left_ou
     NEAR(vlp_measurement_value(vlp_measurement_at(document->survey, 0)), 3, 0);
 }
 
+TEST(the_sample_of_a_session_with_measurements_opens) {
+    g_autofree char *sample = read_bytes(SAMPLES_FOLDER "/measured.session.json", NULL);
+    write_text("s.json", sample);
+    write_cube("cube.binvox", 0);
+    const vlp_document *document = document_start(NULL, "s.json", NULL);
+    g_autofree char *text = vlp_measurement_text(vlp_measurement_at(document->survey, 2));
+    g_autoptr(GArray) orbits = vlp_viewpoint_orbits(document);
+    assert_string_equal(text, "36.43 m²");
+    assert_int_equal(orbits->len, 2);
+}
+
 TEST(a_path_passes_its_stops_the_short_way_round_and_an_orbit_loops) {
     const vlp_orbit start = vlp_orbit_around((double[3]){0}, (double[]){1, 1, 1});
     g_autoptr(GArray) stops = g_array_new(FALSE, FALSE, sizeof start);
@@ -170,6 +181,7 @@ int main(void) {
         WITH_DOCUMENT(each_measure_has_its_value_and_goes_into_the_table_and_the_session),
         WITH_DOCUMENT(a_photograph_is_measured_on_its_scene_or_with_a_second_photograph),
         WITH_DOCUMENT(viewpoints_belong_to_their_world_and_entries_that_make_no_sense_are_left_out),
+        WITH_DOCUMENT(the_sample_of_a_session_with_measurements_opens),
         cmocka_unit_test(a_path_passes_its_stops_the_short_way_round_and_an_orbit_loops)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,8 @@
 #include "scene/cameras/camera.h"
 #include "scene/matrix.h"
 
-enum { CURRENT = 0xFFD84A, OTHER = 0xF2F4F8, SIGHT = 0x5AE0F2, SHADOW = 0x101216, REACH = 7 };
+enum { CURRENT = 0xFFD84A, OTHER = 0xF2F4F8, SIGHT = 0x5AE0F2, SHADOW = 0x101216 };
+enum { REACH = 7, SMALL = 120 }; /* in the window's units */
 /* In distances between the two cameras, beyond which a ray's picture no longer moves. */
 static const double FAR_ALONG = 1e4;
 
@@ -57,15 +58,25 @@ static void draw(const vlp_projection *eye, vlp_rect shown, const vlp_measuremen
         draw_height(eye, measurement, colour, middle);
     else
         draw_outline(eye, measurement, colour, middle);
-    vlp_point place;
-    for (guint index = 0; index < measurement->corners->len; index++)
-        if (place_of(eye, vlp_corner_at(measurement, index), &place))
-            vlp_ui_mark_dot(place, 3.5F * eye->line_width, colour, NULL);
+    vlp_point place, foot;
+    const bool is_placed = place_of(eye, middle, &foot);
+    float top = INFINITY, reach = 0;
+    for (guint index = 0; index < measurement->corners->len; index++) {
+        if (!place_of(eye, vlp_corner_at(measurement, index), &place))
+            continue;
+        vlp_ui_mark_dot(place, 3.5F * eye->line_width, colour, NULL);
+        top = fminf(top, place.y);
+        reach = is_placed ? fmaxf(reach, hypotf(place.x - foot.x, place.y - foot.y)) : 0;
+    }
+    if (!is_whole || !is_placed || foot.x < shown.x || foot.y < shown.y ||
+        foot.x > shown.x + shown.width || foot.y > shown.y + shown.height)
+        return;
+    /* The words would hide a small one, and stand above it instead. */
+    if (reach < SMALL * eye->line_width && isfinite(top))
+        foot.y = top - 2 * eye->line_width;
     g_autofree char *value = vlp_measurement_text(measurement);
     g_autofree char *text = g_strconcat(measurement->name, ": ", value, NULL);
-    if (is_whole && place_of(eye, middle, &place) && place.x >= shown.x && place.y >= shown.y &&
-        place.x <= shown.x + shown.width && place.y <= shown.y + shown.height)
-        vlp_ui_mark_tag(place, colour, text);
+    vlp_ui_mark_tag(foot, colour, text);
 }
 
 /* In its own photograph the ray is a point, and in any other the line on which that must lie. */
