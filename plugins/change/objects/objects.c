@@ -1,7 +1,7 @@
 #include "objects.h"
 
 static const double SMALL_PATCH = 80, LARGE_PATCH = 1000;
-static const float LEAST_CONFIDENCE = 0.25F;
+static const float LEAST_CONFIDENCE = 0.3F, LEAST_LONE_CONFIDENCE = 0.5F;
 /* How well the outlines alone place a surface. */
 static const float UNSHAPED_PIXELS = 5;
 /* So many of the views that show an object carve its volume. */
@@ -51,8 +51,8 @@ static float least_confidence(const object *group, const region_features *sums) 
     if (count_views(group) > 1 || !group->work->later_neighbours[group->regions[0]->view].count)
         return LEAST_CONFIDENCE;
     return sums->voters > 0.75 * sums->pixels ? INFINITY
-           : sums->pixels > LARGE_PATCH       ? 1.2F * LEAST_CONFIDENCE
-                                              : 2 * LEAST_CONFIDENCE;
+           : sums->pixels > LARGE_PATCH       ? LEAST_CONFIDENCE
+                                              : LEAST_LONE_CONFIDENCE;
 }
 
 static void choose_carvers(object *group) {
