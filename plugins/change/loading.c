@@ -37,8 +37,11 @@ static void load(vlp_machine *machine, vlp_stage stage, const packed_scene *scen
         level ? EARLIER_BYTES_PER_PIXEL
               : LATER_BYTES_PER_PIXEL + REFERENCE_BYTES_PER_PIXEL / vlp_max(listed.count, 1);
     view_set_load(machine, vlp_stage_part(stage, 0, 0.2), &listed,
-                  (view_set_options){(size_t)bytes, LONGEST_SIDE, scene->origin, inspect,
-                                     &(inspection){machine, seen->colourful}},
+                  (view_set_options){.bytes_per_pixel = (size_t)bytes,
+                                     .longest_side = LONGEST_SIDE,
+                                     .origin = scene->origin,
+                                     .inspect = inspect,
+                                     .context = &(inspection){machine, seen->colourful}},
                   &seen->photos);
     if (vlp_machine_works(machine))
         visit_cast(machine, vlp_stage_part(stage, 0.2, 1), scene, level, seen);

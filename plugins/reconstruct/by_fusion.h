@@ -2,10 +2,7 @@
  * scene. */
 #pragma once
 
-#include <voxloupe/host.h>
-
-/* The choices of --quality. */
-enum { DRAFT, GOOD, BEST };
+#include "pass.h"
 
 vlp_status reconstruct_by_fusion(vlp_run *run, int quality);
 

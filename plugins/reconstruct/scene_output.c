@@ -5,13 +5,40 @@
 enum { TREES_A_TASK = 2048 };
 
 typedef struct block_writer {
-    const vlp_block *block;
+    const vlp_block *block; /* as it is written */
+    const vlp_block *whole; /* as it was laid out, with `trees` */
+    int first[3];           /* of those trees that are written */
     const vlp_tree *trees;
     vlp_tree *merged;
     cell_record *records;
     block_parts parts;
     bool has_guesses;
 } block_writer;
+
+static vlp_tree source_tree(const block_writer *work, size_t tree) {
+    size_t index = 0, stride = 1;
+    for (int axis = 2; axis >= 0; axis--) {
+        index += stride * (tree % (size_t)work->block->trees[axis] + (size_t)work->first[axis]);
+        tree /= (size_t)work->block->trees[axis];
+        stride *= (size_t)work->whole->trees[axis];
+    }
+    return work->trees[index];
+}
+
+/* Narrows a block to a box, whose faces lie between its trees. False if nothing is left. */
+static bool clip_block(vlp_block *block, const exact_box *box, const double origin[3],
+                       int first[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double start = block->origin[axis] - origin[axis], rounding = 1e-3;
+        first[axis] = (int)fmax(round((box->least[axis] - start) / block->tree_edge), 0);
+        const double end = ceil((box->most[axis] - start) / block->tree_edge - rounding);
+        block->trees[axis] = (int)fmin(end, block->trees[axis]) - first[axis];
+        block->origin[axis] += first[axis] * block->tree_edge;
+        if (block->trees[axis] <= 0)
+            return false;
+    }
+    return true;
+}
 
 /* The first pass, while the parts have no memory, merges the trees. The second writes their
  * cells. */
@@ -21,10 +48,10 @@ static void visit_trees(const void *context, int task, int worker) {
     const size_t first = (size_t)task * TREES_A_TASK, count = vlp_block_tree_count(work->block);
     for (size_t tree = first; tree < first + TREES_A_TASK && tree < count; tree++)
         if (work->parts.alpha)
-            merge_write(work->trees[tree], work->merged[tree], work->block->tree_edge,
+            merge_write(source_tree(work, tree), work->merged[tree], work->block->tree_edge,
                         work->records, &work->parts);
         else
-            work->merged[tree] = merge_tree(work->trees[tree], work->records);
+            work->merged[tree] = merge_tree(source_tree(work, tree), work->records);
 }
 
 static void pass_over_trees(vlp_machine *machine, vlp_stage stage, const block_writer *work) {
@@ -77,29 +104,28 @@ static void write_extent(vlp_machine *machine, const fused_scene *scene, const d
 }
 
 void scene_write(vlp_machine *machine, vlp_stage stage, const fused_scene *scene,
-                 const view_set *photos, cpu_scene *written) {
+                 const view_set *photos, const scope *made, cpu_scene *written) {
     block_writer work = {.trees = scene->trees,
                          .records = scene->records,
                          .parts.in_colour = photos->in_colour,
                          .has_guesses = scene->background};
-    size_t cell_count = 0;
-    written->count = scene->plan.count;
+    written->count = 0;
     memcpy(written->origin, scene->plan.blocks[0].origin, sizeof written->origin);
-    for (int index = 0; index < scene->plan.count; index++) {
-        work.block = &scene->plan.blocks[index];
-        written->grids[index] = vlp_block_grid(work.block, written->origin, 0);
-        written->blocks[index] =
-            write_block(machine, vlp_stage_step(stage, index, scene->plan.count), work);
-        if (!vlp_machine_works(machine))
-            return;
-        cell_count += written->blocks[index].cell_count;
-        work.trees += vlp_block_tree_count(work.block);
+    for (int index = 0; vlp_machine_works(machine) && index < scene->plan.count; index++) {
+        work.whole = &scene->plan.blocks[index];
+        vlp_block part = *work.whole;
+        work.block = made->kind == TILE ? &part : work.whole;
+        if (made->kind == TILE ? clip_block(&part, &made->core, photos->origin, work.first)
+                               : made->kind == WHOLE_SCENE || index >= scene->plan.region_count) {
+            written->grids[written->count] = vlp_block_grid(work.block, written->origin, 0);
+            written->blocks[written->count] =
+                write_block(machine, vlp_stage_step(stage, index, scene->plan.count), work);
+            written->blocks[written->count++].geometry = work.whole;
+        }
+        work.trees += vlp_block_tree_count(work.whole);
     }
     if (scene->background) {
         background_write(machine, scene->background_side, scene->background);
         write_extent(machine, scene, photos->origin);
     }
-    exposures_write(machine, photos, scene->exposures);
-    machine->run->host->metric(machine->run, "cell_size", scene->cell_size);
-    machine->run->host->metric(machine->run, "cells", (double)cell_count);
 }

@@ -12,37 +12,56 @@ typedef struct conversion {
     const vlp_array *source;
     int shrink, width; /* the latter of the result */
     void *result;
+    size_t corner; /* the source's pixel at which the result starts */
 } conversion;
 
-static size_t count_pixels(const view_list *listed, int shrink, int *longest) {
+static vlp_camera camera_of(const view_ref *view, int shrink) {
+    vlp_camera camera = *view->camera;
+    if (view->window.width) {
+        camera.cx -= view->window.left;
+        camera.cy -= view->window.top;
+        camera.width = view->window.width;
+        camera.height = view->window.height;
+    }
+    return camera_shrunk(&camera, shrink);
+}
+
+size_t view_list_pixels(const view_list *listed, int shrink, int *longest) {
     size_t pixels = 0;
     *longest = 0;
     for (int view = 0; view < listed->count; view++) {
-        const vlp_camera *camera = listed->list[view].camera;
-        pixels += (size_t)(camera->width / shrink) * (size_t)(camera->height / shrink);
-        *longest = vlp_max(*longest, vlp_max(camera->width, camera->height) / shrink);
+        const vlp_camera camera = camera_of(&listed->list[view], shrink);
+        pixels += (size_t)camera.width * (size_t)camera.height;
+        *longest = vlp_max(*longest, vlp_max(camera.width, camera.height));
     }
     return pixels;
 }
 
-void view_set_warn_of_shrink(vlp_run *run, const view_set *photos, const char *resource) {
+size_t view_set_room(vlp_run *run, size_t bytes_per_pixel) {
+    /* One buffer may be limited too, but no array takes over a third of what a pixel needs. */
+    const size_t left = run->host->memory_left(run, run->backend), most = vlp_largest_buffer(run);
+    const size_t room = (left / 3 <= most ? left : 3 * most) / bytes_per_pixel;
+    return room < INT32_MAX ? room : INT32_MAX;
+}
+
+void view_set_warn_of_shrink(vlp_run *run, int shrink, const char *resource) {
     vlp_warn(run, "the photographs are used at 1/%d of their size, to save %s; --shrink sets this",
-             photos->shrink, resource);
+             shrink, resource);
 }
 
 static void choose_shrink(vlp_run *run, const view_list *listed, view_set_options options,
                           view_set *photos) {
-    /* One buffer may be limited too, but no array takes over a third of what a pixel needs. */
-    const size_t left = run->host->memory_left(run, run->backend), most = vlp_largest_buffer(run);
-    const size_t room = (left / 3 <= most ? left : 3 * most) / options.bytes_per_pixel;
-    int shrink = 1, longest;
-    while (count_pixels(listed, shrink, &longest) > (room < INT32_MAX ? room : INT32_MAX) ||
-           longest > options.longest_side)
+    const size_t room = view_set_room(run, options.bytes_per_pixel);
+    const int least = vlp_max(options.least_shrink, 1);
+    int shrink = least, longest;
+    while (view_list_pixels(listed, shrink, &longest) > room ||
+           (longest > options.longest_side && !options.least_shrink))
         shrink++;
     photos->shrink = shrink;
-    photos->short_of_memory = shrink > 1 && count_pixels(listed, shrink - 1, &longest) > room;
+    photos->short_of_memory =
+        shrink > least && view_list_pixels(listed, shrink - 1, &longest) > room;
     if (photos->short_of_memory)
-        view_set_warn_of_shrink(run, photos, "memory");
+        view_set_warn_of_shrink(run, shrink, "memory");
 }
 
 /* Adds a pixel's colour and alpha to `sum`. False if the pixel is transparent or not a number. */
@@ -66,8 +85,8 @@ static void convert_colours(const void *context, int y, int worker) {
     uint32_t *row = (uint32_t *)work->result + (size_t)y * (size_t)work->width;
     const int shrink = work->shrink;
     if (shrink == 1 && shape->type == VLP_U8 && shape->channels == 3) {
-        const uint8_t *rgb =
-            (const uint8_t *)work->source->data + (size_t)y * (size_t)work->width * 3;
+        const uint8_t *rgb = (const uint8_t *)work->source->data +
+                             3 * (work->corner + (size_t)y * (size_t)shape->extent[1]);
         for (int x = 0; x < work->width; x++, rgb += 3)
             row[x] = rgb[0] | (uint32_t)rgb[1] << 8 | (uint32_t)rgb[2] << 16 | PIXEL_OPAQUE;
         return;
@@ -77,8 +96,9 @@ static void convert_colours(const void *context, int y, int worker) {
         bool whole = true;
         for (int down = y * shrink; down < (y + 1) * shrink; down++)
             for (int across = x * shrink; across < (x + 1) * shrink; across++)
-                whole &= add_pixel(work->source,
-                                   (size_t)down * (size_t)shape->extent[1] + (size_t)across, sum);
+                whole &= add_pixel(
+                    work->source,
+                    work->corner + (size_t)down * (size_t)shape->extent[1] + (size_t)across, sum);
         const int alpha = (int)lrintf(255 * sum[3] / (float)(shrink * shrink));
         row[x] = (uint32_t)(whole ? vlp_max(alpha, 128) : vlp_min(alpha, 127)) << 24;
         for (int channel = 0; whole && channel < 3; channel++)
@@ -103,7 +123,8 @@ static void convert_depths(const void *context, int y, int worker) {
     (void)worker;
     const conversion *work = context;
     const size_t width = (size_t)work->source->shape.extent[1], shrink = (size_t)work->shrink;
-    const float *source = (const float *)work->source->data + (size_t)y * shrink * width;
+    const float *source =
+        (const float *)work->source->data + work->corner + (size_t)y * shrink * width;
     float *row = (float *)work->result + (size_t)y * (size_t)work->width;
     for (size_t x = 0; x < (size_t)work->width; x++)
         row[x] = reduced_depth(source + x * shrink, width, work->shrink);
@@ -132,7 +153,7 @@ static void snap_to_origin(vlp_camera *camera, const double origin[3]) {
 static vlp_status place_views(vlp_run *run, const view_list *listed, view_set *photos) {
     const int shrink = photos->shrink;
     for (int view = 0; view < photos->count; view++) {
-        vlp_camera camera = camera_shrunk(listed->list[view].camera, shrink);
+        vlp_camera camera = camera_of(&listed->list[view], shrink);
         snap_to_origin(&camera, photos->origin);
         photos->views[view] =
             (device_view){vlp_camera_optics(&camera, photos->origin), (uint32_t)photos->pixels};
@@ -157,10 +178,13 @@ static vlp_status place_views(vlp_run *run, const view_list *listed, view_set *p
 /* Reduces a photograph or a depth image to four bytes a pixel in `staging`, and releases it. Gives
  * vlp_machine_works. */
 static bool convert_view(vlp_machine *machine, vlp_stage stage, const vlp_array *source,
-                         vlp_loop_body convert_row, const view_set *photos, int index,
-                         void *staging) {
+                         vlp_loop_body convert_row, const view_list *listed, const view_set *photos,
+                         int index, void *staging) {
+    const view_ref *view = &listed->list[index];
+    const size_t corner =
+        (size_t)view->window.top * (size_t)view->camera->width + (size_t)view->window.left;
     const vlp_optics *optics = &photos->views[index].optics;
-    const conversion work = {source, photos->shrink, optics->width, staging};
+    const conversion work = {source, photos->shrink, optics->width, staging, corner};
     vlp_machine_for(machine, vlp_stage_step(stage, index, photos->count), optics->height,
                     convert_row, &work);
     if (source)
@@ -195,8 +219,8 @@ static void load_colours(vlp_machine *machine, vlp_stage stage, const view_list 
             break;
         const device_view *view = &photos->views[index];
         photos->in_colour |= read[index - first]->shape.channels >= 3;
-        if (!convert_view(machine, stage, read[index - first], convert_colours, photos, index,
-                          staging))
+        if (!convert_view(machine, stage, read[index - first], convert_colours, listed, photos,
+                          index, staging))
             break;
         if (options->inspect)
             options->inspect(options->context, index, view, staging);
@@ -210,7 +234,7 @@ static void load_colours(vlp_machine *machine, vlp_stage stage, const view_list 
 void view_set_load(vlp_machine *machine, vlp_stage stage, const view_list *listed,
                    view_set_options options, view_set *photos) {
     vlp_run *run = machine->run;
-    *photos = (view_set){.count = listed->count};
+    *photos = (view_set){.count = listed->count, .is_part = options.is_part};
     const size_t view_bytes = (size_t)photos->count * sizeof *photos->views;
     photos->views = vlp_machine_take(machine, view_bytes, VLP_CPU);
 
@@ -221,7 +245,7 @@ void view_set_load(vlp_machine *machine, vlp_stage stage, const view_list *liste
     if (!vlp_machine_works(machine))
         return;
     const double asked = run->host->number(run, "shrink");
-    if (isnan(asked))
+    if (isnan(asked) || options.least_shrink)
         choose_shrink(run, listed, options, photos);
     else
         photos->shrink = (int)asked;
@@ -245,7 +269,7 @@ void view_set_load_depths(vlp_machine *machine, vlp_stage stage, const view_list
         const view_ref source = listed->list[index];
         const vlp_array *depths =
             vlp_machine_read(machine, source.port, source.item, "depth", VLP_CPU);
-        if (!convert_view(machine, stage, depths, convert_depths, photos, index, staging))
+        if (!convert_view(machine, stage, depths, convert_depths, listed, photos, index, staging))
             break;
         for (size_t pixel = 0; !photos->with_depth[index] && pixel < device_view_pixels(view);
              pixel++)
@@ -254,6 +278,13 @@ void view_set_load_depths(vlp_machine *machine, vlp_stage stage, const view_list
         upload_view(machine, photos->depths, view, staging);
     }
     vlp_machine_release(machine, staging);
+}
+
+void view_set_release(vlp_machine *machine, const view_set *photos) {
+    const void *const held[] = {photos->views, photos->with_depth, photos->device_views,
+                                photos->colours, photos->depths};
+    for (size_t index = 0; index < sizeof held / sizeof *held; index++)
+        vlp_machine_release(machine, held[index]);
 }
 
 vlp_bounds view_set_region(vlp_machine *machine, const view_set *photos, bool *given) {

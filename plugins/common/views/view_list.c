@@ -12,7 +12,8 @@ view_list view_list_reserve(vlp_machine *machine, const char *port, int64_t room
 
 void view_list_add(view_list *listed, vlp_run *run, const char *port, int64_t item) {
     if (listed->list)
-        listed->list[listed->count++] = (view_ref){port, item, run->host->camera(run, port, item)};
+        listed->list[listed->count++] =
+            (view_ref){port, item, run->host->camera(run, port, item), {0}};
 }
 
 view_list view_list_of_input(vlp_machine *machine, const char *port) {

@@ -3,10 +3,16 @@
 
 #include <voxloupe/machine.h>
 
+/* A part of a photograph, in its pixels. With no width it is the whole. */
+typedef struct view_window {
+    int32_t left, top, width, height;
+} view_window;
+
 typedef struct view_ref {
     const char *port;
     int64_t item;
-    const vlp_camera *camera;
+    const vlp_camera *camera; /* of the whole photograph */
+    view_window window;
 } view_ref;
 
 typedef struct view_list {

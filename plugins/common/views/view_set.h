@@ -90,6 +90,7 @@ typedef struct view_set {
     int count, width, height; /* the largest sides */
     int shrink;               /* the factor by which the photographs were reduced */
     bool short_of_memory;     /* whether the memory limit forced that factor */
+    bool is_part;             /* of a larger set, and so it may show too little to be matched */
     size_t pixels, opaque_pixels;
     double origin[3]; /* in the world; all else is relative to it */
     device_view *views;

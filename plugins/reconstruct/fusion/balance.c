@@ -31,7 +31,7 @@ static float correct_view(const exposure_sums *sums, int channel, float nodes[GA
 
 /* The logarithms are made to average 0, so that the scene has the mean exposure of its
  * photographs. */
-static void correct_views(size_t count, const exposure_sums *sums, vlp_vec *corrections,
+static void correct_views(size_t count, const exposure_sums *sums, view_correction *corrections,
                           view_exposure *exposures) {
     float nodes[3][GAIN_NODES], means[3] = {0, 0, 0};
     for (size_t view = 0; view < count; view++)
@@ -43,14 +43,14 @@ static void correct_views(size_t count, const exposure_sums *sums, vlp_vec *corr
             exposures[view].log_gain[channel] =
                 means[channel] - correct_view(sums + view * GAIN_NODES, channel, nodes[channel]);
         for (size_t node = 0; node < GAIN_NODES; node++)
-            corrections[view * GAIN_NODES + node] =
+            corrections[view].nodes[node] =
                 vlp_vec_of(expf(nodes[0][node] - means[0]), expf(nodes[1][node] - means[1]),
                            expf(nodes[2][node] - means[2]));
     }
 }
 
 void balance_exposure(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                      float noise_pixels, view_exposure *exposures) {
+                      float noise_pixels, view_correction *corrections, view_exposure *exposures) {
     const view_set *photos = maps->photos;
     fusion_constants constants = {
         .view_count = photos->count, .surfel_level = maps->level, .noise_pixels = noise_pixels};
@@ -58,7 +58,6 @@ void balance_exposure(vlp_machine *machine, vlp_stage stage, const depth_maps *m
         .views = photos->device_views, .colours = photos->colours, .surfels = maps->surfels};
     const size_t nodes = (size_t)photos->count * GAIN_NODES, bytes = nodes * sizeof(exposure_sums);
     exposure_sums *sums = vlp_machine_take(machine, bytes, VLP_CPU);
-    vlp_vec *corrections = vlp_machine_take(machine, nodes * sizeof(vlp_vec), VLP_CPU);
     vlp_vec *uploaded = vlp_machine_take(machine, nodes * sizeof(vlp_vec), machine->run->backend);
     memory.exposures = vlp_machine_take(machine, bytes, machine->run->backend);
     memory.corrections = uploaded;
@@ -69,19 +68,42 @@ void balance_exposure(vlp_machine *machine, vlp_stage stage, const depth_maps *m
         memset(sums, 0, bytes);
     for (int round = 0; vlp_machine_works(machine); round++) {
         correct_views((size_t)photos->count, sums, corrections, exposures);
-        vlp_machine_upload(machine, uploaded, 0, corrections, nodes * sizeof(vlp_vec));
         if (round == ROUNDS)
             break;
+        vlp_machine_upload(machine, uploaded, 0, corrections, nodes * sizeof(vlp_vec));
         vlp_machine_fill(machine, memory.exposures, 0, bytes);
         vlp_machine_launch(machine, vlp_stage_step(stage, round, ROUNDS + 1),
                            &fusion_sum_exposure_kernel, &constants, &memory, samples);
         vlp_machine_download(machine, sums, memory.exposures, 0, bytes);
     }
-    vlp_machine_launch(machine, vlp_stage_step(stage, ROUNDS, ROUNDS + 1),
-                       &fusion_correct_exposure_kernel, &constants, &memory,
-                       view_set_extent(photos, 0));
+    balance_apply(machine, vlp_stage_step(stage, ROUNDS, ROUNDS + 1), photos, corrections);
     vlp_machine_release(machine, memory.exposures);
     vlp_machine_release(machine, uploaded);
-    vlp_machine_release(machine, corrections);
     vlp_machine_release(machine, sums);
+}
+
+view_correction balance_crop(const view_correction *whole, const view_ref *view) {
+    const device_view picture = {
+        .optics = {.width = view->camera->width, .height = view->camera->height}};
+    const fusion_memory memory = {.corrections = whole->nodes};
+    const view_window *window = &view->window;
+    view_correction part;
+    for (int node = 0; node < GAIN_NODES; node++) {
+        const int x = window->left + window->width * (node % GAIN_SIDE) / (GAIN_SIDE - 1),
+                  y = window->top + window->height * (node / GAIN_SIDE) / (GAIN_SIDE - 1);
+        part.nodes[node] = correction_at(&memory, &picture, 0, (float)x, (float)y);
+    }
+    return part;
+}
+
+void balance_apply(vlp_machine *machine, vlp_stage stage, const view_set *photos,
+                   const view_correction *corrections) {
+    const fusion_memory memory = {
+        .views = photos->device_views,
+        .colours = photos->colours,
+        .corrections =
+            vlp_machine_copy(machine, corrections, (size_t)photos->count * sizeof *corrections)};
+    vlp_machine_launch(machine, stage, &fusion_correct_exposure_kernel, &(fusion_constants){0},
+                       &memory, view_set_extent(photos, 0));
+    vlp_machine_release(machine, memory.corrections);
 }

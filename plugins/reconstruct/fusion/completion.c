@@ -1,6 +1,5 @@
 #include "completion.h"
 
-#include "../guess/guess.h"
 #include "kernels.h"
 
 /* A texel is trusted once this share of one view's rays has shown a backdrop in it, and a very
@@ -28,22 +27,21 @@ static surface_samples sample_extensions(vlp_machine *machine, const guesses *fo
     return taken;
 }
 
-void completion_guess(fusion_state *work, vlp_stage stage, const depth_maps *maps) {
+void completion_start(fusion_state *work, const guesses *found) {
     const vlp_vec far = {ALL_OF_SPACE, ALL_OF_SPACE, ALL_OF_SPACE};
-    const guesses found = guess_run(work->machine, stage, maps);
-    work->constants.plane_count = found.plane_count;
-    work->constants.support_count = found.support_count;
-    work->memory.planes = vlp_machine_copy(work->machine, found.planes, sizeof found.planes);
+    work->constants.plane_count = found->plane_count;
+    work->constants.support_count = found->support_count;
+    work->memory.planes = vlp_machine_copy(work->machine, found->planes, sizeof found->planes);
     work->memory.support_points =
-        vlp_machine_copy(work->machine, found.support_points, MOST_POINTS * sizeof(support_point));
-    work->extended = sample_extensions(work->machine, &found);
+        vlp_machine_copy(work->machine, found->support_points, MOST_POINTS * sizeof(support_point));
+    work->extended = sample_extensions(work->machine, found);
     work->constants.has_guesses = 1;
-    work->tile_side = 1 << found.tiles.level;
-    work->guessed = surface_samples_take(work->machine, &found.tiles,
+    work->tile_side = 1 << found->tiles.level;
+    work->guessed = surface_samples_take(work->machine, &found->tiles,
                                          (vlp_bounds){vlp_vec_scale(far, -1), far});
-    vlp_machine_release(work->machine, found.tiles.surfels);
+    vlp_machine_release(work->machine, found->tiles.surfels);
     vlp_machine_release(work->machine, work->guessed.sorted);
-    vlp_machine_release(work->machine, found.support_points);
+    vlp_machine_release(work->machine, found->support_points);
 }
 
 void completion_split(fusion_state work, vlp_stage stage) {

@@ -1,10 +1,11 @@
 /* The steps of fusion that make a draft complete: guessed surfaces, and a background. */
 #pragma once
 
+#include "../guess/guess.h"
 #include "state.h"
 
-/* Gives the unknown pixels of `maps` guessed planes, and samples those for the layout. */
-void completion_guess(fusion_state *work, vlp_stage stage, const depth_maps *maps);
+/* Samples the guesses for the layout, and releases them. */
+void completion_start(fusion_state *work, const guesses *found);
 /* Splits the trees about the guesses. */
 void completion_split(fusion_state work, vlp_stage stage);
 /* The most memory that the next function takes. */

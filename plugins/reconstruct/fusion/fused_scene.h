@@ -2,7 +2,6 @@
 #pragma once
 
 #include "../setting/background.h"
-#include "../setting/exposures.h"
 #include "layout.h"
 #include "stages/shared.h"
 
@@ -14,6 +13,5 @@ typedef struct fused_scene {
     /* Scratch on the CPU, for all blocks one after another: */
     vlp_tree *trees;
     cell_record *records;
-    view_exposure *exposures;
     background_texel *background; /* or NULL, if nothing was guessed */
 } fused_scene;

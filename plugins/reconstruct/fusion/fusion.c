@@ -1,6 +1,5 @@
 #include "fusion.h"
 
-#include "balance.h"
 #include "completion.h"
 #include "kernels.h"
 
@@ -16,6 +15,11 @@ enum { USUAL_CELLS = 1 << 25, MOST_CELLS = 1 << 30 };
 /* With room for fewer cells than this, all are spent on the region, and the background is small. */
 enum { ROOMY_CELLS = 1 << 21, BACKGROUND_SIDE = 96, SMALL_BACKGROUND_SIDE = 12 };
 
+/* A site's unit is so many of its finest trees. An overview's cells may grow by the second. */
+enum { UNIT_TREES = 4, MOST_OVERVIEW_GROWTH = 64 };
+/* The cells about each square cell of surface, and what a pixel holds while they are built. */
+enum { CELLS_A_COLUMN = 20, BYTES_A_PIXEL = 28 };
+
 enum { STEPS_A_PASS = 4, LEAST_PASSES = 4, MEASURED_PASSES = 5, MOST_PASSES = 8 };
 static const double USUAL_RAYS = 1.2e8;
 static const float COLOUR_RATE = 6;
@@ -29,8 +33,7 @@ static const float FRONTIER_CELLS = 80;
 
 /* A sensor's depth is noisier, and seldom so well aligned that colours should move surfaces.
  * Matched cells let some light through, which blends them and hides their edges. */
-static const depth_source MATCHED = {1.4F, MATCHED_NOISE_PIXELS, 16, 0.7F},
-                          MEASURED = {2, 10, 0, 0.96F};
+static const depth_source MATCHED = {1.4F, 3, 16, 0.7F}, MEASURED = {2, 10, 0, 0.96F};
 
 static void split_trees(fusion_state *work, vlp_stage stage) {
     vlp_machine *machine = work->machine;
@@ -68,9 +71,11 @@ static void split_trees(fusion_state *work, vlp_stage stage) {
     vlp_machine_upload(machine, work->memory.trees, 0, trees, bytes);
 }
 
-/* Lays out and splits the trees for a cell size. False if there would be too many cells. */
-static bool try_cell_size(fusion_state *work, vlp_stage stage, const surface_samples *found,
-                          double cell_size, double footprint, size_t most_cells) {
+typedef enum outcome { FITS, TOO_MANY_CELLS, TOO_MANY_TREES } outcome;
+
+/* Lays out and splits the trees for a cell size. */
+static outcome try_cell_size(fusion_state *work, vlp_stage stage, const surface_samples *found,
+                             double cell_size, double footprint, size_t most_cells) {
     fusion_constants *constants = &work->constants;
     const double cell_pixels = fmax(cell_size / footprint, 1);
     constants->cell_size = (float)cell_size;
@@ -80,22 +85,25 @@ static bool try_cell_size(fusion_state *work, vlp_stage stage, const surface_sam
     constants->cell_pixels = (float)fmin(cell_pixels, constants->cell_pixels);
     constants->stride = (int32_t)fmin(fmax(cell_pixels / 2.5, 1), 8);
     constants->guess_pixels = fmaxf((float)work->tile_side / 2, 2 * constants->cell_pixels);
-    const layout_request request = {{found, constants->cell_pixels},
+    const layout_request request = {work->scope->kind == TILE ? work->scope->with_halo
+                                                              : exact_box_of(found->region),
+                                    {found, constants->cell_pixels},
                                     {&work->guessed, constants->guess_pixels},
                                     {&work->extended, 1},
                                     work->has_shells,
                                     cell_size};
-    if (!layout_plan(work->machine, request, work->photos->origin, &work->scene->plan) ||
-        work->scene->plan.tree_count / 2 * 3 > most_cells)
-        return false;
+    if (!layout_plan(work->machine, request, work->photos->origin, &work->scene->plan))
+        return TOO_MANY_TREES;
+    if (work->scene->plan.tree_count / 2 * 3 > most_cells)
+        return TOO_MANY_CELLS;
     split_trees(work, stage);
     /* A tree is held on both the CPU and the backend, which takes under half a cell's memory. */
     if (work->cell_count + work->scene->plan.tree_count / 2 <= most_cells)
-        return true;
+        return FITS;
     vlp_machine_release(work->machine, work->memory.grids);
     vlp_machine_release(work->machine, work->memory.trees);
     vlp_machine_release(work->machine, work->scene->trees);
-    return false;
+    return TOO_MANY_CELLS;
 }
 
 static double finest_cell(const layout *plan) {
@@ -111,51 +119,111 @@ static size_t room_for_cells(const fusion_state *work) {
                  for_rays = 5 * work->photos->pixels + completion_background_bytes(work->scene);
     const size_t in_all = left > for_rays ? (left - for_rays) / CELL_BYTES : 0,
                  in_buffer = vlp_largest_buffer(run) / sizeof(cell_sums);
-    return in_all < in_buffer ? in_all : in_buffer;
+    return (size_t)fmin(fmin((double)in_all, (double)in_buffer), MOST_CELLS);
 }
 
-static void refine_as_asked(fusion_state *work, vlp_stage stage, const surface_samples *found,
+static void refuse_cell_size(vlp_machine *machine, double cell_size) {
+    if (vlp_machine_works(machine))
+        machine->status = vlp_fail(machine->run,
+                                   "cells of %g are too many for one scene; raise --cell-size or "
+                                   "narrow --box",
+                                   cell_size);
+}
+
+/* This and the next give false if the cells are too many for the memory. */
+static bool refine_as_asked(fusion_state *work, vlp_stage stage, const surface_samples *found,
                             double cell_size) {
-    vlp_machine *machine = work->machine;
-    const size_t room = room_for_cells(work);
     work->constants.cell_pixels = work->source->cell_pixels;
-    if (cell_size > vlp_vec_length(vlp_vec_sub(found->region.most, found->region.least)))
-        machine->status = vlp_fail(
-            machine->run, "cells of %g are larger than the region; lower --cell-size", cell_size);
-    else if (!try_cell_size(work, stage, found, cell_size, found->footprint,
-                            room < MOST_CELLS ? room : MOST_CELLS) &&
-             vlp_machine_works(machine))
-        machine->status = vlp_fail(
-            machine->run, "cells of %g are too many for %s; raise --cell-size or narrow --box",
-            cell_size, room < MOST_CELLS ? "the memory limit (--max-memory)" : "one scene");
-    else if (vlp_machine_works(machine) && finest_cell(&work->scene->plan) > 1.5 * cell_size)
-        vlp_warn(machine->run, "the finest cells are %g, since no photograph shows smaller ones",
+    const outcome tried =
+        try_cell_size(work, stage, found, cell_size, found->footprint, room_for_cells(work));
+    if (tried == TOO_MANY_TREES)
+        refuse_cell_size(work->machine, cell_size);
+    if (tried == FITS && vlp_machine_works(work->machine) &&
+        finest_cell(&work->scene->plan) > 1.5 * cell_size)
+        vlp_warn(work->machine->run,
+                 "the finest cells are %g, since no photograph shows smaller ones",
                  finest_cell(&work->scene->plan));
+    return tried != TOO_MANY_CELLS;
 }
 
-static void refine_to_fit(fusion_state *work, vlp_stage stage, const surface_samples *found) {
-    vlp_machine *machine = work->machine;
-    const size_t room = room_for_cells(work);
-    /* The finest cells suit the nearer things too, which are often the subject. Halving leaves the
-     * others' cells as they were. */
+/* The finest cells suit the nearer things too, which are often the subject. Halving leaves the
+ * others' cells as they were. */
+static float finest_footprint(const fusion_state *work, const surface_samples *found) {
     float footprint = found->footprint;
     while (footprint > NEAR_RATIO * found->near_footprint && !work->photos->depth_count)
         footprint /= 2;
-    for (int growth = 0; growth < 24 && vlp_machine_works(machine); growth++) {
+    return footprint;
+}
+
+static void warn_of_growth(const fusion_state *work, double factor, const char *resource) {
+    vlp_warn(work->machine->run,
+             "cells are %.2g times their usual size, to save %s; --cell-size sets this", factor,
+             resource);
+}
+
+static bool refine_to_fit(fusion_state *work, vlp_stage stage, const surface_samples *found) {
+    const size_t room = room_for_cells(work);
+    const float footprint = finest_footprint(work, found);
+    for (int growth = 0; growth < 24 && vlp_machine_works(work->machine); growth++) {
         const float factor = powf(1.25F, (float)growth);
         work->constants.cell_pixels = work->source->cell_pixels * factor;
-        if (!try_cell_size(work, stage, found, work->constants.cell_pixels * footprint, footprint,
-                           room < USUAL_CELLS ? room : USUAL_CELLS))
-            continue;
-        if (growth > 0)
-            vlp_warn(machine->run,
-                     "cells are %.2g times their usual size, to save %s; --cell-size sets this",
-                     factor, room < USUAL_CELLS ? "memory" : "time");
-        return;
+        const outcome tried =
+            try_cell_size(work, stage, found, work->constants.cell_pixels * footprint, footprint,
+                          room < USUAL_CELLS ? room : USUAL_CELLS);
+        if (tried == FITS && growth > 0)
+            warn_of_growth(work, factor, "time");
+        if (tried == FITS || (tried == TOO_MANY_CELLS && room < USUAL_CELLS))
+            return tried == FITS;
     }
-    if (vlp_machine_works(machine))
-        machine->status =
-            vlp_fail(machine->run, "no cell size fits; narrow --box or raise --max-memory");
+    refuse_cell_size(work->machine, work->constants.cell_pixels * footprint);
+    return true;
+}
+
+/* Cells of the site's size times a power of two keep to the tiles' lattice. Gives that power. */
+static int refine_on_lattice(fusion_state *work, vlp_stage stage, const surface_samples *found,
+                             int most) {
+    const site *place = &work->scope->site;
+    const int reduction = work->scope->reduction;
+    for (int factor = 1; factor <= most && vlp_machine_works(work->machine); factor *= 2) {
+        work->constants.cell_pixels = work->source->cell_pixels * (float)factor;
+        if (try_cell_size(work, stage, found, place->cell_size * reduction * factor,
+                          place->footprint * reduction, room_for_cells(work)) == FITS)
+            return factor;
+    }
+    if (vlp_machine_works(work->machine))
+        work->machine->status =
+            vlp_fail(work->machine->run,
+                     "no cell size fits; raise --max-memory or --cell-size, or narrow --box");
+    return 0;
+}
+
+static void refine_overview(fusion_state *work, vlp_stage stage, const surface_samples *found,
+                            double asked) {
+    site *place = &work->scope->site;
+    place->footprint = (isnan(asked) ? finest_footprint(work, found) : found->footprint) /
+                       (double)work->scope->reduction;
+    place->cell_size = isnan(asked) ? work->source->cell_pixels * place->footprint : asked;
+    place->unit = UNIT_TREES * VLP_TREE_SIDE * place->cell_size;
+    refine_on_lattice(work, stage, found, MOST_OVERVIEW_GROWTH);
+    place->region = work->scene->plan.region;
+}
+
+static bool refine(fusion_state *work, vlp_stage stage, const surface_samples *found,
+                   double asked) {
+    if (work->scope->kind == TILE) {
+        const int factor = refine_on_lattice(work, stage, found, UNIT_TREES);
+        if (factor > 1)
+            warn_of_growth(work, factor, "memory in some tiles");
+    } else if (asked > vlp_vec_length(vlp_vec_sub(found->region.most, found->region.least))) {
+        work->machine->status = vlp_fail(
+            work->machine->run, "cells of %g are larger than the region; lower --cell-size", asked);
+    } else if (work->scope->kind == OVERVIEW) {
+        refine_overview(work, stage, found, asked);
+    } else {
+        return isnan(asked) ? refine_to_fit(work, stage, found)
+                            : refine_as_asked(work, stage, found, asked);
+    }
+    return true;
 }
 
 /* Makes a depth sensor's map safe to plan in: thin obstacles stay, and what rays crossed is
@@ -224,7 +292,7 @@ static void optimise(fusion_state *work, vlp_stage stage, int passes) {
     work->constants.measuring = 1;
     work->constants.stride = 2 * stride;
     cast_views(work, vlp_stage_step(stage, passes + 1, passes + 2), 0, 1);
-    if (work->constants.has_guesses)
+    if (work->scene->background_side)
         completion_gather_background(work, vlp_stage_part(stage, 1, 1));
     vlp_machine_release(machine, memory->starts);
     memory->starts = NULL;
@@ -234,8 +302,7 @@ static void optimise(fusion_state *work, vlp_stage stage, int passes) {
 static int usual_passes(const fusion_state *work) {
     if (work->source == &MEASURED)
         return MEASURED_PASSES;
-    return (int)fmin(fmax(round(USUAL_RAYS / (double)work->photos->pixels), LEAST_PASSES),
-                     MOST_PASSES);
+    return (int)fmin(fmax(round(USUAL_RAYS / work->scope->site.pixels), LEAST_PASSES), MOST_PASSES);
 }
 
 static void record(fusion_state *work, vlp_stage stage) {
@@ -256,11 +323,29 @@ static void record(fusion_state *work, vlp_stage stage) {
     vlp_machine_release(machine, memory->records);
 }
 
-void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                const surface_samples *found, fusion_settings settings, fused_scene *scene) {
+static const depth_source *source_of(const view_set *photos) {
+    return 2 * photos->depth_count > photos->count ? &MEASURED : &MATCHED;
+}
+
+float fusion_depth_noise(const view_set *photos) {
+    return source_of(photos)->noise_pixels;
+}
+
+tile_costs fusion_costs(const view_set *photos) {
+    return (tile_costs){.building = BYTES_A_PIXEL,
+                        .each_cell = CELLS_A_COLUMN * CELL_BYTES,
+                        .cell_pixels = source_of(photos)->cell_pixels};
+}
+
+bool fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
+                const surface_samples *found, const guesses *guessed, fusion_settings settings,
+                scope *made, fused_scene *scene) {
     const view_set *photos = maps->photos;
-    fusion_state work = {.machine = machine, .photos = photos, .scene = scene};
-    work.source = 2 * photos->depth_count > photos->count ? &MEASURED : &MATCHED;
+    fusion_state work = {.machine = machine,
+                         .photos = photos,
+                         .scene = scene,
+                         .source = source_of(photos),
+                         .scope = made};
     work.constants = (fusion_constants){.region = found->region,
                                         .view_count = photos->count,
                                         .stride = 1,
@@ -270,30 +355,23 @@ void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
                                         .most_fill = work.source->most_fill};
     work.memory = (fusion_memory){
         .views = photos->device_views, .colours = photos->colours, .surfels = maps->surfels};
-    *scene = (fused_scene){.region = found->region,
-                           .exposures = vlp_machine_take(
-                               machine, (size_t)photos->count * sizeof(view_exposure), VLP_CPU)};
-    for (int view = 0; scene->exposures && view < photos->count; view++)
-        scene->exposures[view].range = found->near_footprint * fabsf(photos->views[view].optics.fx);
-    balance_exposure(machine, vlp_stage_named(stage, "Fusing depth", 0, 0.02), maps,
-                     work.source->noise_pixels, scene->exposures);
-    /* A depth sensor's map is for planning, and gets no invented obstacles. */
-    if (!photos->depth_count)
-        completion_guess(&work, vlp_stage_named(stage, "Guessing", 0.02, 0.12), maps);
-    const bool is_roomy = room_for_cells(&work) > ROOMY_CELLS;
-    work.has_shells = work.constants.has_guesses && !settings.is_boxed && is_roomy;
-    if (work.constants.has_guesses)
+    *scene = (fused_scene){.region = found->region};
+    if (guessed)
+        completion_start(&work, guessed);
+    if (guessed && made->kind != TILE) {
+        const bool is_roomy = room_for_cells(&work) > ROOMY_CELLS;
+        work.has_shells = !settings.is_boxed && is_roomy;
         scene->background_side = is_roomy ? BACKGROUND_SIDE : SMALL_BACKGROUND_SIDE;
-    const vlp_stage refining = vlp_stage_named(stage, "Refining", 0.12, 0.16);
-    if (isnan(settings.cell_size))
-        refine_to_fit(&work, refining, found);
-    else
-        refine_as_asked(&work, refining, found, settings.cell_size);
-    if (!vlp_machine_works(machine))
-        return;
-    scene->cell_size = finest_cell(&scene->plan);
-    fuse(&work, vlp_stage_named(stage, "Fusing depth", 0.16, 0.3));
-    optimise(&work, vlp_stage_named(stage, "Learning appearance", 0.3, 0.98),
+    }
+    const bool fits =
+        refine(&work, vlp_stage_named(stage, "Refining", 0, 0.05), found, settings.cell_size);
+    /* An overview is fused only for what lies beyond its region. */
+    if (!fits || !vlp_machine_works(machine) || (made->kind == OVERVIEW && !guessed))
+        return fits;
+    scene->cell_size = made->kind == OVERVIEW ? made->site.cell_size : finest_cell(&scene->plan);
+    fuse(&work, vlp_stage_named(stage, "Fusing depth", 0.05, 0.2));
+    optimise(&work, vlp_stage_named(stage, "Learning appearance", 0.2, 0.98),
              isnan(settings.passes) ? usual_passes(&work) : (int)settings.passes);
     record(&work, vlp_stage_named(stage, "Learning appearance", 0.98, 1));
+    return true;
 }

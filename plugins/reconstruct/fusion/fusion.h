@@ -2,6 +2,8 @@
  * vote on each cell, and then fits the cells to the photographs. */
 #pragma once
 
+#include "../guess/guess.h"
+#include "../tiles/division.h"
 #include "fused_scene.h"
 
 typedef struct fusion_settings {
@@ -10,6 +12,15 @@ typedef struct fusion_settings {
     bool is_boxed;    /* so that nothing lies beyond the region */
 } fusion_settings;
 
-/* To make room for the result, it releases the maps' surfels and their photographs' colours. */
-void fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                const surface_samples *found, fusion_settings settings, fused_scene *scene);
+/* By how many pixels' widths the set's depth may be off. */
+float fusion_depth_noise(const view_set *photos);
+
+/* All but that of matching. */
+tile_costs fusion_costs(const view_set *photos);
+
+/* `guessed` may be NULL. To make room for the result, it releases that, the maps' surfels and their
+ * photographs' colours. It gives false, with no error, if a whole scene has too many cells for the
+ * memory. */
+bool fusion_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
+                const surface_samples *found, const guesses *guessed, fusion_settings settings,
+                scope *made, fused_scene *scene);

@@ -194,21 +194,24 @@ static bool take_needs(vlp_machine *machine, demand_grid *grid, const layout_req
 
 static bool plan_region(vlp_machine *machine, const layout_request *request, const double origin[3],
                         demand_grid *grid, layout *plan) {
-    const vlp_vec least = plan->reach.least, extent = vlp_vec_sub(plan->reach.most, least);
-    *grid = (demand_grid){.least = {least.x, least.y, least.z},
-                          .extent = {extent.x, extent.y, extent.z},
-                          .tree_edge = VLP_TREE_SIDE * request->cell_size};
+    *grid = (demand_grid){.tree_edge = VLP_TREE_SIDE * request->cell_size};
+    for (int axis = 0; axis < 3; axis++) {
+        grid->least[axis] = request->region.least[axis];
+        grid->extent[axis] = request->region.most[axis] - grid->least[axis];
+    }
     const double longest = fmax(grid->extent[0], fmax(grid->extent[1], grid->extent[2]));
     while (longest > LATTICE_SIDE * ldexp(grid->tree_edge, grid->coarsest))
         if (++grid->coarsest > MOST_COARSENESS)
             return false;
     const double box_edge = ldexp(grid->tree_edge, grid->coarsest);
     for (int axis = 0; axis < 3; axis++) {
-        grid->sides[axis] = vlp_max((int)ceil(grid->extent[axis] / box_edge), 1);
+        grid->sides[axis] = vlp_max((int)ceil(grid->extent[axis] / box_edge - 1e-9), 1);
         if (request->has_shells) {
             grid->sides[axis] += -grid->sides[axis] & (SHELL_GROWTH - 1);
             grid->extent[axis] = grid->sides[axis] * box_edge;
         }
+        plan->region.least[axis] = grid->least[axis];
+        plan->region.most[axis] = grid->least[axis] + grid->extent[axis];
     }
     if (!take_needs(machine, grid, request, false))
         return false;
@@ -218,6 +221,7 @@ static bool plan_region(vlp_machine *machine, const layout_request *request, con
     for (int index = 0; index < count; index++)
         if (!add_block(plan, grid, &ranges[index], origin))
             return false;
+    plan->region_count = count;
     return true;
 }
 
@@ -268,7 +272,7 @@ static bool plan_shell(vlp_machine *machine, const layout_request *request, cons
 bool layout_plan(vlp_machine *machine, layout_request request, const double origin[3],
                  layout *plan) {
     demand_grid grid;
-    *plan = (layout){.reach = request.matched.found->region};
+    *plan = (layout){.reach = exact_box_rounded(&request.region)};
     bool fits = plan_region(machine, &request, origin, &grid, plan);
     plan->outer_edge =
         ldexp(request.cell_size, vlp_max(grid.coarsest + SHELL_STEP - SHELL_DEPTH, 0));

@@ -2,6 +2,7 @@
  * something closely. */
 #pragma once
 
+#include "../tiles/scope.h"
 #include "surface_samples.h"
 
 #include <voxloupe/kernel/tree.h>
@@ -17,14 +18,16 @@ typedef struct layout_demand {
 } layout_demand;
 
 typedef struct layout_request {
-    layout_demand matched;           /* which also gives the region */
+    exact_box region;
+    layout_demand matched;
     layout_demand guessed, extended; /* each may be empty */
     bool has_shells;                 /* for the guesses beyond the region */
     double cell_size;
 } layout_request;
 
 typedef struct layout {
-    int count;
+    int count, region_count;       /* of all blocks, and of the first ones, which cover `region` */
+    exact_box region;              /* with shells, a little more than was asked for */
     vlp_block blocks[MOST_BLOCKS]; /* in the world */
     size_t tree_count;
     vlp_bounds reach;  /* of the region and its shells */

@@ -12,6 +12,7 @@ typedef struct fusion_state {
     const view_set *photos;
     fused_scene *scene;
     const depth_source *source;
+    scope *scope;
     fusion_constants constants;
     fusion_memory memory;
     surface_samples guessed, extended; /* as in layout_request */

@@ -109,15 +109,9 @@ surface_samples surface_samples_take(vlp_machine *machine, const depth_maps *map
     found.sorted = vlp_machine_take(machine, room * sizeof *found.sorted, VLP_CPU);
     surfel *surfels =
         vlp_machine_take(machine, (size_t)extent.x * (size_t)extent.y * sizeof *surfels, VLP_CPU);
-    for (int number = 0; vlp_machine_works(machine) && number < photos->count; number++) {
-        const device_view *view = &photos->views[number];
-        const size_t count =
-            (size_t)(view->optics.width >> level) * (size_t)(view->optics.height >> level);
-        if (vlp_machine_download(machine, surfels, maps->surfels,
-                                 view_index(view, level, 0, 0) * sizeof *surfels,
-                                 count * sizeof *surfels))
-            sample_view(&found, view, level, surfels, stride);
-    }
+    for (int view = 0; view < photos->count && depth_maps_download(machine, maps, view, surfels);
+         view++)
+        sample_view(&found, &photos->views[view], level, surfels, stride);
     if (found.count) {
         const float *footprints = sort_field(&found, offsetof(surface_sample, footprint));
         found.footprint = footprints[found.count / 2];

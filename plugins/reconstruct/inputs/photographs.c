@@ -1,7 +1,6 @@
 #include "photographs.h"
 
 #include "depth_unit.h"
-#include <common/views/loading.h>
 
 enum { LONGEST_SIDE = 2400 };
 
@@ -58,17 +57,26 @@ view_list photographs_list(vlp_machine *machine, bool with_remembered) {
     return listed;
 }
 
-void photographs_load(vlp_machine *machine, vlp_stage stage, bool with_remembered,
-                      size_t bytes_per_pixel, view_set *photos) {
+int photographs_shrink(vlp_run *run, const view_list *listed) {
+    const double asked = run->host->number(run, "shrink");
+    if (!isnan(asked))
+        return (int)asked;
+    int longest;
+    view_list_pixels(listed, 1, &longest);
+    const int shrink = longest / (LONGEST_SIDE + 1) + 1;
+    if (shrink > 1)
+        view_set_warn_of_shrink(run, shrink, "time");
+    return shrink;
+}
+
+void photographs_load(vlp_machine *machine, vlp_stage stage, const view_list *listed,
+                      view_set_options options, view_set *photos) {
     vlp_run *run = machine->run;
-    const view_list listed = photographs_list(machine, with_remembered);
-    const view_set_options options = {.bytes_per_pixel = bytes_per_pixel,
-                                      .longest_side = LONGEST_SIDE};
     stage.name = "Loading photographs";
-    view_set_load(machine, vlp_stage_part(stage, 0, 0.8), &listed, options, photos);
-    if (photos->shrink > 1 && !photos->short_of_memory && isnan(run->host->number(run, "shrink")))
-        view_set_warn_of_shrink(run, photos, "time");
-    view_set_load_depths(machine, vlp_stage_part(stage, 0.8, 1), &listed, photos);
+    view_set_load(machine, vlp_stage_part(stage, 0, 0.8), listed, options, photos);
+    view_set_load_depths(machine, vlp_stage_part(stage, 0.8, 1), listed, photos);
+    if (photos->is_part)
+        return;
     if (vlp_machine_works(machine) && photos->depths && photos->depth_count < photos->count)
         vlp_warn(run, "%d of %d views have no depth, so the photographs are matched too",
                  photos->count - photos->depth_count, photos->count);

@@ -67,7 +67,7 @@ static void require_partners(const matcher *work, const partner_list *partners) 
         if (partners[view].count)
             return;
     /* With depth images, the views that have them still give a result. */
-    if (vlp_machine_works(work->machine) && !work->photos->depths)
+    if (vlp_machine_works(work->machine) && !work->photos->depths && !work->photos->is_part)
         work->machine->status = vlp_fail(
             work->machine->run,
             "no two views can be matched; they must see the same things from different places");
@@ -81,7 +81,7 @@ static void warn_if_few_agree(const matcher *work, const surfel *found) {
     size_t agreed = 0;
     for (size_t index = 0; index < count; index++)
         agreed += found[index].weight > 0;
-    if (work->constants.region.most.x >= ALL_OF_SPACE &&
+    if (work->constants.region.most.x >= ALL_OF_SPACE && !work->photos->is_part &&
         (double)agreed < LEAST_AGREEMENT * opaque * (double)count)
         vlp_warn(work->machine->run, "the views agree on very little; check that the poses "
                                      "belong to these photographs, and that they overlap");

@@ -17,5 +17,5 @@ typedef struct field_blocks {
     size_t cell_count;
 } field_blocks;
 
-/* They cover the root, with as few cells and blocks as can be. */
+/* They cover the scope's part of the root, with as few cells and blocks as can be. */
 field_blocks field_divide(const radiance_field *work);

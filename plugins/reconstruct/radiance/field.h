@@ -2,6 +2,7 @@
  * and the run's backend all that they hold. */
 #pragma once
 
+#include "../tiles/scope.h"
 #include "stages/shared.h"
 
 #include <voxloupe/machine.h>
@@ -19,6 +20,7 @@ enum { FIELD_BYTES_PER_LEAF = 640, FIELD_MOST_LEAVES = 1 << 24 };
 
 typedef struct radiance_field {
     vlp_machine *machine;
+    const scope *scope;
     radiance_constants constants;
     radiance_memory memory;
     int32_t leaf_count, corner_count, node_count;

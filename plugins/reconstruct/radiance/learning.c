@@ -116,7 +116,9 @@ static bool take_steps(radiance_field *work, vlp_stage stage, const learning_pla
         field_launch(work, now, &radiance_step_corners_kernel, work->corner_count);
         field_launch(work, now, &radiance_step_slopes_kernel, work->leaf_count);
         field_launch(work, now, &radiance_step_background_kernel, BACKGROUND_TEXELS);
-        field_launch(work, now, &radiance_step_gains_kernel, work->constants.view_count);
+        /* All tiles keep to the exposures of the overview. */
+        if (work->scope->kind != TILE)
+            field_launch(work, now, &radiance_step_gains_kernel, work->constants.view_count);
         if (step % 8 == 0)
             field_launch(work, now, &radiance_centre_gains_kernel, 3);
         /* Else a GPU's queue would run far ahead of the progress bar, of Ctrl-C, and of the

@@ -227,9 +227,8 @@ static void write_background(const radiance_field *work) {
     release_fetched(machine, values);
 }
 
-static void write_exposures(const radiance_field *work, const view_set *photos,
-                            view_exposure *exposures) {
-    const size_t count = (size_t)photos->count;
+static void add_gains(const radiance_field *work, view_exposure *exposures) {
+    const size_t count = (size_t)work->constants.view_count;
     const learned_triple *gains =
         vlp_machine_fetch(work->machine, work->memory.gains, count * sizeof *gains);
     for (size_t view = 0; gains && view < count; view++) {
@@ -237,7 +236,6 @@ static void write_exposures(const radiance_field *work, const view_set *photos,
             exposures[view].log_gain[channel] += gains[view].of[channel];
         exposures[view].range = work->nearest[view];
     }
-    exposures_write(work->machine, photos, exposures);
 }
 
 static const leaf_record *make_records(radiance_field *work, vlp_stage stage) {
@@ -296,8 +294,8 @@ void field_show(const radiance_field *work, vlp_stage stage, const view_set *pho
     vlp_interim_end(run);
 }
 
-void field_write(radiance_field *work, vlp_stage stage, const view_set *photos,
-                 view_exposure *exposures) {
+scene_size field_write(radiance_field *work, vlp_stage stage, const view_set *photos,
+                       view_exposure *exposures) {
     vlp_machine *machine = work->machine;
     field_release_gradients(work);
     const leaf_record *records = make_records(work, stage);
@@ -306,13 +304,12 @@ void field_write(radiance_field *work, vlp_stage stage, const view_set *photos,
     FIELD_RELEASE(work, slopes);
     const size_t cells = write_blocks(work, stage, photos, records);
     if (!vlp_machine_works(machine))
-        return;
+        return (scene_size){0};
+    if (work->scope->kind != TILE)
+        write_background(work);
+    add_gains(work, exposures);
     int finest = FIELD_DEPTH;
-    write_background(work);
-    write_exposures(work, photos, exposures);
     for (int32_t leaf = 0; leaf < work->leaf_count; leaf++)
         finest = vlp_min(finest, work->places[leaf].shift);
-    machine->run->host->metric(machine->run, "cell_size",
-                               (1 << finest) / (double)work->constants.units);
-    machine->run->host->metric(machine->run, "cells", (double)cells);
+    return (scene_size){(double)cells, (1 << finest) / (double)work->constants.units};
 }

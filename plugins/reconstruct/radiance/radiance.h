@@ -2,6 +2,9 @@
 #pragma once
 
 #include "../fusion/surface_samples.h"
+#include "../guess/guess.h"
+#include "../setting/exposures.h"
+#include "../tiles/scope.h"
 
 typedef struct radiance_settings {
     bool is_best;     /* it takes several times as long */
@@ -10,5 +13,11 @@ typedef struct radiance_settings {
     bool is_boxed;    /* the scene keeps only what lies in the samples' region */
 } radiance_settings;
 
-void radiance_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                  const surface_samples *found, radiance_settings settings);
+/* Learning takes this much memory, and the following for each of so many pixels. */
+enum { RADIANCE_BASE_BYTES = 64000000 };
+double radiance_bytes_a_pixel(bool is_best, double pixels);
+
+/* `exposures` holds what the photographs were corrected by, which this adds to. */
+scene_size radiance_run(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
+                        const surface_samples *found, const guesses *guessed,
+                        radiance_settings settings, scope *made, view_exposure *exposures);

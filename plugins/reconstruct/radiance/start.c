@@ -41,8 +41,10 @@ static void place_root(radiance_field *work, const view_set *photos, field_outli
         clearances[view] = distance_quantile(outline, camera, 0.005, room);
     }
     reach *= ROOT_MARGIN;
-    work->constants.least = vlp_vec_advance(centre, vlp_vec_of(1, 1, 1), -reach);
-    work->constants.units = FIELD_SIDE / (2 * reach);
+    const bool is_tile = work->scope->kind == TILE;
+    work->constants.least = is_tile ? work->scope->site.root_least
+                                    : vlp_vec_advance(centre, vlp_vec_of(1, 1, 1), -reach);
+    work->constants.units = is_tile ? work->scope->site.root_units : FIELD_SIDE / (2 * reach);
     work->memory.nearest =
         vlp_machine_copy(machine, clearances, (size_t)photos->count * sizeof *clearances);
     work->nearest = clearances;
@@ -95,7 +97,10 @@ static void inspect_level(radiance_field *work, vlp_stage stage, int shift,
 static int32_t choose_fates(const radiance_field *work, const leaf_evidence *evidence, int shift,
                             float side, int32_t most_leaves, uint8_t *fates) {
     int32_t splits = 0;
-    const float least_views = fminf(LEAST_VIEWS, (float)work->constants.view_count / 2);
+    /* A tile lacks the rays that only cross it, which would keep its empty space clear. */
+    const float least_views = work->scope->kind == TILE
+                                  ? INFINITY
+                                  : fminf(LEAST_VIEWS, (float)work->constants.view_count / 2);
     for (int32_t leaf = 0; leaf < work->leaf_count; leaf++) {
         const bool is_dense = holds_surface(evidence[leaf]) || holds_guess(evidence[leaf]);
         const float most_pixels = vlp_maxf(side * (is_dense ? SURFACE_SHARE : COARSE_SHARE), 3);
@@ -162,15 +167,18 @@ static void start_background(radiance_field *work) {
 }
 
 radiance_field field_start(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                           const guesses *guessed, field_outline outline, int32_t most_leaves) {
+                           const guesses *guessed, field_outline outline, int32_t most_leaves,
+                           const scope *made) {
     const view_set *photos = maps->photos;
-    radiance_field work = {.machine = machine,
-                           .constants = {.view_count = photos->count,
-                                         .surfel_level = maps->level,
-                                         .depth_noise = DEPTH_NOISE_PIXELS},
-                           .memory = {.views = photos->device_views,
-                                      .colours = photos->colours,
-                                      .surfels = maps->surfels}};
+    radiance_field work = {
+        .machine = machine,
+        .scope = made,
+        .constants = {.view_count = photos->count,
+                      .surfel_level = maps->level,
+                      .mean_pixels = (uint32_t)(photos->pixels / (size_t)photos->count),
+                      .depth_noise = DEPTH_NOISE_PIXELS},
+        .memory = {
+            .views = photos->device_views, .colours = photos->colours, .surfels = maps->surfels}};
     find_floors(&work, photos, guessed);
     place_root(&work, photos, outline);
     const float side = sqrtf((float)photos->pixels / (float)photos->count);

@@ -13,4 +13,5 @@ typedef struct field_outline {
 
 /* The tree has at most `most_leaves`. */
 radiance_field field_start(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                           const guesses *guessed, field_outline outline, int32_t most_leaves);
+                           const guesses *guessed, field_outline outline, int32_t most_leaves,
+                           const scope *made);

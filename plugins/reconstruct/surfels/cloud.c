@@ -64,7 +64,7 @@ static void fuse_row(const void *context, int y, int worker) {
 }
 
 const cloud_point *cloud_fuse(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                              vlp_bounds region, size_t *count) {
+                              int view_count, vlp_bounds region, size_t *count) {
     const view_set *photos = maps->photos;
     surfel *surfels = vlp_machine_take(machine, photos->pixels * sizeof *surfels, VLP_CPU);
     uint32_t *colours = vlp_machine_take(machine, photos->pixels * sizeof *colours, VLP_CPU);
@@ -72,10 +72,10 @@ const cloud_point *cloud_fuse(vlp_machine *machine, vlp_stage stage, const depth
     vlp_machine_download(machine, surfels, maps->surfels, 0, photos->pixels * sizeof *surfels);
     vlp_machine_download(machine, colours, photos->colours, 0, photos->pixels * sizeof *colours);
     *count = 0;
-    for (int view = 0; vlp_machine_works(machine) && view < photos->count; view++) {
+    for (int view = 0; vlp_machine_works(machine) && view < view_count; view++) {
         const vlp_optics *optics = &photos->views[view].optics;
         const fuser work = {photos, region, surfels, colours, points + *count, view};
-        if (!vlp_machine_for(machine, vlp_stage_step(stage, view, photos->count), optics->height,
+        if (!vlp_machine_for(machine, vlp_stage_step(stage, view, view_count), optics->height,
                              fuse_row, &work))
             break;
         for (size_t pixel = 0; pixel < (size_t)optics->width * (size_t)optics->height; pixel++)
@@ -84,5 +84,9 @@ const cloud_point *cloud_fuse(vlp_machine *machine, vlp_stage stage, const depth
     }
     vlp_machine_release(machine, colours);
     vlp_machine_release(machine, surfels);
-    return points;
+    cloud_point *kept = vlp_machine_take(machine, (*count + 1) * sizeof *kept, VLP_CPU);
+    if (kept)
+        memcpy(kept, points, *count * sizeof *kept);
+    vlp_machine_release(machine, points);
+    return kept;
 }

@@ -12,6 +12,7 @@ typedef struct cloud_point {
     uint32_t colour; /* packed as in a view_set */
 } cloud_point;
 
-/* Gives the points within `region`, as scratch on the CPU. The maps must be of level 0. */
+/* Gives the points of the first `view_count` views that lie within `region`, as scratch on the CPU.
+ * The maps must be of level 0. */
 const cloud_point *cloud_fuse(vlp_machine *machine, vlp_stage stage, const depth_maps *maps,
-                              vlp_bounds region, size_t *count);
+                              int view_count, vlp_bounds region, size_t *count);

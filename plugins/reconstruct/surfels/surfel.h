@@ -58,9 +58,22 @@ VLP_FUNCTION vlp_vec surfel_point(surfel piece, const device_view *view, vlp_vec
 }
 
 #if !defined(__OPENCL_VERSION__) && !defined(__CUDACC__)
+#include <voxloupe/machine.h>
+
 typedef struct depth_maps {
     const view_set *photos;
     surfel *surfels; /* on the run's backend, for all views */
     int level;
 } depth_maps;
+
+/* Copies one view's surfels to the CPU. Gives vlp_machine_works. */
+static inline bool depth_maps_download(vlp_machine *machine, const depth_maps *maps, int number,
+                                       surfel *surfels) {
+    const device_view *view = &maps->photos->views[number];
+    const size_t count =
+        (size_t)(view->optics.width >> maps->level) * (size_t)(view->optics.height >> maps->level);
+    return vlp_machine_download(machine, surfels, maps->surfels,
+                                view_index(view, maps->level, 0, 0) * sizeof *surfels,
+                                count * sizeof *surfels);
+}
 #endif

@@ -1,4 +1,5 @@
 add_suite(depth cpu cuda opencl)
 add_suite(learning cpu cuda opencl)
 add_suite(reconstruct cpu cuda opencl)
+add_suite(tiles cpu cuda)
 add_other_suites()

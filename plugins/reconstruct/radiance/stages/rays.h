@@ -76,11 +76,24 @@ VLP_FUNCTION void set_depth(const radiance_constants *constants, const radiance_
                          : constants->guess_weight;
 }
 
+/* Each view by its share of the pixels. The search starts where views of one size would put it. */
+VLP_FUNCTION int choose_view(const radiance_constants *constants, const radiance_memory *memory,
+                             uint32_t patch) {
+    int view = (int)(patch % (uint32_t)constants->view_count);
+    const uint32_t pixel =
+        (uint32_t)view * constants->mean_pixels + scramble(patch + 6) % constants->mean_pixels;
+    while (memory->views[view].first_pixel > pixel)
+        view--;
+    while (view + 1 < constants->view_count && memory->views[view + 1].first_pixel <= pixel)
+        view++;
+    return view;
+}
+
 /* False if the pixel is unknown. */
 VLP_FUNCTION bool choose_ray(const radiance_constants *constants, const radiance_memory *memory,
                              int index, training_ray *ray) {
     const uint32_t patch = scramble(constants->seed + scramble((uint32_t)(index / PATCH_RAYS)));
-    ray->view = (int32_t)(patch % (uint32_t)constants->view_count);
+    ray->view = choose_view(constants, memory, patch);
     const device_view view = memory->views[ray->view];
     /* A patch may overhang the picture, so that its rim gets as many rays as its middle. */
     const int x = (int)(scramble(patch + 1) % (uint32_t)(view.optics.width + 2 * WINDOW_SIDE - 1)) -

@@ -132,7 +132,8 @@ typedef struct radiance_constants {
     vlp_vec least; /* the root's least corner, relative to the views' origin */
     float units;   /* in one of the world's */
     int32_t view_count, surfel_level, plane_count, support_count;
-    uint32_t table_mask; /* of the table that finds shared corners */
+    uint32_t mean_pixels; /* of a view */
+    uint32_t table_mask;  /* of the table that finds shared corners */
     uint32_t seed;
     int32_t first_ray; /* of the batch, among those of the step */
     int32_t lane_bits; /* 1 << this many elements share a ray's gradients */

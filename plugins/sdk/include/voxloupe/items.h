@@ -16,7 +16,7 @@
 #ifndef VOXLOUPE_ITEMS_H
 #define VOXLOUPE_ITEMS_H
 
-#include <voxloupe/host.h>
+#include <voxloupe/machine.h>
 
 #define VLP_ITEMS_EXTENSION "voxloupe.items.1"
 
@@ -49,6 +49,33 @@ typedef struct vlp_items {
 /* NULL in a host of release 1.0. */
 static inline const vlp_items *vlp_items_of(vlp_run *run) {
     return (const vlp_items *)run->host->extension(run, VLP_ITEMS_EXTENSION);
+}
+
+/* The same calls for a vlp_machine. They do nothing once it has failed. */
+static inline void vlp_items_begin(vlp_machine *machine, const char *stage, int64_t count,
+                                   const double *costs) {
+    if (vlp_machine_works(machine))
+        machine->status = vlp_items_of(machine->run)->begin(machine->run, stage, count, costs);
+}
+
+static inline int64_t vlp_items_next(vlp_machine *machine) {
+    if (!vlp_machine_works(machine))
+        return VLP_ITEMS_FAILED;
+    const int64_t item = vlp_items_of(machine->run)->next(machine->run);
+    if (item == VLP_ITEMS_FAILED)
+        machine->status = VLP_FAILED;
+    return item;
+}
+
+static inline void vlp_items_finish(vlp_machine *machine, const void *note, size_t bytes) {
+    if (vlp_machine_works(machine))
+        machine->status = vlp_items_of(machine->run)->finish(machine->run, note, bytes);
+}
+
+static inline void *vlp_items_note(vlp_machine *machine, int64_t item) {
+    size_t bytes;
+    return vlp_machine_works(machine) ? vlp_items_of(machine->run)->note(machine->run, item, &bytes)
+                                      : NULL;
 }
 
 #endif

@@ -94,7 +94,7 @@ static void map_site(workshop *shop, void *context) {
     g_autofree view_ref *list = g_new(view_ref, count);
     for (int i = 0; i < count; i++)
         list[i] =
-            (view_ref){"photos", i, i < fixed ? &work->made->truth[i] : &work->made->given[i]};
+            (view_ref){"photos", i, i < fixed ? &work->made->truth[i] : &work->made->given[i], {0}};
     const view_list views = {list, count};
     sparse_model model = model_make(shop, &views, &work->made->found, fixed);
     done->result = model_map(&model, (vlp_stage){"Posing", 0, 1},
