@@ -130,9 +130,12 @@ bool pass_run(vlp_machine *machine, pass *work) {
     view_exposure *exposures = balance(machine, vlp_stage_part(guessing, 0, 0.2), work);
     /* A depth sensor's map is for planning, and gets no invented obstacles. */
     const bool has_guesses = !is_draft || !work->photos.depth_count;
-    const guesses guessed = has_guesses
-                                ? guess_run(machine, vlp_stage_part(guessing, 0.2, 1), &work->maps)
-                                : (guesses){0};
+    /* Walls and tables often end just where the pictures do. Only a draft that has all the rays
+     * which pass them can tell where. */
+    const bool only_floors = !is_draft || work->scope.kind == TILE;
+    const guesses guessed =
+        has_guesses ? guess_run(machine, vlp_stage_part(guessing, 0.2, 1), &work->maps, only_floors)
+                    : (guesses){0};
     if (work->scope.kind == OVERVIEW)
         work->seen = sightings_take(machine, &work->maps, work->scope.reduction);
     if (!exposures || !vlp_machine_works(machine))

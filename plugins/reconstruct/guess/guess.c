@@ -157,7 +157,8 @@ static surfel *guess_tiles(guesser *work, vlp_stage stage) {
     return smooth;
 }
 
-guesses guess_run(vlp_machine *machine, vlp_stage stage, const depth_maps *matched) {
+guesses guess_run(vlp_machine *machine, vlp_stage stage, const depth_maps *matched,
+                  bool only_floors) {
     const view_set *photos = matched->photos;
     const int level = tile_level(photos);
     guesser work = {.machine = machine,
@@ -185,6 +186,8 @@ guesses guess_run(vlp_machine *machine, vlp_stage stage, const depth_maps *match
     vlp_machine_download(machine, blurred, memory->blurred, 0, blurred_bytes);
     plan_views(&work, &maps, &found);
     found.tiles = (depth_maps){photos, guess_tiles(&work, stage), level};
+    if (only_floors)
+        planes_keep_floors(photos, found.planes, found.plane_count);
     if (vlp_machine_download(machine, planes, found.tiles.surfels, 0, tile_bytes))
         found.support_count = planes_sample_supports(machine, &maps, found.planes,
                                                      found.plane_count, found.support_points);

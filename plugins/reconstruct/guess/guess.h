@@ -17,5 +17,6 @@ typedef struct guesses {
 } guesses;
 
 /* Also gives each surfel that has no weight a guessed plane, which is 0 where the background shows.
- * The photographs should have one exposure. */
-guesses guess_run(vlp_machine *machine, vlp_stage stage, const depth_maps *matched);
+ * The photographs should have one exposure. With `only_floors`, no other support goes on. */
+guesses guess_run(vlp_machine *machine, vlp_stage stage, const depth_maps *matched,
+                  bool only_floors);

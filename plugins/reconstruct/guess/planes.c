@@ -18,6 +18,9 @@ static const double EXCUSED_BEHIND = 0.25;
 static const float CLEARANCE = 0.03F;
 /* One with a smaller share of the points on it is less sure. */
 static const float SUPPORT_SHARE = 0.02F;
+/* A support is a floor if the cosine between its normal and the pictures' mean down is over this.
+ */
+static const float LEAST_LEVELNESS = 0.5F;
 
 typedef struct oriented_point {
     vlp_vec place, normal;
@@ -127,6 +130,16 @@ int planes_find(vlp_machine *machine, const tile_maps *anchors, scene_plane plan
     }
     vlp_machine_release(machine, points);
     return found;
+}
+
+void planes_keep_floors(const view_set *photos, scene_plane *planes, int count) {
+    vlp_vec down = vlp_vec_of(0, 0, 0);
+    for (int view = 0; view < photos->count; view++)
+        down = vlp_vec_advance(down, vlp_vec_load(photos->views[view].optics.rotation + 3),
+                               1 / (float)photos->count);
+    for (scene_plane *plane = planes; plane < planes + count; plane++)
+        if (vlp_vec_dot(plane->normal, down) < LEAST_LEVELNESS)
+            plane->support = 0;
 }
 
 int planes_sample_supports(vlp_machine *machine, const tile_maps *guesses,

@@ -16,6 +16,9 @@ typedef struct tile_maps {
 /* Gives the number of planes, of which the largest come first. */
 int planes_find(vlp_machine *machine, const tile_maps *anchors, scene_plane planes[MOST_PLANES]);
 
+/* Takes their support from the planes that are not level. */
+void planes_keep_floors(const view_set *photos, scene_plane *planes, int count);
+
 /* Gives the number of points. */
 int planes_sample_supports(vlp_machine *machine, const tile_maps *guesses,
                            const scene_plane *planes, int plane_count,

@@ -10,9 +10,6 @@ static const float ROOT_MARGIN = 3;
 /* Space with no matched or guessed surface starts empty unless so many views see it. */
 static const float LEAST_VIEWS = 3;
 static const float DEPTH_NOISE_PIXELS = 2;
-/* A support is a floor if the cosine between its normal and the pictures' mean down is over this.
- */
-static const float LEAST_LEVELNESS = 0.5F;
 /* A first leaf spans up to this share of a picture's mean side; on a surface, the second. */
 static const float COARSE_SHARE = 1.0F / 18, SURFACE_SHARE = 1.0F / 80;
 
@@ -51,24 +48,12 @@ static void place_root(radiance_field *work, const view_set *photos, field_outli
     vlp_machine_release(machine, room);
 }
 
-/* Only floors are taken to go on, since walls and tables often end just where the pictures do. */
-static void find_floors(radiance_field *work, const view_set *photos, const guesses *guessed) {
-    vlp_vec down = vlp_vec_of(0, 0, 0);
-    for (int view = 0; view < photos->count; view++)
-        down = vlp_vec_advance(down, vlp_vec_load(photos->views[view].optics.rotation + 3),
-                               1 / (float)photos->count);
-    scene_plane planes[MOST_PLANES];
-    for (int number = 0; number < guessed->plane_count; number++) {
-        planes[number] = guessed->planes[number];
-        if (vlp_vec_dot(planes[number].normal, down) < LEAST_LEVELNESS)
-            planes[number].support = 0;
-    }
+static void upload_floors(radiance_field *work, const guesses *guessed) {
     if (!guessed->support_count)
         return;
     work->constants.plane_count = guessed->plane_count;
     work->constants.support_count = guessed->support_count;
-    work->memory.planes =
-        vlp_machine_copy(work->machine, planes, (size_t)guessed->plane_count * sizeof *planes);
+    work->memory.planes = vlp_machine_copy(work->machine, guessed->planes, sizeof guessed->planes);
     work->memory.support_points =
         vlp_machine_copy(work->machine, guessed->support_points,
                          (size_t)guessed->support_count * sizeof(support_point));
@@ -179,7 +164,7 @@ radiance_field field_start(vlp_machine *machine, vlp_stage stage, const depth_ma
                       .depth_noise = DEPTH_NOISE_PIXELS},
         .memory = {
             .views = photos->device_views, .colours = photos->colours, .surfels = maps->surfels}};
-    find_floors(&work, photos, guessed);
+    upload_floors(&work, guessed);
     place_root(&work, photos, outline);
     const float side = sqrtf((float)photos->pixels / (float)photos->count);
     const leaf_evidence *evidence = grow_tree(&work, stage, side, most_leaves);
