@@ -13,6 +13,7 @@ import change
 import distance
 import gaze_defaults
 import graph_cut
+import growth
 import package
 import poses
 import reconstruct
@@ -58,7 +59,9 @@ PARTS = {
     "accuracy": Part(stereo_accuracy.report, (), PAIR_FOLDERS),
     "render": Part(render.report, GPUS, (TOWN,)),
     "pose": Part(poses.report, CUDA, poses.FOLDERS),
+    "many-poses": Part(growth.report_poses, (), ()),
     "reconstruct": Part(reconstruct.report, GPUS, (TEMPLE, BRIGHTON, KITCHEN)),
+    "many-tiles": Part(growth.report_tiles, (), ()),
     "bayes": Part(bayes.report, GPUS, (TOWN,)),
     "change": Part(change.report, GPUS, (POTS, CANTINA, TEMPLE, BRIGHTON, TOWN)),
     "cut": Part(graph_cut.report, CUDA, (MIDDLEBURY_2003, BSDS)),
