@@ -15,10 +15,11 @@ static unit unit_for(double number, int power, bool is_metric) {
     static const unit metric[3][3] = {{{"m", 1, 1}, {"cm", 1e-2, 1e-2}, {"mm", 1e-3, 0}},
                                       {{"m²", 1, 0.1}, {"cm²", 1e-4, 1e-4}, {"mm²", 1e-6, 0}},
                                       {{"m³", 1, 0.1}, {"L", 1e-3, 1e-4}, {"cm³", 1e-6, 0}}};
-    const unit *found = (is_metric ? metric : plain)[power - 1];
-    while (number < found->least)
-        found++;
-    return *found;
+    for (int index = 0;; index++) {
+        const unit found = is_metric ? metric[power - 1][index] : plain[power - 1][index];
+        if (number >= found.least)
+            return found;
+    }
 }
 
 /* How many give a number above 0 so many significant digits. */
