@@ -82,18 +82,18 @@ static vlp_client_buffer *fetch(vlp_client *client, vlp_message call, vlp_backen
     return receive(client, &call, vlp_client_call(client, call), where);
 }
 
-static vlp_status read_photographs(vlp_run *run, const char *port, int64_t first, int32_t count,
+static vlp_status read_photographs(vlp_run *run, const char *port, const int64_t *items, int32_t count,
                                    int32_t least_side, vlp_backend where,
                                    const vlp_array **photographs) {
     vlp_client *client = vlp_client_of(run);
     g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&client->lock);
-    const int32_t asked[2] = {count, least_side};
-    vlp_message call = {VLP_CALL_READ_PHOTOGRAPHS, port, .number = first, .body = asked,
-                        .size = sizeof asked};
+    vlp_message call = {VLP_CALL_READ_PHOTOGRAPHS, port, .number = least_side, .body = items,
+                        .size = (size_t)MAX(count, 0) * sizeof *items};
     vlp_run_pause(client->state);
     call.route = route_to(client, where);
     const bool read = vlp_client_call(client, call).number;
-    for (int32_t index = 0; read && index < count; index++, call.number++) {
+    for (int32_t index = 0; read && index < count; index++) {
+        call.number = items[index];
         const vlp_client_buffer *buffer = receive(client, &call, vlp_client_receive(client), where);
         photographs[index] = buffer ? &buffer->array : NULL;
     }

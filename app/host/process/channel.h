@@ -43,8 +43,7 @@ typedef enum vlp_message_type {
     VLP_CALL_TALLY,
     VLP_CALL_PLACEMENT,
     VLP_CALL_PLACE,
-    VLP_CALL_READ_PHOTOGRAPHS, /* the body is `count` and `least_side`; an answer follows for each
-                                */
+    VLP_CALL_READ_PHOTOGRAPHS, /* `number` is `least_side`; each item of the body is answered */
     VLP_CALL_ADD_VIEW,
     VLP_CALL_SHARE_FRAME,
     VLP_CALL_PREVIEW,       /* the body, if any, is `number` cameras, then points, then colours */

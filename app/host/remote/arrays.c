@@ -89,16 +89,15 @@ bool vlp_answer_kept(const vlp_exchange *with) {
 bool vlp_answer_read_photographs(const vlp_exchange *with) {
     const vlp_message *call = with->call;
     const vlp_host *host = with->run->host;
-    int32_t asked[2];
-    if (!vlp_channel_read(&with->worker->channel, asked, sizeof asked))
+    g_autoptr(GBytes) items = vlp_channel_read_rest(&with->worker->channel);
+    if (!items)
         return false;
-    const vlp_input *input = host->input(with->run, call->port);
-    /* With more than there are, the call fails before it gives any. */
-    g_autofree const vlp_array **arrays = g_new(const vlp_array *, input ? input->count : 0);
-    const bool read = host->read_photographs(with->run, call->port, call->number, asked[0],
-                                             asked[1], VLP_CPU, arrays) == VLP_OK;
+    const int32_t count = (int32_t)MIN(g_bytes_get_size(items) / sizeof(int64_t), INT32_MAX);
+    g_autofree const vlp_array **arrays = g_new(const vlp_array *, count);
+    const bool read = host->read_photographs(with->run, call->port, g_bytes_get_data(items, NULL), count,
+                                             (int32_t)call->number, VLP_CPU, arrays) == VLP_OK;
     bool given = vlp_exchange_give_number(with, read);
-    for (int32_t index = 0; read && given && index < asked[0]; index++) {
+    for (int32_t index = 0; read && given && index < count; index++) {
         const vlp_array *array = arrays[index];
         given = give_array(with, array ? vlp_hold_of(array)->buffer : NULL);
         host->release(with->run, array ? array->data : NULL);

@@ -212,8 +212,7 @@ static void load_colours(vlp_machine *machine, vlp_stage stage, const view_list 
             first = index;
             end += view_list_count_to_read(run, listed, first);
             machine->status =
-                run->host->read_photographs(run, listed->list[first].port, listed->list[first].item,
-                                            end - first, 0, VLP_CPU, read);
+                view_list_read(run, listed->list + first, end - first, 0, read);
         }
         if (!vlp_machine_works(machine))
             break;

@@ -31,11 +31,19 @@ int view_list_count_to_read(vlp_run *run, const view_list *views, int first) {
     int count = 1;
     for (; count < most; count++) {
         room -= 4.0 * list[count].camera->width * list[count].camera->height;
-        if (room < 0 || strcmp(list[count].port, list->port) != 0 ||
-            list[count].item != list->item + count)
+        if (room < 0 || strcmp(list[count].port, list->port) != 0)
             break;
     }
     return count;
+}
+
+vlp_status view_list_read(vlp_run *run, const view_ref *views, int count, int least_side,
+                          const vlp_array **photographs) {
+    int64_t items[VIEW_LIST_MOST_READ];
+    for (int index = 0; index < count; index++)
+        items[index] = views[index].item;
+    return run->host->read_photographs(run, views->port, items, count, least_side, VLP_CPU,
+                                       photographs);
 }
 
 bool same_pose(const vlp_camera *a, const vlp_camera *b) {

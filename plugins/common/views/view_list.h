@@ -29,9 +29,12 @@ void view_list_add(view_list *listed, vlp_run *run, const char *port, int64_t it
 view_list view_list_of_input(vlp_machine *machine, const char *port);
 
 enum { VIEW_LIST_MOST_READ = 64 };
-/* How many views from `first` to give `read_photographs`: enough to keep the threads busy, as long
- * as they follow one another in one input and take a small part of the memory. */
+/* How many views from `first` to give view_list_read: enough to keep the threads busy, as long
+ * as they are of one input and take a small part of the memory. */
 int view_list_count_to_read(vlp_run *run, const view_list *views, int first);
+/* Decodes so many on all threads, as `read_photographs` does, onto the CPU. */
+vlp_status view_list_read(vlp_run *run, const view_ref *views, int count, int least_side,
+                          const vlp_array **photographs);
 
 /* Whether the view's input has the part "depth". */
 bool view_offers_depth(vlp_run *run, view_ref source);

@@ -7,11 +7,9 @@
 
 static void add_photographs(vlp_machine *machine, vlp_stage stage, feature_finder *finder,
                             const view_ref *list, int count) {
-    vlp_run *run = machine->run;
     const vlp_array *photographs[VIEW_LIST_MOST_READ];
     machine->status =
-        run->host->read_photographs(run, list->port, list->item, count,
-                                    feature_finder_least_side(finder), VLP_CPU, photographs);
+        view_list_read(machine->run, list, count, feature_finder_least_side(finder), photographs);
     if (!vlp_machine_works(machine))
         return;
     feature_source sources[VIEW_LIST_MOST_READ];

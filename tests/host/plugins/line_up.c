@@ -57,19 +57,24 @@ static vlp_status line_up(vlp_run *run) {
     const vlp_array *photographs[MOST];
     vlp_camera cameras[MOST];
     uint32_t count = 0;
-    if (given > MOST || host->read_photographs(run, "photos", 0, (int32_t)given,
+    /* Backwards, to show that each photograph comes at its item's place in the list. */
+    int64_t items[MOST];
+    for (int64_t index = 0; index < MOST; index++)
+        items[index] = given - 1 - index;
+    if (given > MOST || host->read_photographs(run, "photos", items, (int32_t)given,
                                                (int32_t)host->number(run, "least-side"), VLP_CPU,
                                                photographs) != VLP_OK)
         return VLP_FAILED;
     for (int64_t item = 0; item < given; item++) {
-        if (!photographs[item])
+        const vlp_array *photograph = photographs[given - 1 - item];
+        if (!photograph)
             continue;
         vlp_camera *camera = &cameras[count++];
         *camera = *host->camera(run, "photos", item);
         memcpy(camera->centre, camera->position, sizeof camera->centre);
         camera->centre[0] += camera->position_source ? 0 : (double)item;
-        host->metric(run, "reduction", vlp_reduction_of(camera, &photographs[item]->shape));
-        host->release(run, photographs[item]->data);
+        host->metric(run, "reduction", vlp_reduction_of(camera, &photograph->shape));
+        host->release(run, photograph->data);
         if (host->add_view(run, "views", camera, "photos", item) < 0)
             return VLP_FAILED;
     }

@@ -98,15 +98,16 @@ static bool is_damaged(const vlp_value *value, int64_t item) {
            (double)vlp_runtime_read_limit(value->runtime);
 }
 
-static vlp_status host_read_photographs(vlp_run *run, const char *port, int64_t first,
+static vlp_status host_read_photographs(vlp_run *run, const char *port, const int64_t *items,
                                         int32_t count, int32_t least_side, vlp_backend where,
                                         const vlp_array **photographs) {
     vlp_run_state *state = vlp_state_of(run);
     if (count <= 0)
         return VLP_OK;
-    vlp_value *value = vlp_call_input_with_item(run, port, VLP_VIEWS, first);
-    if (!value || !vlp_call_input_with_item(run, port, VLP_VIEWS, first + count - 1))
-        return VLP_FAILED;
+    vlp_value *value = NULL;
+    for (int32_t index = 0; index < count; index++)
+        if (!(value = vlp_call_input_with_item(run, port, VLP_VIEWS, items[index])))
+            return VLP_FAILED;
     const vlp_port *declared = &state->job->operation->inputs[vlp_call_input_index(run, port)];
     g_autofree decoded *results = g_new0(decoded, count);
     vlp_run_pause(state);
@@ -114,13 +115,13 @@ static vlp_status host_read_photographs(vlp_run *run, const char *port, int64_t 
     for (int32_t index = 0; index < count; index++) {
         GError **error = &results[index].error;
         g_autoptr(vlp_buffer) stored =
-            vlp_value_photograph(value, first + index, least_side, error);
+            vlp_value_photograph(value, items[index], least_side, error);
         results[index].buffer = stored ? adapt(state->job, declared, value, stored, error) : NULL;
     }
     vlp_run_resume(state);
     for (int32_t index = 0; index < count; index++) {
         const GError *error = results[index].error;
-        if (error && declared->flags & VLP_UNPOSED && is_damaged(value, first + index))
+        if (error && declared->flags & VLP_UNPOSED && is_damaged(value, items[index]))
             vlp_job_warn_once(state->job, g_strconcat("left out ", error->message, NULL));
         else if (error)
             vlp_fail(run, "%s", error->message);

@@ -138,12 +138,12 @@ struct vlp_host {
      * of a run that has it as an optional input. This says whether a value came from there. */
     bool (*inherited)(vlp_run *run, const char *key);
 
-    /* Reads `count` photographs of a VLP_VIEWS input from the item `first`, as `read` would, but
+    /* Reads the photographs of these `count` items of a VLP_VIEWS input, as `read` would, but
      * decodes them on all the run's threads. `release` each one's data. If `least_side` is not 0,
      * a photograph may come reduced by 2, 4 or 8, where that is quicker and its longer side keeps
      * so many pixels; see vlp_reduction_of. On a VLP_UNPOSED input, a damaged or missing one is
      * NULL, and the host warns of it by name. On any other it is an error. */
-    vlp_status (*read_photographs)(vlp_run *run, const char *port, int64_t first, int32_t count,
+    vlp_status (*read_photographs)(vlp_run *run, const char *port, const int64_t *items, int32_t count,
                                    int32_t least_side, vlp_backend where,
                                    const vlp_array **photographs);
 
