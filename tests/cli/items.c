@@ -43,6 +43,22 @@ TEST(work_that_needs_no_dividing_makes_no_folder) {
     program_says(1, "cannot keep finished work", MOSAIC " --work file/below");
 }
 
+/* The viewer and the library work so too. */
+TEST(a_run_with_no_folder_of_its_own_leaves_nothing) {
+    write_grey("grey.png", 7);
+    assert_int_equal(g_mkdir("temporary", 0700), 0);
+    program_launch_with("env TMPDIR=temporary");
+    process running = start_until_tile(MOSAIC " --repeat 1 --in-process", 1);
+    kill(running.id, SIGKILL);
+    process_end(&running);
+    assert_int_equal(g_unlink("wait-1"), 0);
+    assert_int_equal(count_files("temporary"), 1);
+    NEAR(count_reused("--repeat 1"), 0, 0);
+    program_launch_with("");
+    assert_mosaic("out.vlp", 6, 7);
+    assert_int_equal(count_files("temporary"), 0);
+}
+
 TEST(a_stopped_run_loses_only_its_open_item) {
     write_grey("grey.png", 7);
     for (const int *stop = (const int[]){SIGINT, SIGKILL, 0}; *stop; stop++) {
@@ -150,6 +166,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(items_make_a_scene_that_is_larger_than_the_limit),
         IN_WORKSPACE(work_that_needs_no_dividing_makes_no_folder),
+        IN_WORKSPACE(a_run_with_no_folder_of_its_own_leaves_nothing),
         IN_WORKSPACE(a_stopped_run_loses_only_its_open_item),
         IN_WORKSPACE(a_full_disk_loses_no_item),
         IN_WORKSPACE(changed_inputs_and_settings_are_noticed),

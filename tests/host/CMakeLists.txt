@@ -13,3 +13,4 @@ set_target_properties(spell PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT
 voxloupe_add_plugin(mosaic plugins/mosaic.c)
 set_target_properties(mosaic PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/tiling")
 add_other_suites()
+add_dependencies(test_resuming line_up)

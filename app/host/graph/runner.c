@@ -1,7 +1,11 @@
 #include "app/host/graph/runner.h"
 
+#include "app/host/graph/resuming.h"
 #include "app/host/values/value_file.h"
 #include "scene/quantile.h"
+
+/* Quicker steps are done again, and so leave no folder. */
+enum { LEAST_KEPT_MS = 5000 };
 
 static bool may_continue(const vlp_runner *runner, GError **error) {
     return !runner->may_continue || runner->may_continue(error);
@@ -129,7 +133,8 @@ bool vlp_step_run_compute(vlp_step_run *run, GError **error) {
     for (int pass = 0; pass <= repeat; pass++) {
         if (run->outputs)
             job->on_item = pass == repeat ? stage_view : drop_view;
-        if (!vlp_job_run(job, error) || !may_continue(&run->runner, error))
+        const bool done = run->is_resumable && job->work ? vlp_job_run_or_resume(job, LEAST_KEPT_MS, error) : vlp_job_run(job, error);
+        if (!done || !may_continue(&run->runner, error))
             return false;
         g_array_append_val(times, job->compute_ms);
     }
@@ -219,6 +224,7 @@ static bool run_step(const vlp_runner *runner, vlp_graph *graph, const GPtrArray
     bool is_read[VLP_MAX_PORTS] = {0}, keeps_views = false;
     for (int port = 0; port < operation->output_count; port++) {
         is_read[port] = g_hash_table_contains(last_readers, (void *)&step->values[port]);
+        run->is_resumable |= is_read[port] && operation->outputs[port].kinds == VLP_VIEWS;
         keeps_views |= is_read[port] && operation->outputs[port].flags & VLP_PER_VIEW;
     }
     g_autoptr(GError) failure = NULL;

@@ -54,6 +54,7 @@ struct vlp_step_run {
 
     /* The caller may set these before computing. */
     size_t index, count;  /* its place among the runs that share a progress bar */
+    bool is_resumable; /* it makes views for a later step, which the work folder may keep */
     vlp_outputs *outputs; /* if set, each view is staged there and dropped as soon as it is made */
 };
 
