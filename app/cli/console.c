@@ -98,8 +98,8 @@ bool vlp_console_run(const vlp_runner *runner, vlp_graph *graph, const char *fol
     g_autoptr(vlp_work_folder) work = work_folder_of(plan, console->work);
     vlp_runner keeping = *runner;
     keeping.work = work;
-    g_autofree vlp_crew *crew = vlp_steps_crew_new(graph);
-    keeping.crew = crew;
+    g_autofree vlp_peers *peers = vlp_steps_peers_new(graph);
+    keeping.peers = peers;
     const bool done = vlp_runner_run(&keeping, graph, plan, error);
     if (done)
         vlp_work_folder_discard(work);

@@ -14,7 +14,7 @@ void vlp_follower_leave(const GError *error);
 /* False, with an error, once the order is over. */
 bool vlp_follower_check(GError **error);
 
-/* As those of vlp_crew. */
+/* As those of vlp_peers. */
 int64_t vlp_follower_draw(int stage);
 void vlp_follower_finish(int64_t item, json_t *outcome);
 bool vlp_follower_await(int stage, GError **error);

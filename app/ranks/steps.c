@@ -9,7 +9,7 @@
 #include "scene/io/stored_path.h"
 
 typedef struct leading {
-    vlp_crew crew;
+    vlp_peers peers;
     const vlp_graph *graph;
 } leading;
 
@@ -35,7 +35,7 @@ static bool publish_inputs(const vlp_graph *graph, const vlp_step_run *run, vlp_
     return !made->count || vlp_store_add(folder, made, error);
 }
 
-static bool share(vlp_crew *crew, const vlp_job *job, vlp_key key, int stage, vlp_deck *deck,
+static bool share(vlp_peers *peers, const vlp_job *job, vlp_key key, int stage, vlp_deck *deck,
                   GError **error) {
     vlp_leader_offer(stage, deck);
     const vlp_deck_tally tally = vlp_deck_count(deck);
@@ -44,7 +44,7 @@ static bool share(vlp_crew *crew, const vlp_job *job, vlp_key key, int stage, vl
     const vlp_step_run *run = job->user;
     const char *folder = vlp_work_folder_open(job->work, error);
     json_auto_t *made = json_array();
-    if (!folder || !publish_inputs(((leading *)crew)->graph, run, key, folder, made, error))
+    if (!folder || !publish_inputs(((leading *)peers)->graph, run, key, folder, made, error))
         return false;
     int wanted = 0;
     for (int port = 0; port < VLP_MAX_PORTS; port++)
@@ -55,9 +55,9 @@ static bool share(vlp_crew *crew, const vlp_job *job, vlp_key key, int stage, vl
     return true;
 }
 
-vlp_crew *vlp_steps_crew_new(const vlp_graph *graph) {
+vlp_peers *vlp_steps_peers_new(const vlp_graph *graph) {
     const leading all = {{.size = vlp_ranks_count(), .share = share}, graph};
-    return all.crew.size > 1 ? g_memdup2(&all, sizeof all) : NULL;
+    return all.peers.size > 1 ? g_memdup2(&all, sizeof all) : NULL;
 }
 
 static bool take_made_inputs(vlp_job *job, const json_t *ports, const char *folder, vlp_key key,
@@ -73,10 +73,10 @@ static bool take_made_inputs(vlp_job *job, const json_t *ports, const char *fold
 }
 
 static bool obey(vlp_runner runner, vlp_graph *graph, const json_t *order, GError **error) {
-    vlp_crew crew = {vlp_ranks_count(), .follows = true, .draw = vlp_follower_draw,
-                     .finish = vlp_follower_finish, .await = vlp_follower_await};
-    g_strlcpy(crew.key.text, json_string_value(json_object_get(order, "key")),
-              sizeof crew.key.text);
+    vlp_peers peers = {vlp_ranks_count(), .follows = true, .draw = vlp_follower_draw,
+                       .finish = vlp_follower_finish, .await = vlp_follower_await};
+    g_strlcpy(peers.key.text, json_string_value(json_object_get(order, "key")),
+              sizeof peers.key.text);
     g_autofree char *folder =
         vlp_stored_text_read(json_string_value(json_object_get(order, "folder")));
     g_autoptr(vlp_work_folder) work = vlp_work_folder_join(folder, error);
@@ -87,11 +87,11 @@ static bool obey(vlp_runner runner, vlp_graph *graph, const json_t *order, GErro
         return false;
     runner.backend = (int)vlp_mail_number(order, "backend");
     runner.work = work;
-    runner.crew = &crew;
+    runner.peers = &peers;
     g_autoptr(vlp_step_run) run = vlp_runner_begin(&runner, graph, step);
     for (int port = 0; port < VLP_MAX_PORTS; port++)
         run->job->wanted[port] = vlp_mail_number(order, "wanted") >> port & 1;
-    return take_made_inputs(run->job, json_object_get(order, "made"), folder, crew.key, error) &&
+    return take_made_inputs(run->job, json_object_get(order, "made"), folder, peers.key, error) &&
            vlp_step_run_compute(run, error);
 }
 

@@ -5,6 +5,6 @@
 #include "app/host/graph/runner.h"
 
 /* The first rank's, or NULL if it is alone. It serves the steps of that graph. */
-vlp_crew *vlp_steps_crew_new(const vlp_graph *graph);
+vlp_peers *vlp_steps_peers_new(const vlp_graph *graph);
 /* The other ranks' part, until the first has ended. */
 bool vlp_steps_follow(const vlp_runner *runner, vlp_graph *graph, GError **error);

@@ -82,8 +82,8 @@ static vlp_client_buffer *fetch(vlp_client *client, vlp_message call, vlp_backen
     return receive(client, &call, vlp_client_call(client, call), where);
 }
 
-static vlp_status read_photographs(vlp_run *run, const char *port, const int64_t *items, int32_t count,
-                                   int32_t least_side, vlp_backend where,
+static vlp_status read_photographs(vlp_run *run, const char *port, const int64_t *items,
+                                   int32_t count, int32_t least_side, vlp_backend where,
                                    const vlp_array **photographs) {
     vlp_client *client = vlp_client_of(run);
     g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&client->lock);

@@ -125,7 +125,7 @@ bool vlp_step_run_compute(vlp_step_run *run, GError **error) {
     job->on_notice = pass_notice;
     /* A timed run must not reuse the items of the one before. */
     job->work = run->runner.repeat ? NULL : run->runner.work;
-    job->crew = run->runner.repeat ? NULL : run->runner.crew;
+    job->peers = run->runner.repeat ? NULL : run->runner.peers;
     /* An operation on a GPU may never report progress of its own. */
     report_progress(job, &(vlp_progress){0, "Starting"});
     const int repeat = run->runner.repeat;
@@ -133,7 +133,9 @@ bool vlp_step_run_compute(vlp_step_run *run, GError **error) {
     for (int pass = 0; pass <= repeat; pass++) {
         if (run->outputs)
             job->on_item = pass == repeat ? stage_view : drop_view;
-        const bool done = run->is_resumable && job->work ? vlp_job_run_or_resume(job, LEAST_KEPT_MS, error) : vlp_job_run(job, error);
+        const bool done = run->is_resumable && job->work
+                              ? vlp_job_run_or_resume(job, LEAST_KEPT_MS, error)
+                              : vlp_job_run(job, error);
         if (!done || !may_continue(&run->runner, error))
             return false;
         g_array_append_val(times, job->compute_ms);

@@ -14,7 +14,7 @@
 #pragma once
 
 #include "app/host/graph/outputs.h"
-#include "app/host/items/crew.h"
+#include "app/host/items/peers.h"
 #include "app/host/items/work_folder.h"
 
 typedef struct vlp_step_run vlp_step_run;
@@ -27,7 +27,7 @@ typedef struct vlp_runner {
 
     /* The rest may be NULL. These two are as in vlp_job. */
     vlp_work_folder *work;
-    vlp_crew *crew;
+    vlp_peers *peers;
     void (*on_notice)(const vlp_step_run *run, const char *text);
     /* This one is told what a file's reader warned of, which may be NULL. */
     void (*on_opened)(const GPtrArray *warnings);
@@ -54,7 +54,7 @@ struct vlp_step_run {
 
     /* The caller may set these before computing. */
     size_t index, count;  /* its place among the runs that share a progress bar */
-    bool is_resumable; /* it makes views for a later step, which the work folder may keep */
+    bool is_resumable;    /* it makes views for a later step, which the work folder may keep */
     vlp_outputs *outputs; /* if set, each view is staged there and dropped as soon as it is made */
 };
 

@@ -1,9 +1,9 @@
 #include "app/host/items/stages.h"
 
-#include "app/host/items/crew.h"
 #include "app/host/items/forecast.h"
 #include "app/host/items/item_file.h"
 #include "app/host/items/job_key.h"
+#include "app/host/items/peers.h"
 #include "app/host/store/result_file.h"
 #include "app/host/store/store.h"
 
@@ -29,7 +29,7 @@ struct vlp_stages {
 };
 
 static bool follows(const vlp_stages *stages) {
-    return stages->job->crew && stages->job->crew->follows;
+    return stages->job->peers && stages->job->peers->follows;
 }
 
 vlp_stages *vlp_stages_new(vlp_job *job) {
@@ -62,7 +62,7 @@ static bool prepare(vlp_stages *stages, GError **error) {
     if (stages->path)
         return true;
     if (follows(stages))
-        stages->key = stages->job->crew->key;
+        stages->key = stages->job->peers->key;
     else if (stages->job->work && !vlp_job_key(&stages->origins, stages->job, &stages->key, error))
         return false;
     stages->path = vlp_work_folder_open(stages->folder, error);
@@ -94,8 +94,8 @@ static void forecast(vlp_stages *stages) {
     if (now_us < stages->forecast_due_us || !(tally.share > 0) || tally.finished == tally.count)
         return;
     stages->forecast_due_us = now_us + (gint64)FORECAST_PERIOD_S * G_USEC_PER_SEC;
-    const vlp_crew *crew = stages->job->crew;
-    g_autofree char *words = vlp_forecast(tally, crew ? crew->size : 1, stages->path);
+    const vlp_peers *peers = stages->job->peers;
+    g_autofree char *words = vlp_forecast(tally, peers ? peers->size : 1, stages->path);
     notify(stages, "%" PRId64 " of %" PRId64 " done; %s", tally.finished, tally.count, words);
 }
 
@@ -138,8 +138,8 @@ bool vlp_stages_begin(vlp_stages *stages, const char *name, int64_t count, const
     if (follows(stages))
         return true;
     reuse(stages, count);
-    return !job->crew ||
-           job->crew->share(job->crew, job, stages->key, stages->number, stages->deck, error);
+    return !job->peers ||
+           job->peers->share(job->peers, job, stages->key, stages->number, stages->deck, error);
 }
 
 bool vlp_stages_may_be_whole(const vlp_stages *stages) {
@@ -147,8 +147,8 @@ bool vlp_stages_may_be_whole(const vlp_stages *stages) {
 }
 
 int64_t vlp_stages_draw(vlp_stages *stages) {
-    vlp_crew *crew = stages->job->crew;
-    stages->open = follows(stages) ? crew->draw(stages->number) : vlp_deck_draw(stages->deck);
+    vlp_peers *peers = stages->job->peers;
+    stages->open = follows(stages) ? peers->draw(stages->number) : vlp_deck_draw(stages->deck);
     return stages->open;
 }
 
@@ -162,7 +162,7 @@ bool vlp_stages_file(vlp_stages *stages, vlp_result *item, GError **error) {
         return false;
     json_t *outcome = vlp_item_outcome(stages->path, item);
     if (follows(stages)) {
-        stages->job->crew->finish(index, outcome);
+        stages->job->peers->finish(index, outcome);
     } else {
         vlp_deck_finish(stages->deck, index, outcome);
         forecast(stages);
@@ -189,7 +189,7 @@ void vlp_stages_widen(const vlp_stages *stages, vlp_progress *progress) {
 static bool await_others(vlp_stages *stages, GError **error) {
     vlp_job *job = stages->job;
     if (follows(stages))
-        return job->crew->await(stages->number, error);
+        return job->peers->await(stages->number, error);
     while (!vlp_deck_wait(stages->deck)) {
         forecast(stages);
         const vlp_progress progress = progress_with(stages, 0, "Waiting for the other ranks");

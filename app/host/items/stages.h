@@ -11,7 +11,7 @@ vlp_stages *vlp_stages_new(vlp_job *job);
 void vlp_stages_free(vlp_stages *stages);
 vlp_work_folder *vlp_stages_folder(const vlp_stages *stages);
 
-/* Finds the items that an earlier run has finished, and offers the rest to the job's crew. */
+/* Finds the items that an earlier run has finished, and offers the rest to the job's peers. */
 bool vlp_stages_begin(vlp_stages *stages, const char *name, int64_t count, const double *costs,
                       GError **error);
 /* Whether this is the first stage, and has one item. */

@@ -94,8 +94,9 @@ bool vlp_answer_read_photographs(const vlp_exchange *with) {
         return false;
     const int32_t count = (int32_t)MIN(g_bytes_get_size(items) / sizeof(int64_t), INT32_MAX);
     g_autofree const vlp_array **arrays = g_new(const vlp_array *, count);
-    const bool read = host->read_photographs(with->run, call->port, g_bytes_get_data(items, NULL), count,
-                                             (int32_t)call->number, VLP_CPU, arrays) == VLP_OK;
+    const bool read =
+        host->read_photographs(with->run, call->port, g_bytes_get_data(items, NULL), count,
+                               (int32_t)call->number, VLP_CPU, arrays) == VLP_OK;
     bool given = vlp_exchange_give_number(with, read);
     for (int32_t index = 0; read && given && index < count; index++) {
         const vlp_array *array = arrays[index];

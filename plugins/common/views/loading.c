@@ -211,8 +211,7 @@ static void load_colours(vlp_machine *machine, vlp_stage stage, const view_list 
         if (index == end && vlp_machine_works(machine)) {
             first = index;
             end += view_list_count_to_read(run, listed, first);
-            machine->status =
-                view_list_read(run, listed->list + first, end - first, 0, read);
+            machine->status = view_list_read(run, listed->list + first, end - first, 0, read);
         }
         if (!vlp_machine_works(machine))
             break;

@@ -114,8 +114,7 @@ static vlp_status host_read_photographs(vlp_run *run, const char *port, const in
 #pragma omp parallel for schedule(dynamic) num_threads(run->threads)
     for (int32_t index = 0; index < count; index++) {
         GError **error = &results[index].error;
-        g_autoptr(vlp_buffer) stored =
-            vlp_value_photograph(value, items[index], least_side, error);
+        g_autoptr(vlp_buffer) stored = vlp_value_photograph(value, items[index], least_side, error);
         results[index].buffer = stored ? adapt(state->job, declared, value, stored, error) : NULL;
     }
     vlp_run_resume(state);

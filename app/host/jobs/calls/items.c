@@ -1,6 +1,6 @@
 /* The calls of voxloupe/items.h. While an item is open, empty scenes stand in for the outputs. */
-#include "app/host/items/crew.h"
 #include "app/host/items/item_file.h"
+#include "app/host/items/peers.h"
 #include "app/host/items/stages.h"
 #include "app/host/jobs/calls/calls.h"
 #include "app/host/jobs/ports/scene_output.h"
@@ -251,5 +251,5 @@ bool vlp_run_end_items(vlp_run_state *state) {
     g_autoptr(GArray) said = g_steal_pointer(&job->metrics);
     job->metrics = vlp_metrics_new();
     copy_metrics(job->metrics, said, 0);
-    return !(job->crew && job->crew->follows);
+    return !(job->peers && job->peers->follows);
 }

@@ -60,7 +60,7 @@ struct vlp_job {
     void (*on_notice)(vlp_job *job, const char *text);
     /* For an operation that works in items; see app/host/items. The job owns neither. */
     struct vlp_work_folder *work; /* NULL for a temporary one */
-    struct vlp_crew *crew;        /* NULL to work alone */
+    struct vlp_peers *peers;      /* NULL to work alone */
     bool takes_previews;          /* somebody calls vlp_job_take_preview */
     void *user;
     vlp_trial trial;

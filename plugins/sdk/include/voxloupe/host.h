@@ -143,8 +143,8 @@ struct vlp_host {
      * a photograph may come reduced by 2, 4 or 8, where that is quicker and its longer side keeps
      * so many pixels; see vlp_reduction_of. On a VLP_UNPOSED input, a damaged or missing one is
      * NULL, and the host warns of it by name. On any other it is an error. */
-    vlp_status (*read_photographs)(vlp_run *run, const char *port, const int64_t *items, int32_t count,
-                                   int32_t least_side, vlp_backend where,
+    vlp_status (*read_photographs)(vlp_run *run, const char *port, const int64_t *items,
+                                   int32_t count, int32_t least_side, vlp_backend where,
                                    const vlp_array **photographs);
 
     /* Appends a view to a VLP_VIEWS output and gives its item, or -1. It has the name, photograph

@@ -6,15 +6,15 @@
 #include "app/host/items/deck.h"
 #include "app/host/store/result.h"
 
-typedef struct vlp_crew vlp_crew;
+typedef struct vlp_peers vlp_peers;
 
-struct vlp_crew {
+struct vlp_peers {
     int size;
     bool follows;
     vlp_key key; /* a follower's: that of the leader's job */
 
     /* The leader's. Lets the others draw from the deck of the job's stage, which counts from 1. */
-    bool (*share)(vlp_crew *crew, const vlp_job *job, vlp_key key, int stage, vlp_deck *deck,
+    bool (*share)(vlp_peers *peers, const vlp_job *job, vlp_key key, int stage, vlp_deck *deck,
                   GError **error);
     /* A follower's, as the deck's own. `await` returns once all of the stage's items are finished.
      */
