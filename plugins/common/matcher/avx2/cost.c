@@ -46,14 +46,6 @@ static inline __m256i look_up(const __m256i quarters[4], __m256i index) {
     return value;
 }
 
-static inline __m256i count_bits(__m256i bytes) {
-    const __m256i counts =
-        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-    const __m256i nibble = _mm256_set1_epi8(15);
-    return _mm256_add_epi8(_mm256_shuffle_epi8(counts, bytes & nibble),
-                           _mm256_shuffle_epi8(counts, _mm256_srli_epi16(bytes, 4) & nibble));
-}
-
 /* Adds three bit planes into one of ones and one of twos, which leaves fewer to count. */
 static inline void add_planes(__m256i a, __m256i b, __m256i c, __m256i *ones, __m256i *twos) {
     *ones = a ^ b ^ c;

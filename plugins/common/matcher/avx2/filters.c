@@ -18,19 +18,23 @@ static inline __m256i colour_distances(const __m256i centres[2], const uint32_t 
     return _mm256_permute4x64_epi64(_mm256_packus_epi32(most[0], most[1]), 0xD8);
 }
 
-VLP_FUNCTION void guide_run(const stereo_work *work, int x, int y) {
-    const size_t pixel = stereo_pixel(work, x, y);
-    const uint32_t *colour = work->colour[STEREO_LEFT];
-    const __m256i centres[2] = {load(colour + pixel), load(colour + pixel + NUMBERS)};
+/* The rows of the windows of 16 pixels, each from the first window's left side. */
+typedef struct guide_rows {
+    const uint32_t *colour[STEREO_GUIDE_SIDE];
+    const uint16_t *map[STEREO_GUIDE_SIDE];
+} guide_rows;
+
+static __m256i guided_levels(const guide_rows *rows) {
+    const uint32_t *own = rows->colour[STEREO_GUIDE_SIDE / 2] + STEREO_GUIDE_REACH;
+    const __m256i centres[2] = {load(own), load(own + NUMBERS)};
     const __m256i level_bits = _mm256_set1_epi16(STEREO_LEVEL_BITS), one = _mm256_set1_epi16(1);
     __m256i levels[STEREO_GUIDE_TAPS], weights[STEREO_GUIDE_TAPS];
     __m256i low = level_bits, high = _mm256_setzero_si256(), total = high;
     for (int row = 0, tap = 0; row < STEREO_GUIDE_SIDE; row++) {
-        size_t there = stereo_guide_tap(work, x, y, tap);
-        for (int column = 0; column < STEREO_GUIDE_SIDE; column++, tap++, there += 2) {
-            const __m256i flagged = load(work->map + there);
+        for (int column = 0; column <= 2 * STEREO_GUIDE_REACH; column += 2, tap++) {
+            const __m256i flagged = load(rows->map[row] + column);
             const __m256i likeness = _mm256_subs_epu16(_mm256_set1_epi16(STEREO_GUIDE_COLOUR),
-                                                       colour_distances(centres, colour + there));
+                                                       colour_distances(centres, rows->colour[row] + column));
             const __m256i weight =
                 _mm256_add_epi16(_mm256_srli_epi16(_mm256_mullo_epi16(likeness, likeness), 4), one);
             weights[tap] = _mm256_add_epi16(
@@ -50,12 +54,53 @@ VLP_FUNCTION void guide_run(const stereo_work *work, int x, int y) {
         low = _mm256_blendv_epi8(low, _mm256_add_epi16(middle, one), higher);
         high = _mm256_blendv_epi8(middle, high, higher);
     }
-    store(work->next_map + pixel, low | _mm256_andnot_si256(level_bits, load(work->map + pixel)));
+    return low | _mm256_andnot_si256(level_bits,
+                                     load(rows->map[STEREO_GUIDE_SIDE / 2] + STEREO_GUIDE_REACH));
 }
 
-void stereo_avx2_guide(const void *work, const void *memory, vlp_extent from, vlp_extent to) {
+static void guide_inside(const stereo_work *work, int x, int y) {
+    guide_rows rows;
+    for (int row = 0; row < STEREO_GUIDE_SIDE; row++) {
+        const size_t first = stereo_guide_tap(work, x, y, row * STEREO_GUIDE_SIDE);
+        rows.colour[row] = work->colour[STEREO_LEFT] + first;
+        rows.map[row] = work->map + first;
+    }
+    store(work->next_map + stereo_pixel(work, x, y), guided_levels(&rows));
+}
+
+/* The portable stage is 20 times slower, which a small image would feel. So this works on a copy
+ * that repeats the image's side. */
+static void guide_at_side(const stereo_work *work, int x, int y) {
+    enum { SPAN = WORDS + 2 * STEREO_GUIDE_REACH };
+    uint32_t colour[STEREO_GUIDE_SIDE][SPAN];
+    uint16_t map[STEREO_GUIDE_SIDE][SPAN], levels[WORDS];
+    int columns[SPAN];
+    for (int index = 0; index < SPAN; index++)
+        columns[index] = stereo_clamp_column(work, x - STEREO_GUIDE_REACH + index);
+    guide_rows rows;
+    for (int row = 0; row < STEREO_GUIDE_SIDE; row++) {
+        const size_t line = stereo_guide_tap(work, 0, y, row * STEREO_GUIDE_SIDE);
+        for (int index = 0; index < SPAN; index++) {
+            colour[row][index] = work->colour[STEREO_LEFT][line + (size_t)columns[index]];
+            map[row][index] = work->map[line + (size_t)columns[index]];
+        }
+        rows.colour[row] = colour[row];
+        rows.map[row] = map[row];
+    }
+    store(levels, guided_levels(&rows));
+    memcpy(work->next_map + stereo_pixel(work, x, y), levels,
+           (size_t)vlp_min(WORDS, work->width - x) * sizeof *levels);
+}
+
+void stereo_avx2_guide(const void *given, const void *memory, vlp_extent from, vlp_extent to) {
     (void)memory;
-    by_runs(work, from, to, WORDS, STEREO_GUIDE_REACH, guide_run, stereo_guide);
+    const stereo_work *work = given;
+    for (int y = from.y; y < to.y; y++)
+        for (int x = 0; x < work->width; x += WORDS)
+            if (x >= STEREO_GUIDE_REACH && x + WORDS + STEREO_GUIDE_REACH <= work->width)
+                guide_inside(work, x, y);
+            else
+                guide_at_side(work, x, y);
 }
 
 static inline __m256i middle_of(__m256i a, __m256i b, __m256i c) {

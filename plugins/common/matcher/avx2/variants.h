@@ -6,7 +6,7 @@
 #include <voxloupe/kernel/module.h>
 
 vlp_cpu_tile stereo_avx2_unpack, stereo_avx2_blur, stereo_avx2_lean_census, stereo_avx2_guide,
-    stereo_avx2_median, stereo_avx2_finish;
+    stereo_avx2_median, stereo_avx2_finish, stereo_avx2_probe;
 
 /* These are stereo_line_steps. */
 void stereo_avx2_describe(const stereo_work *work, int y);
