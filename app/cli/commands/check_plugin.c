@@ -98,7 +98,8 @@ static bool examine_given(check_command *command, const vlp_declaration *operati
     if (request.common.backend != VLP_AUTO_BACKEND)
         command->common.backend = request.common.backend;
     command->common.json |= request.common.json;
-    const vlp_runner runner = vlp_console_runner(NULL, command->runtime, &request.common);
+    vlp_console console = {0};
+    const vlp_runner runner = vlp_console_runner(&console, command->runtime, &request.common);
     g_autoptr(vlp_graph) graph = vlp_graph_new();
     vlp_node *step = vlp_request_add_step(&request, graph);
     if (!vlp_runner_open_inputs(&runner, graph, step, error))
