@@ -18,7 +18,7 @@
     X(stereo_join_islands, .rows = 4)                                                              \
     X(stereo_count_islands, .rows = 4)                                                             \
     X(stereo_drop_islands, .rows = 4)                                                              \
-    X(stereo_probe, .tuned_avx2 = VLP_IF_AVX2(stereo_avx2_probe))                                                                             \
+    X(stereo_probe, .tuned_avx2 = VLP_IF_AVX2(stereo_avx2_probe))                                  \
     X(stereo_vote, .rows = 4)                                                                      \
     X(stereo_interpolate, .rows = 4)                                                               \
     X(stereo_fill_row, .rows = 4, .tuned_cuda = VLP_IF_CUDA(stereo_cuda_fill_rows))                \

@@ -18,16 +18,30 @@ enum { SPECKLE_SIZE = 24, LEAST_MATCHES = 50, LEAST_PROBES = 8 };
 
 /* Chance matches are rare but may lie anywhere, and real scenes seldom go beyond the farthest. */
 static const double TAIL = 0.002, NEGATIVE_TAIL = 0.03, MARGIN = 0.12;
-static const double LEAST_MATCHED = 0.25, LEAST_ROW_OFFSET = 0.35;
+static const double LEAST_MATCHED = 0.25, LEAST_ROW_OFFSET = 0.35, SLACK = 1.5;
+
+/* A small pair is hardly reduced, so its survey costs more than its match. Where only faults are
+ * sought, a glance at a smaller copy comes first. It lets less pass, and leaves any doubt to the
+ * survey. */
+enum { GLANCE_SHRINK = 4 };
+static const double GLANCE_MATCHED = 0.5, GLANCE_ROW_OFFSET = 0.6, GLANCE_BEYOND = 0.02;
+
+/* How much a survey reduces the pair, and what it lets pass. */
+typedef struct scrutiny {
+    int shrink;
+    double least_matched; /* as a share of the pixels */
+    double row_offset;    /* in pixels of the pair */
+    double slack;         /* of the range, in reduced pixels */
+} scrutiny;
+
+static int feasible_shrink(const vlp_array images[2], int wanted) {
+    const int side = vlp_min((int)images->shape.extent[0], (int)images->shape.extent[1]);
+    return vlp_clamp(vlp_min(wanted, side / LEAST_SIDE), 1, MOST_SHRINK);
+}
 
 /* The range is as wide as may be, both ways, since the pair may be swapped or converge. */
-static stereo_work plan_reduced(const vlp_array images[2]) {
-    const int width = (int)images->shape.extent[1], height = (int)images->shape.extent[0];
-    const int wanted =
-        vlp_max((width + REDUCED_WIDTH / 2) / REDUCED_WIDTH, height / REDUCED_HEIGHT);
-    const int shrink =
-        vlp_clamp(vlp_min(wanted, vlp_min(width, height) / LEAST_SIDE), 1, MOST_SHRINK);
-    const int reach = vlp_min(width / shrink / 2, MOST_REACH);
+static stereo_work plan_reduced(const vlp_array images[2], int shrink) {
+    const int reach = vlp_min((int)images->shape.extent[1] / shrink / 2, MOST_REACH);
     stereo_settings settings = stereo_preset_settings(STEREO_FAST);
     settings.min_disparity = -reach;
     settings.levels = 2 * reach + 1;
@@ -83,15 +97,15 @@ static double probe_offset(const uint16_t costs[STEREO_PROBE_ROWS]) {
     return best - STEREO_PROBE_REACH + 0.5 * (above - below) / vlp_max(above, below);
 }
 
-static double typical_row_offset(const uint16_t *probes, int shrink) {
+/* In reduced pixels, or NaN if too few probes are clear. */
+static double typical_row_offset(const uint16_t *probes) {
     double offsets[STEREO_PROBE_POINTS];
     size_t count = 0;
     for (size_t probe = 0; probe < STEREO_PROBE_POINTS; probe++) {
         offsets[count] = fabs(probe_offset(probes + probe * STEREO_PROBE_ROWS));
         count += !isnan(offsets[count]);
     }
-    const double median = count >= LEAST_PROBES ? median_of_doubles(offsets, count) : 0;
-    return median > LEAST_ROW_OFFSET && median * shrink > 1 ? median * shrink : 0;
+    return count >= LEAST_PROBES ? median_of_doubles(offsets, count) : NAN;
 }
 
 /* `map` is the work's, in CPU memory. */
@@ -109,8 +123,8 @@ static histogram count_matches(const stereo_work *work, const uint16_t *map) {
     return matches;
 }
 
-static bool has_enough(const histogram *matches, double pixels) {
-    return matches->total >= LEAST_MATCHES && matches->total >= LEAST_MATCHED * pixels;
+static bool has_enough(const histogram *matches, double share, double pixels) {
+    return matches->total >= LEAST_MATCHES && matches->total >= share * pixels;
 }
 
 static double opaque_share(vlp_machine *machine, const vlp_array *image) {
@@ -122,9 +136,10 @@ static double opaque_share(vlp_machine *machine, const vlp_array *image) {
     return (double)shown / (double)pixels;
 }
 
-stereo_range_estimate stereo_estimate_range(vlp_machine *machine, vlp_stage stage,
-                                            const vlp_array images[2], stereo_range_query asked) {
-    stereo_work work = plan_reduced(images);
+static stereo_range_estimate survey(vlp_machine *machine, vlp_stage stage,
+                                    const vlp_array images[2], stereo_range_query asked,
+                                    scrutiny look) {
+    stereo_work work = plan_reduced(images, look.shrink);
     const size_t probe_bytes = STEREO_PROBE_COSTS * sizeof *work.probes;
     work.probes = vlp_machine_take(machine, probe_bytes, machine->run->backend);
     stereo_work_allocate(machine, &work);
@@ -135,23 +150,41 @@ stereo_range_estimate stereo_estimate_range(vlp_machine *machine, vlp_stage stag
     if (!map || !probes)
         return (stereo_range_estimate){0};
     const histogram matches = count_matches(&work, map);
-    stereo_range_estimate estimate = {.row_offset = typical_row_offset(probes, work.shrink)};
+    const double row_offset = typical_row_offset(probes) * look.shrink;
+    stereo_range_estimate estimate = {.row_offset = row_offset <= look.row_offset ? 0 : row_offset};
     stereo_work_release(machine, &work);
     vlp_machine_release(machine, work.probes);
 
     double pixels = (double)work.width * work.height;
     /* Transparent pixels are counted only if need be, since that takes the image back from a GPU.
      */
-    if (!has_enough(&matches, pixels) && images->shape.channels % 2 == 0)
+    if (!has_enough(&matches, look.least_matched, pixels) && images->shape.channels % 2 == 0)
         pixels = opaque_share(machine, images) * work.width * work.height;
-    estimate.clear = has_enough(&matches, pixels);
+    estimate.clear = has_enough(&matches, look.least_matched, pixels);
     estimate.unrelated = !estimate.clear && pixels >= 16 * LEAST_MATCHES;
     if (!estimate.clear)
         return estimate;
     find_range(&matches, work.shrink, asked.farthest, &estimate);
     const double shrink = work.shrink;
-    const int within = count_below(&matches, asked.most / shrink + 1.5) -
-                       count_below(&matches, asked.least / shrink - 1.5);
+    const int within = count_below(&matches, asked.most / shrink + look.slack) -
+                       count_below(&matches, asked.least / shrink - look.slack);
     estimate.beyond = 1 - (double)within / matches.total;
     return estimate;
+}
+
+stereo_range_estimate stereo_estimate_range(vlp_machine *machine, vlp_stage stage,
+                                            const vlp_array images[2], stereo_range_query asked) {
+    const int width = (int)images->shape.extent[1], height = (int)images->shape.extent[0];
+    const int shrink = feasible_shrink(
+        images, vlp_max((width + REDUCED_WIDTH / 2) / REDUCED_WIDTH, height / REDUCED_HEIGHT));
+    const scrutiny full = {shrink, LEAST_MATCHED, fmax(LEAST_ROW_OFFSET * shrink, 1), SLACK};
+    const scrutiny glance = {feasible_shrink(images, GLANCE_SHRINK), GLANCE_MATCHED,
+                             GLANCE_ROW_OFFSET, 0};
+    if (asked.is_whole && glance.shrink >= 2 * shrink) {
+        const stereo_range_estimate seen =
+            survey(machine, vlp_stage_part(stage, 0, 0), images, asked, glance);
+        if (seen.clear && !seen.swapped && seen.row_offset == 0 && seen.beyond <= GLANCE_BEYOND)
+            return seen;
+    }
+    return survey(machine, stage, images, asked, full);
 }

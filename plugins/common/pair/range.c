@@ -95,7 +95,8 @@ static vlp_status choose_range(vlp_machine *machine, const vlp_array images[2], 
     const stereo_range_query asked = {
         .least = within_limits(least),
         .most = isnan(most) ? STEREO_MAX_SIDE : within_limits(most),
-        .farthest = calibration ? within_limits(floor(calibration->least_disparity)) : 0};
+        .farthest = calibration ? within_limits(floor(calibration->least_disparity)) : 0,
+        .is_whole = given};
     const stereo_range_estimate estimate =
         check || !given ? stereo_estimate_range(machine, ESTIMATING, images, asked)
                         : (stereo_range_estimate){0};

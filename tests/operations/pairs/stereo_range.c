@@ -111,6 +111,14 @@ TEST(rows_that_do_not_line_up_are_measured) {
     json_decref(match((layout){4, 20, .drop = 29}, "", "little of the pair matches"));
 }
 
+TEST(a_glance_at_a_small_pair_lets_no_slight_fault_pass) {
+    const char *range = "--min-disparity 0 --max-disparity 24";
+    json_decref(match((layout){.wall = 4, .square = 20}, range, NULL));
+    json_decref(match((layout){.wall = 4, .square = 28}, range, "would fit"));
+    json_decref(match((layout){4, 20, .drop = 2}, range, "about 2.0 px apart"));
+    json_decref(match((layout){4, 20, .drop = 29}, range, "little of the pair matches"));
+}
+
 TEST(black_borders_are_unknown_and_other_black_is_matched) {
     const layout scene = {8, 20, .bordered = true};
     json_decref(match(scene, "", NULL));
@@ -170,6 +178,7 @@ int main(int count, char **words) {
         IN_WORKSPACE(a_swapped_pair_is_called_so_unless_the_range_expects_it),
         IN_WORKSPACE(a_range_that_is_too_short_is_told_one_that_fits),
         IN_WORKSPACE(rows_that_do_not_line_up_are_measured),
+        IN_WORKSPACE(a_glance_at_a_small_pair_lets_no_slight_fault_pass),
         IN_WORKSPACE(black_borders_are_unknown_and_other_black_is_matched),
         IN_WORKSPACE(a_small_cut_out_gets_its_range_like_a_whole_picture),
         IN_WORKSPACE(strips_keep_to_the_limit_and_agree_with_the_whole),

@@ -33,8 +33,9 @@ static __m256i guided_levels(const guide_rows *rows) {
     for (int row = 0, tap = 0; row < STEREO_GUIDE_SIDE; row++) {
         for (int column = 0; column <= 2 * STEREO_GUIDE_REACH; column += 2, tap++) {
             const __m256i flagged = load(rows->map[row] + column);
-            const __m256i likeness = _mm256_subs_epu16(_mm256_set1_epi16(STEREO_GUIDE_COLOUR),
-                                                       colour_distances(centres, rows->colour[row] + column));
+            const __m256i likeness =
+                _mm256_subs_epu16(_mm256_set1_epi16(STEREO_GUIDE_COLOUR),
+                                  colour_distances(centres, rows->colour[row] + column));
             const __m256i weight =
                 _mm256_add_epi16(_mm256_srli_epi16(_mm256_mullo_epi16(likeness, likeness), 4), one);
             weights[tap] = _mm256_add_epi16(
