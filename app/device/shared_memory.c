@@ -69,3 +69,8 @@ void vlp_shared_memory_free(const vlp_shared_memory *memory) {
     munmap(memory->data, memory->bytes);
     close(memory->descriptor);
 }
+
+bool vlp_shared_memory_withdraw(const vlp_shared_memory *memory) {
+    return mmap(memory->data, memory->bytes, PROT_READ | PROT_WRITE, MAP_FIXED | MAP_PRIVATE,
+                memory->descriptor, 0) != MAP_FAILED;
+}

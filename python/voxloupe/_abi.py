@@ -11,6 +11,7 @@ KINDS = {name: 1 << bit for bit, name in enumerate(KIND_NAMES)}
 IMAGE, MASK, DISPARITY, DEPTH, LABELS, FIELD, VIEWS, SCENE = (1 << bit for bit in range(8))
 CALIBRATION, POINTS, MESH, TABLE, DISTANCE, SITES, PROBABILITY = (1 << bit for bit in range(8, 15))
 ARRAY_KINDS = IMAGE | MASK | DISPARITY | DEPTH | LABELS | FIELD | DISTANCE | SITES | PROBABILITY
+FLAT_KINDS = IMAGE | DISPARITY | DEPTH
 
 TYPE_NAMES = (
     *("uint8", "uint16", "uint32", "uint64", "int8", "int16", "int32", "int64"),

@@ -112,11 +112,17 @@ def to_numpy(array: Array) -> Array:
 
 
 def as_picture(array: Array) -> Array:
-    """Drops leading axes of length 1, and puts planes of colour last, as PyTorch's need."""
+    """Drops leading axes of length 1, and puts planes of colour last, as PyTorch's need.
+
+    Bools become reals, since as bytes they would be black.
+    """
     if not hasattr(array, "ndim"):
         array = np.asarray(array)
+    library = library_of(array) or np
+    if array.dtype == getattr(library, "bool_", getattr(library, "bool", bool)):
+        array = library.asarray(array, dtype=library.float32)
     while array.ndim > 2 and array.shape[0] == 1 and (array.ndim > 3 or array.shape[2] > 4):
         array = array[0]
     if array.ndim == 3 and array.shape[0] in (3, 4) and array.shape[2] > 4:
-        return (library_of(array) or np).moveaxis(array, 0, 2)
+        return library.moveaxis(array, 0, 2)
     return array

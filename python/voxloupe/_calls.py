@@ -47,6 +47,7 @@ def _in_python(message: str, operation: Operation) -> str:
 
     pattern = r"(?<![\w/-])--(?P<key>[a-z][a-z0-9-]*)(?: (?P<backend>auto|cpu|cuda|opencl)\b)?"
     stale = "was made before a fork or before configure(); open it again"
+    message = message.replace("declarations; try again", "declarations; call configure()")
     return re.sub(pattern, keyword, message).replace("is of another context", stale)
 
 
@@ -195,10 +196,10 @@ def function_of(operation: Operation) -> Callable[..., Any]:
     def function(*inputs: Any, **keywords: Any) -> Any:
         call = _Call(name)
         first = call.operation.first_output
-        if first.flags & _abi.OPTIONAL:
+        if first and first.flags & _abi.OPTIONAL:
             call.job.request_output(first.key)
         call.run(inputs, keywords)
-        return call.output(first)
+        return call.output(first) if first else None
 
     function.__name__ = function.__qualname__ = identifier(name)
     function.__module__ = "voxloupe.operations"

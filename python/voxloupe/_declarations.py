@@ -122,7 +122,8 @@ class Operation:
         self.required = [
             name for name, port in self.inputs.items() if not port.flags & _abi.OPTIONAL
         ]
-        self.first_output = next(iter(self.outputs.values()))
+        self.first_output = next(iter(self.outputs.values()), None)
+        """None if it only measures."""
 
     def _options(self) -> dict[str, tuple[str, object, str]]:
         """Those of every operation, unless it has a use of its own for the name."""
@@ -147,7 +148,7 @@ class Operation:
             slot(name, slot.KEYWORD_ONLY, default=default, annotation=_Annotation(kind))
             for name, kind, default in keywords
         ]
-        result = _Annotation(self.first_output.output_annotation())
+        result = _Annotation(self.first_output.output_annotation()) if self.first_output else None
         return inspect.Signature(slots, return_annotation=result)
 
     def docstring(self) -> str:
@@ -157,7 +158,7 @@ class Operation:
                 for name, port in listed.items()
             ]
 
-        first, *others = ports(self.outputs)
+        first, *others = ports(self.outputs) or ["None"]
         lines = [f"{self.summary}.", "", "Parameters", "----------", *ports(self.inputs)]
         lines += [_entry(name, at.annotation(), at) for name, at in self.parameters.items()]
         lines += [_wrapped(name, kind, text) for name, (kind, _, text) in self._options().items()]

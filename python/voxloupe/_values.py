@@ -22,7 +22,6 @@ CLASSES: dict[int, type[Stored]] = {
     made._KIND: made for made in (Views, Scene, Calibration, Points, Mesh, Table)
 }
 _PLACEMENT = struct.Struct("II 5d 5d 16s 9d 32s")  # vlp_placement
-_FLAT_KINDS = _abi.IMAGE | _abi.DISPARITY | _abi.DEPTH
 _PICTURE_TYPES = _abi.TYPES["uint8"] | _abi.TYPES["uint16"]
 
 
@@ -63,11 +62,13 @@ def _choose_kind(array: object, buffer: _core.Buffer, kinds: int) -> int:
     return _abi.FIELD if kinds & _abi.FIELD else kinds & -kinds
 
 
-def array_value(array: Array, kinds: int, name: str, placement: bytes | None = None) -> _core.Value:
+def _array_value(
+    array: Array, kinds: int, name: str, placement: bytes | None = None
+) -> _core.Value:
     """Wraps it as one of these kinds of array."""
     context = _context.current().core
     kind, noted_placement = note_of(array)
-    if not kinds & ~_FLAT_KINDS:
+    if not kinds & ~_abi.FLAT_KINDS:
         array = as_picture(array)
     buffer = to_buffer(array, context.cuda_stream)
     if not kind & kinds:
@@ -76,24 +77,28 @@ def array_value(array: Array, kinds: int, name: str, placement: bytes | None = N
         unit = "pixels; divide OpenCV's by 16" if kind == _abi.DISPARITY else "world units"
         raise _core.UsageError(f"{name}: it holds integers, and must hold reals in {unit}")
     axes = len(buffer.shape)
-    if not (2 <= axes <= 3 if kind & _FLAT_KINDS else 1 <= axes <= 5):
+    if not (2 <= axes <= 3 if kind & _abi.FLAT_KINDS else 1 <= axes <= 5):
         raise _core.UsageError(
             f"{name}: no {_abi.kind_names(kind)[0]} has the shape {buffer.shape}"
         )
     builder = context.builder(kind, name)
-    builder.set_part(0, None, buffer, 2 if kind & _FLAT_KINDS else axes)
+    builder.set_part(0, None, buffer, 2 if kind & _abi.FLAT_KINDS else axes)
     placement = placement or noted_placement
     if placement:
         builder.place(placement)
     return builder.finish()
 
 
-def input_value(given: object, kinds: int, name: str) -> _core.Value:
+def input_value(given: Any, kinds: int, name: str) -> _core.Value:
     if isinstance(given, Stored):
         if given._KIND & kinds:
             return given._to_value()
     elif kinds & _abi.ARRAY_KINDS:
-        return array_value(given, kinds & _abi.ARRAY_KINDS, name)
+        takes_no_colours = kinds & (_abi.IMAGE | _abi.MASK) == _abi.MASK
+        if takes_no_colours and note_of(given)[0] == _abi.IMAGE and np.ndim(given) == 3:
+            advice = 'give one channel, or open it with kind="mask"'
+            raise _core.UsageError(f"{name}: this picture would be taken for a volume; {advice}")
+        return _array_value(given, kinds & _abi.ARRAY_KINDS, name)
     elif kinds & _abi.POINTS and hasattr(given, "shape"):
         return Points(given)._to_value()
     elif kinds & _abi.VIEWS and isinstance(given, list | tuple | Camera | View):
@@ -129,17 +134,11 @@ def save(
     """
     if isinstance(data, Stored):
         return data.save(path)
-    return described_array(data, kind, spacing, os.fspath(path)).save(os.fsencode(path))
-
-
-def described_array(
-    array: Array, kind: str | None, spacing: Sequence[float] | None, name: str
-) -> _core.Value:
     placement = None
     if spacing is not None:
-        if not 0 < len(spacing) <= min(np.ndim(array), 5):
+        if not 0 < len(spacing) <= min(np.ndim(data), 5):
             raise _core.UsageError("spacing has a number for each axis")
         lengths = *spacing, *[0] * (10 - len(spacing))
         placement = _PLACEMENT.pack(_PLACEMENT.size, 0, *lengths, b"", *[0] * 9, b"")
     kinds = _kind_named(kind, _abi.ARRAY_KINDS) or _abi.ARRAY_KINDS
-    return array_value(array, kinds, name, placement)
+    return _array_value(data, kinds, os.fspath(path), placement).save(os.fsencode(path))

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -99,6 +100,52 @@ def test_views_meshes_scenes_and_rigs() -> None:
 def test_an_input_that_is_kept_stays_as_it_was(side: int) -> None:
     for level in (1, 2, 3):
         assert np.all(voxloupe.first_seen(np.full((side, side), level, np.float32)) == 1)
+
+
+def test_an_operation_may_only_measure() -> None:
+    assert voxloupe.measure(GREY) is None
+    assert voxloupe.run("measure", GREY).metrics == {"mean": 110}
+
+
+def test_bools_planes_and_spare_axes_make_pictures() -> None:
+    bright = texture(5, 7)[..., 0] > 100
+    made = voxloupe.run("as_a_network_gives", bright)
+    assert np.array_equal(made.result, np.dstack([bright] * 3))
+    assert np.array_equal(made.mask, bright)
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+def test_a_plugin_can_end_its_own_processes() -> None:
+    assert voxloupe.ended_children(GREY).tolist() == [-signal.SIGTERM] * 2
+
+
+FORKING = """
+    import os, sys
+    import numpy as np
+    import voxloupe
+
+    def filled(level):
+        return voxloupe.scaled(np.full((300, 300), level, np.float32))
+
+    dropped, written, worker = filled(1), filled(2), voxloupe.ends(np.ones((2, 2)))
+    wait, go = os.pipe()
+    if not os.fork():
+        os.close(go)
+        os.read(wait, 1)
+        written[:] = 9
+        sys.exit(int(dropped.max() != 1))
+    del dropped
+    filled(3)
+    os.close(go)
+    print(os.wait()[1], written.max(), voxloupe.ends(np.ones((2, 2))) == worker)
+"""
+
+
+def test_a_fork_shares_neither_results_nor_workers() -> None:
+    write("forking.py", FORKING)
+    assert (
+        shell(f"VOXLOUPE_PLUGIN_PATH='{PLUGINS}' $VOXLOUPE_PYTHON forking.py") == "0 2.0 [ True]\n"
+    )
 
 
 def stop_once_asleep(fraction: float, stage: str) -> None:

@@ -3,11 +3,40 @@
 #include "app/host/values/placement.h"
 #include "app/host/values/value_file.h"
 
+#include <pthread.h>
+
 typedef struct held_view {
     vlp_array array; /* first, so that the caller's pointer leads back here */
     vlp_buffer *buffer;
     voxloupe_context *context;
+    GList link; /* in `shared_views`, if it has data */
 } held_view;
+
+/* The buffers of the views that lie in shared memory, as a worker's large results do. */
+static GQueue shared_views;
+static GMutex shared_views_lock;
+
+static void before_fork(void) {
+    g_mutex_lock(&shared_views_lock);
+    for (const GList *link = shared_views.head; link; link = link->next)
+        vlp_buffer_prepare_fork(link->data);
+}
+
+static void after_fork(void) {
+    g_mutex_unlock(&shared_views_lock);
+}
+
+static void watch_forks(void) {
+    pthread_atfork(before_fork, after_fork, after_fork);
+}
+
+static void list_as_shared(held_view *held) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    held->link.data = held->buffer;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared_views_lock);
+    g_queue_push_tail_link(&shared_views, &held->link);
+}
 
 voxloupe_value *voxloupe_value_open(voxloupe_context *context, const char *path, uint32_t kinds,
                                     const voxloupe_open_options *options, voxloupe_error **error) {
@@ -106,7 +135,10 @@ const vlp_array *voxloupe_value_view(const voxloupe_value *value, int64_t item, 
     if (!buffer || !vlp_buffer_view(buffer, where, &array, vlp_api_error(error)))
         return NULL;
     held_view *held = g_new(held_view, 1);
-    *held = (held_view){array, g_steal_pointer(&buffer), voxloupe_context_ref(value->context)};
+    *held = (held_view){array, g_steal_pointer(&buffer),
+                        .context = voxloupe_context_ref(value->context)};
+    if (vlp_buffer_descriptor(held->buffer))
+        list_as_shared(held);
     return &held->array;
 }
 
@@ -114,6 +146,10 @@ void voxloupe_view_free(const vlp_array *view) {
     held_view *held = (held_view *)view;
     if (!held)
         return;
+    if (held->link.data) {
+        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&shared_views_lock);
+        g_queue_unlink(&shared_views, &held->link);
+    }
     vlp_buffer_unref(held->buffer);
     voxloupe_context_unref(held->context);
     g_free(held);

@@ -7,6 +7,7 @@ struct vlp_buffer {
     GDestroyNotify release; /* frees the copy at `home`, given `owner`; NULL if it is the pool's */
     void *owner;
     vlp_shared_memory shared; /* the copy at `home`, if it has data */
+    bool is_forked;           /* another process may still read `shared` */
     GMutex lock;
     void *copies[VLP_BACKEND_COUNT];
     vlp_buffer *shared_copy;
@@ -81,6 +82,9 @@ static void buffer_clear(void *memory) {
         vlp_pool *pool = vlp_runtime_pool(buffer->runtime, where, NULL);
         if (where == (int)buffer->home && buffer->release) {
             buffer->release(buffer->owner);
+            vlp_pool_refund(pool, bytes);
+        } else if (where == (int)buffer->home && buffer->is_forked) {
+            vlp_shared_memory_free(&buffer->shared);
             vlp_pool_refund(pool, bytes);
         } else if (where == (int)buffer->home && buffer->shared.data) {
             vlp_pool_give_shared(pool, &buffer->shared);
@@ -162,4 +166,8 @@ vlp_buffer *vlp_buffer_share(vlp_buffer *buffer) {
 
 const int *vlp_buffer_descriptor(const vlp_buffer *buffer) {
     return buffer->shared.data ? &buffer->shared.descriptor : NULL;
+}
+
+void vlp_buffer_prepare_fork(vlp_buffer *buffer) {
+    buffer->is_forked = buffer->is_forked || vlp_shared_memory_withdraw(&buffer->shared);
 }

@@ -32,3 +32,6 @@ bool vlp_buffer_view(vlp_buffer *buffer, vlp_backend where, vlp_array *view, GEr
 vlp_buffer *vlp_buffer_share(vlp_buffer *buffer);
 /* What a worker maps it by. NULL unless it is in shared memory. */
 const int *vlp_buffer_descriptor(const vlp_buffer *buffer);
+/* Lets a fork treat a finished buffer in shared memory as any other: neither process sees what the
+ * other writes, and the memory is never reused. */
+void vlp_buffer_prepare_fork(vlp_buffer *buffer);

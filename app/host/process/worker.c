@@ -84,7 +84,9 @@ void vlp_worker_stop(void *memory) {
     worker->silent_s = 0;
     worker->patience_s = LONGEST_EXIT_S;
     vlp_message none;
-    if (vlp_channel_send(&worker->channel, &(vlp_message){.type = VLP_MESSAGE_QUIT}))
+    /* To a forked copy of the host no worker lives, so it leaves the real host's alone. */
+    if (vlp_worker_lives(worker) &&
+        vlp_channel_send(&worker->channel, &(vlp_message){.type = VLP_MESSAGE_QUIT}))
         vlp_channel_receive(&worker->channel, &none);
     g_free(vlp_worker_reap(worker));
 }
@@ -106,7 +108,8 @@ char *vlp_worker_reap(vlp_worker *worker) {
         g_usleep(500);
     const bool was_there = vlp_worker_lives(worker);
     int ending = 0;
-    kill(worker->id, SIGKILL);
+    if (was_there)
+        kill(worker->id, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(worker->id, &ending, 0));
     char *cause = describe_ending(worker, was_there, ending);
     close(worker->channel.socket);

@@ -12,14 +12,12 @@ from typing import Any
 import numpy as np
 
 from voxloupe import _abi
-from voxloupe._arrays import Array, from_buffer, to_buffer
+from voxloupe._arrays import Array, as_picture, from_buffer, to_buffer
 from voxloupe._core import Buffer
 from voxloupe._values import CLASSES
 from voxloupe._views import Views
 from voxloupe.plugin import annotations, memory, structs
 from voxloupe.plugin.signature import Misuse, Parameter, Port, Signature, key_of
-
-_FLAT_KINDS = _abi.IMAGE | _abi.DISPARITY | _abi.DEPTH
 
 
 class Stopped(KeyboardInterrupt):
@@ -217,17 +215,18 @@ class Call:
     def _write_array(self, port: Port, output: _Output, array: Array) -> None:
         """A last axis that the first input's grid lacks holds channels."""
         key, kind = port.declared.key, port.declared.kinds
-        if kind & _FLAT_KINDS and "bool" in str(getattr(array, "dtype", "")):
-            array = array * 1.0
         try:
+            array = as_picture(array) if kind & _abi.FLAT_KINDS else array
             buffer = to_buffer(array, lambda: memory.CUDA_DEFAULT_STREAM)
         except (TypeError, ValueError) as error:
             raise Misuse(f"the output '{port.name}': {error}") from None
         if kind & (_abi.DISPARITY | _abi.DEPTH) and not buffer.type & _abi.REAL_TYPES:
             raise Misuse(f"the output '{port.name}' must hold reals, with NaN where unknown")
         first, extents = self._first_array, [*buffer.shape]
-        has_channels = first and kind == _abi.FIELD and extents[:-1] == first.grid
-        rank = 2 if kind & _FLAT_KINDS else len(extents) - bool(has_channels)
+        has_channels = (
+            first and extents[:-1] == first.grid and (kind == _abi.FIELD or extents[-1] == 1)
+        )
+        rank = 2 if kind & _abi.FLAT_KINDS else len(extents) - bool(has_channels)
         output.set_part(0, None, buffer, rank)
         if first and extents[:rank] == first.grid and not port.declared.flags & _abi.OWN_GRID:
             self._run.call("place", key, self._run.placement(first.key))

@@ -144,6 +144,24 @@ class _Worker:
         )
 
 
+def _let_children_be_ended() -> None:
+    """A worker ignores these signals, which the processes that a plugin starts must not inherit."""
+    numbers = signal.SIGINT, signal.SIGTERM
+
+    def in_child() -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, numbers)
+
+    for number in numbers:
+        signal.signal(number, lambda *_: None)
+    os.register_at_fork(
+        before=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, numbers),
+        after_in_parent=lambda: signal.pthread_sigmask(signal.SIG_UNBLOCK, numbers),
+        after_in_child=in_child,
+    )
+
+
 def serve(library: ctypes.CDLL, path: Path, memory_limit: int) -> None:
     """`library` is libvoxloupe, whose voxloupe_worker_prepare has been called."""
     library.voxloupe_worker_detach.argtypes = ctypes.c_void_p, ctypes.c_void_p
@@ -151,6 +169,7 @@ def serve(library: ctypes.CDLL, path: Path, memory_limit: int) -> None:
     library.voxloupe_detached_free.argtypes = (ctypes.c_void_p,)
     sys.stdout = sys.stderr
     faulthandler.enable()
+    _let_children_be_ended()
     worker = _Worker(library, path)
     signal.signal(signal.SIGURG, worker.interrupt)
     plugin, problem = None, None

@@ -1,7 +1,9 @@
 """Operations that take and make every kind of value, and some that go wrong."""
 
 import enum
+import multiprocessing
 import os
+import subprocess
 import time
 import warnings
 from collections.abc import Iterator
@@ -97,6 +99,27 @@ def baseline(left: vl.Image, rig: vl.Calibration) -> np.ndarray:
 def first_seen(array: np.ndarray) -> np.ndarray:
     kept.append(array)
     return next(one for one in kept if one.shape == array.shape)
+
+
+@operation
+def measure(image: vl.Image, run: vl.Run) -> None:
+    run.metric("mean", image.mean())
+
+
+@operation
+def as_a_network_gives(image: vl.Photograph) -> tuple[vl.Image, vl.Mask]:
+    return image.transpose(2, 0, 1)[None], image.mean(axis=2, keepdims=True) > 0.5
+
+
+@operation
+def ended_children(image: vl.Image) -> np.ndarray:
+    with subprocess.Popen(["sleep", "20"]) as child:
+        child.terminate()
+    forked = multiprocessing.get_context("fork").Process(target=time.sleep, args=[20])
+    forked.start()
+    forked.terminate()
+    forked.join()
+    return np.array([child.returncode, forked.exitcode])
 
 
 @operation
