@@ -55,8 +55,10 @@ def current() -> Context:
 def _options_of(
     max_memory: int, plugins: Iterable[AnyPath], hang_after: float, in_process: bool
 ) -> tuple[int, bytes, float, bool]:
-    folders = [*map(os.path.abspath, plugins), os.environ.get("VOXLOUPE_PLUGIN_PATH", "")]
-    return max_memory, os.fsencode(":".join(filter(None, folders))), hang_after, in_process
+    # A viewer or a forked child reads them again, perhaps in another working folder.
+    listed = filter(None, os.environ.get("VOXLOUPE_PLUGIN_PATH", "").split(":"))
+    folders = map(os.path.abspath, [*plugins, *listed])
+    return max_memory, os.fsencode(":".join(folders)), hang_after, in_process
 
 
 def _start(options: tuple[int, bytes, float, bool]) -> Context:

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from types import NoneType
 from typing import Any, Self
 
 import numpy as np
@@ -39,11 +40,10 @@ class Table(Stored):
     def __getitem__(self, name: str) -> Array:
         """An unknown number is NaN. Cells of mixed types or lengths make an array of objects."""
         cells = self._columns[name]
-        try:
-            array = np.array(cells)
-            return array.astype(float) if array.dtype == object else array
-        except (TypeError, ValueError):
-            return np.fromiter(cells, object)
+        leaves = {type(leaf) for leaf in np.array(cells, object).flat}
+        if leaves == {str} or leaves <= {bool, int, float, NoneType}:
+            return np.array(cells, float if NoneType in leaves else None)
+        return np.fromiter(cells, object)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         for cells in zip(*self._columns.values(), strict=True):

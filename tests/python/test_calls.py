@@ -56,6 +56,13 @@ def test_volumes_keep_a_short_last_axis() -> None:
     np.testing.assert_allclose(found, distances(volume, (2, 1, 0.5)), atol=1e-5)
 
 
+def test_a_picture_is_not_taken_for_a_volume(tmp_path: Path) -> None:
+    voxloupe.save(path := tmp_path / "mask.png", np.dstack([MASK * 1.0] * 3))
+    with pytest.raises(voxloupe.UsageError, match='kind="mask"'):
+        voxloupe.edt(voxloupe.open(path))
+    np.testing.assert_array_equal(voxloupe.edt(voxloupe.open(path, "mask")), voxloupe.edt(path))
+
+
 def test_a_result_is_the_callers_own() -> None:
     first = voxloupe.edt(MASK, backend="cpu")
     first[:] = -1
@@ -164,6 +171,21 @@ def test_a_forked_child_calls_too() -> None:
     with multiprocessing.get_context("fork").Pool(1) as pool:
         found = pool.apply_async(_edt_on_two_threads, [mask]).get(60)
     np.testing.assert_array_equal(found, expected)
+
+
+def test_a_child_in_another_folder_has_the_same_plugins(monkeypatch: pytest.MonkeyPatch) -> None:
+    with monkeypatch.context() as patch:
+        patch.chdir(BUILD / "tests/host/spelling")
+        patch.setenv("VOXLOUPE_PLUGIN_PATH", ".")
+        voxloupe.configure()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        names = pool.apply_async(_operation_names).get(60)
+    voxloupe.configure()
+    assert "spell" in names
+
+
+def _operation_names() -> list[str]:
+    return dir(voxloupe.operations)
 
 
 def _edt_on_two_threads(mask: np.ndarray) -> np.ndarray:

@@ -124,6 +124,11 @@ def test_a_table_is_saved_and_opened(tmp_path: Path) -> None:
     assert len(table) == 2 and next(iter(table))["kind"] == "added"
 
 
+@pytest.mark.parametrize("cells", [["007", None], [1, "x"], [[1], [2, 3]]])
+def test_a_mixed_column_keeps_its_cells(cells: list[object]) -> None:
+    assert Table({"mixed": cells})["mixed"].tolist() == cells
+
+
 @pytest.mark.parametrize(
     ("words", "make"),
     [
