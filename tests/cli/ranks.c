@@ -101,6 +101,7 @@ int main(void) {
     g_setenv("OMPI_MCA_pml", "ob1", TRUE);
     g_setenv("OMPI_MCA_btl", "self,vader", TRUE);
     g_setenv("OMPI_MCA_odls_base_sigkill_timeout", "0", TRUE);
+    g_setenv("LSAN_OPTIONS", "print_suppressions=0:suppressions='" MPI_LEAKS "'", TRUE);
     program_launch_with(MPIRUN);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
