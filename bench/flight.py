@@ -43,7 +43,7 @@ def fly(folder: Path, columns: int, rows: int, posed: bool) -> dict[str, Array]:
     lens = np.array([[FOCAL, 0, (WIDTH - 1) / 2], [0, -FOCAL, (HEIGHT - 1) / 2], [0, 0, 1]])
     lens[:, 2] *= -1
     folder.mkdir(parents=True)
-    centres = {}
+    centres: dict[str, np.ndarray] = {}
     for row in range(rows):
         for column in range(columns)[:: -1 if row % 2 else 1]:
             centre = np.append(WIDTH + STEP * (column, row), ALTITUDE) + random.normal(0, 6, 3)
