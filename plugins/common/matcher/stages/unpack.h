@@ -117,6 +117,8 @@ VLP_FUNCTION void stereo_unpack(const stereo_work *work, int x, int y, int z) {
     (void)z;
     if (x < work->width && work->shrink == 1)
         stereo_unpack_square(work, x, y, 1);
+    else if (x < work->width && work->shrink == 4)
+        stereo_unpack_square(work, x, y, 4);
     else if (x < work->width)
         stereo_unpack_square(work, x, y, work->shrink);
     if (x >= work->width || y == 0)
