@@ -62,7 +62,7 @@ typedef struct raycast_constants {
     int32_t loaded_block;
     vlp_photograph format;
     uint32_t tree_count;
-    int32_t mode, boxed, learned;
+    int32_t mode, boxed, learned, has_guesses;
     float most_guessed; /* the share of a ray's stops that may be in guesses, for it to have a depth
                          */
     int32_t cube_side;  /* 0 where `background` is drawn */
@@ -75,13 +75,14 @@ typedef struct raycast_memory {
 
 /* Whether the frame needs the kernels of the general style. */
 VLP_FUNCTION bool raycast_is_general(const raycast_constants *frame) {
-    return frame->boxed || frame->mode != RAYCAST_COLOUR || (frame->cube_side && !frame->learned);
+    return frame->boxed || frame->mode != RAYCAST_COLOUR ||
+           ((frame->cube_side || frame->has_guesses) && !frame->learned);
 }
 
 /* What a kernel draws. Where these are constants, they cost its inner loop nothing. */
 typedef struct raycast_style {
     bool in_colour, with_depth, learned;
-    bool general; /* it allows for a box, a mode, and any scene's own background */
+    bool general; /* it allows for a box, a mode, and any scene's guesses and background */
 } raycast_style;
 
 VLP_FUNCTION raycast_style raycast_style_of(const raycast_constants *frame,
@@ -89,6 +90,13 @@ VLP_FUNCTION raycast_style raycast_style_of(const raycast_constants *frame,
     const raycast_style style = {frame->channels == 3, memory->depth != 0,
                                  general && frame->learned, general};
     return style;
+}
+
+VLP_FUNCTION raycast_depth raycast_depth_of(const raycast_constants *frame, raycast_style style) {
+    return !style.with_depth                     ? RAYCAST_NO_DEPTH
+           : style.learned                       ? RAYCAST_MEDIAN
+           : style.general && frame->has_guesses ? RAYCAST_FREE_PATH
+                                                 : RAYCAST_MEAN;
 }
 
 /* Gives the ray's next leaf, and leaps over empty trees by their clearances. A CPU leaps first. On
@@ -133,13 +141,10 @@ VLP_FUNCTION void raycast_add_learned(const raycast_memory *memory, const vlp_ra
     const float edges = segment->length * cells_per_unit * (float)(1 << segment->leaf.depth) *
                         (1.0F / VLP_TREE_SIDE);
     const float density = vlp_density_of_code(raycast_interpolate(&corners, place, RAYCAST_CODE));
-    const float thickness = density * edges, before = sums->visibility;
-    const float weight = raycast_absorb(sums, thickness, segment, false);
+    const float thickness = density * edges;
+    const float weight = raycast_absorb(sums, thickness, segment,
+                                        style.with_depth ? RAYCAST_MEDIAN : RAYCAST_NO_DEPTH);
     sums->guessed += style.with_depth && cell.alpha < 0 ? weight : 0;
-    /* The median, since faint leaves far from the surface would drag a mean away from it. */
-    if (style.with_depth && before > 0.5F && sums->visibility <= 0.5F)
-        sums->distance =
-            segment->start + segment->length * vlp_minf(vlp_log(2 * before) / thickness, 1);
     for (int channel = 0; style.in_colour && channel < 3; channel++)
         sums->colour[channel] +=
             weight * raycast_learned_colour(&corners, slopes, place, ray->direction, channel);
@@ -167,7 +172,7 @@ VLP_FUNCTION void raycast_cross(const raycast_constants *frame, const raycast_me
         if (style.general)
             segment.length = vlp_minf(segment.length, to - segment.start);
         if (!style.learned)
-            raycast_add(sums, cell, &segment, style.in_colour, style.with_depth);
+            raycast_add(sums, cell, &segment, style.in_colour, raycast_depth_of(frame, style));
         else if (cell.alpha != 0)
             raycast_add_learned(memory, ray, walk, &segment, cell, cells_per_unit, sums, style);
     }
@@ -178,7 +183,7 @@ VLP_FUNCTION float raycast_range(const raycast_constants *frame, raycast_sums su
     const float stopped = 1 - sums.visibility;
     if (sums.visibility > 0.5F || sums.guessed > frame->most_guessed * stopped)
         return VLP_UNKNOWN;
-    return style.learned ? sums.distance : sums.distance / stopped;
+    return raycast_depth_of(frame, style) != RAYCAST_MEAN ? sums.distance : sums.distance / stopped;
 }
 
 /* A ray that is not `seen` lies outside the lens's image circle, and has no direction. */

@@ -71,6 +71,7 @@ static raycast_constants describe_frame(const scene_packer *scene, const double 
                                .mode = (int)run->host->number(run, "mode"),
                                .boxed = box != NULL,
                                .learned = scene->source.is_learned,
+                               .has_guesses = scene->source.has_guesses,
                                .most_guessed =
                                    run->host->number(run, "guessed-depth") != 0 ? 2 : MOST_GUESSED,
                                .cube_side = cube ? (int32_t)cube->shape.extent[1] : 0};
