@@ -6,7 +6,3 @@ foreach(driver drive-viewer time-frames)
   set_target_properties(${driver} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   add_dependencies(${driver} voxloupe)
 endforeach()
-
-add_executable(map-sites map_sites.c)
-target_link_libraries(map-sites PRIVATE pose_sites)
-set_target_properties(map-sites PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,4 +1,4 @@
-"""Poses of bare photographs beside COLMAP's, and how mapping grows with the number of views.
+"""Poses of bare photographs beside COLMAP's.
 
 VOXLOUPE_COLMAP names a Python with pycolmap 4.2, and VOXLOUPE_SETS lists the sets to run.
 """
@@ -101,18 +101,6 @@ def report_set(program: Program, source: Path, python: str | None) -> None:
         )
 
 
-def report_growth(program: Program) -> None:
-    print("\npose: mapping a made-up flight, from its matches on\n")
-    print("| Views posed | Worst error, m | s | Processor s | MiB |\n|---|---|---|---|---|")
-    mapper = Program(program.path.with_name("map-sites"), program.folder)
-    for views in (200, 2000):
-        clock, processors, peak, posed, error = map(float, mapper.run(views).split())
-        print(
-            f"| {posed:.0f} of {views} | {error:.2f} | {clock:.1f} | {processors:.1f} "
-            f"| {peak / 2**20:.0f} |"
-        )
-
-
 def report(program: Program, chosen: Inputs) -> None:
     python, names = os.environ.get("VOXLOUPE_COLMAP"), os.environ.get("VOXLOUPE_SETS")
     if not python:
@@ -123,4 +111,3 @@ def report(program: Program, chosen: Inputs) -> None:
     for source in sources or [chosen.demo / "visit1/views"]:
         if not names or source.name in names.split(","):
             report_set(program, source, python)
-    report_growth(program)
