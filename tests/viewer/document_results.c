@@ -1,4 +1,5 @@
 /* Results that stay beside a session, and work that is recovered, with no window. */
+#include "app/host/store/checksums.h"
 #include "app/host/store/store.h"
 #include "app/viewer/model/document/forms.h"
 #include "app/viewer/model/files/files.h"
@@ -9,6 +10,8 @@
 #include "tests/support/scenes/cube_case.h"
 #include "tests/support/viewer/document_case.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define POSING BUILD_FOLDER "/tests/host/posing"
@@ -55,6 +58,45 @@ TEST(only_what_is_stale_is_computed_again_even_after_the_project_has_moved) {
              "1 result was kept. Computed again: threshold, as its input 'image' has changed");
     assert_int_equal(first_number("mask"), 0);
     assert_false(asks_on_quitting());
+}
+
+/* As `cp -p` or an archive leaves it. */
+static void write_with_old_time(const char *path, const char *text) {
+    const struct timespec times[2] = {{.tv_sec = 1000}, {.tv_sec = 1000}};
+    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    assert_int_equal(utimensat(AT_FDCWD, path, times, 0), 0);
+}
+
+TEST(a_file_that_changes_and_keeps_its_size_and_time_gets_another_checksum) {
+    vlp_checksums *checksums = vlp_checksums_new(NULL);
+    g_autoptr(GString) before = g_string_new(NULL);
+    g_autoptr(GString) after = g_string_new(NULL);
+    write_with_old_time("a.txt", "one");
+    vlp_checksums_describe(checksums, "a.txt", before);
+    write_with_old_time("a.txt", "two");
+    vlp_checksums_describe(checksums, "a.txt", after);
+    vlp_checksums_free(checksums);
+    assert_string_not_equal(before->str, after->str);
+}
+
+TEST(a_session_that_was_saved_elsewhere_meanwhile_is_not_replaced_unasked) {
+    vlp_document *document = start_saved_work(0);
+    SUCCEEDS(vlp_document_save_session_again(document, &error));
+    write_text("in/work.json", "theirs");
+    FAILS_WITH(vlp_document_save_session_again(document, &error), "changed elsewhere");
+    g_autofree char *text = read_bytes("in/work.json", NULL);
+    assert_string_equal(text, "theirs");
+    save_session("in/work.json");
+    SUCCEEDS(vlp_document_save_session_again(document, &error));
+}
+
+TEST(an_edit_that_is_undone_says_whose_result_was_kept) {
+    vlp_document *document = start_saved_work(PLENTY);
+    set_parameter("grey", "200");
+    /* A quick step is not looked for in the store. */
+    vlp_node_of(document, layer_named("flooded"))->compute_ms = 1000;
+    press_undo();
+    CONTAINS(document->messages.news, "The result of flood was kept");
 }
 
 TEST(a_changed_plugin_or_parameter_file_makes_a_result_stale) {
@@ -230,7 +272,8 @@ TEST(unsaved_work_is_offered_with_its_results_and_goes_on_in_its_session) {
     assert_true(was_kept(document, "flooded"));
     CONTAINS(document->session, "in/work.json");
     assert_true(asks_on_quitting());
-    save_session(document->session);
+    SUCCEEDS(vlp_document_save_session_again(document, &error));
+    document_settle();
     document_start(NULL, "", NULL);
     assert_null(document->recovery.offered.path);
     assert_int_equal(count_files("home/unsaved"), 0);
@@ -255,6 +298,9 @@ TEST(work_that_is_alive_or_was_given_up_is_not_offered) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_DOCUMENT(only_what_is_stale_is_computed_again_even_after_the_project_has_moved),
+        WITH_DOCUMENT(a_file_that_changes_and_keeps_its_size_and_time_gets_another_checksum),
+        WITH_DOCUMENT(a_session_that_was_saved_elsewhere_meanwhile_is_not_replaced_unasked),
+        WITH_DOCUMENT(an_edit_that_is_undone_says_whose_result_was_kept),
         WITH_DOCUMENT(a_changed_plugin_or_parameter_file_makes_a_result_stale),
         WITH_DOCUMENT(sets_scenes_meshes_tables_and_placed_volumes_come_back_as_they_were),
         WITH_DOCUMENT(

@@ -44,13 +44,16 @@ void vlp_checksums_describe(vlp_checksums *checksums, const char *path, GString 
         g_string_append(text, " none");
         return;
     }
-    g_autofree char *stamp = vlp_library_stamp(path);
+    /* Archives and `cp -p` set the time of writing back, but nothing sets this one. */
+    g_autofree char *written = vlp_library_stamp(path);
+    g_autofree char *stamp = g_strdup_printf(
+        "%s%jd.%09ld", written, (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&checksums->lock);
     if (!checksums->by_stamp)
         load(checksums);
     const json_t *known = json_object_get(checksums->by_stamp, stamp);
     const uint32_t checksum = known ? (uint32_t)json_integer_value(known) : vlp_file_checksum(path);
-    if (!known && checksum && g_get_real_time() / G_USEC_PER_SEC - status.st_mtime > LEAST_AGE_S) {
+    if (!known && checksum && g_get_real_time() / G_USEC_PER_SEC - status.st_ctime > LEAST_AGE_S) {
         json_object_set_new(checksums->by_stamp, stamp, json_integer(checksum));
         checksums->has_news = true;
     }

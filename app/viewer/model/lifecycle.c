@@ -58,6 +58,7 @@ void vlp_document_clear(vlp_document *document) {
     vlp_graph_free(document->graph);
     g_array_unref(document->pending_layers);
     g_free(document->session);
+    g_free(document->session_stamp);
     vlp_checksums_free(document->checksums);
     vlp_survey_free(document->survey);
     g_free(document->forms);

@@ -179,6 +179,7 @@ typedef struct vlp_document {
     vlp_checksums *checksums;
     vlp_reopening reopening;
     vlp_recovery recovery;
+    char *session_stamp; /* of the session's file, as it was opened or saved here */
 
     vlp_messages messages;
     bool has_started; /* it has opened the files of the command line */

@@ -39,6 +39,8 @@ bool vlp_document_save_measurements(vlp_document *document, const char *path, GE
 /* The viewer's part of a session. */
 json_t *vlp_document_state(const vlp_document *document);
 bool vlp_document_save_session(vlp_document *document, const char *path, GError **error);
+/* Saves it where it came from, unless another program has written there since. */
+bool vlp_document_save_session_again(vlp_document *document, GError **error);
 /* Replaces all that is open, with no question. It takes the session's graph. */
 void vlp_document_enter_session(vlp_document *document, const char *path, vlp_session *session);
 

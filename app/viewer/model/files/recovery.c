@@ -114,6 +114,8 @@ void vlp_recovery_adopt(vlp_document *document, const json_t *state) {
     recovery->text = g_strdup("");
     g_free(document->session);
     document->session = vlp_session_text_read(json_object_get(state, "unsaved_in"));
+    g_free(document->session_stamp);
+    document->session_stamp = g_strdup(json_string_value(json_object_get(state, "stamp")));
 }
 
 /* The session's name, or else those of the first files. */
@@ -142,6 +144,7 @@ static char *text_of(const vlp_document *document) {
     json_object_set_new(state, "title", title_of(document));
     if (document->session)
         json_object_set_new(state, "unsaved_in", vlp_session_text_json(document->session));
+    json_object_set_new(state, "stamp", json_string(document->session_stamp));
     return vlp_session_text(document->recovery.own.path,
                             &(vlp_session){document->graph, document->backend, state}, NULL);
 }

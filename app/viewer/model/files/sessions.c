@@ -1,4 +1,5 @@
 /* Saves and restores the graph together with the viewer's part of a session. */
+#include "app/host/registry/library.h"
 #include "app/viewer/model/document/document.h"
 #include "app/viewer/model/document/forms.h"
 #include "app/viewer/model/files/files.h"
@@ -107,19 +108,35 @@ static void drop_outdated_request(vlp_document *document, const char *path) {
         vlp_close_request_clear(&document->close_request);
 }
 
+static void take_path(vlp_document *document, const char *path) {
+    char *whole = vlp_path_absolute(path);
+    g_free(document->session);
+    document->session = whole;
+    g_free(document->session_stamp);
+    document->session_stamp = vlp_library_stamp(whole);
+    document->recovery.is_recovered = false;
+}
+
 bool vlp_document_save_session(vlp_document *document, const char *path, GError **error) {
     json_auto_t *state = vlp_document_state(document);
     if (!vlp_session_write(path, &(vlp_session){document->graph, document->backend, state}, error))
         return false;
-    char *whole = vlp_path_absolute(path);
-    g_free(document->session);
-    document->session = whole;
-    document->recovery.is_recovered = false;
+    take_path(document, path);
     vlp_edits_reset(document);
-    drop_outdated_request(document, whole);
-    vlp_recent_add(document, whole);
-    vlp_messages_announce(&document->messages, "Saved", whole);
+    drop_outdated_request(document, document->session);
+    vlp_recent_add(document, document->session);
+    vlp_messages_announce(&document->messages, "Saved", document->session);
     return true;
+}
+
+bool vlp_document_save_session_again(vlp_document *document, GError **error) {
+    g_autofree char *stamp = vlp_library_stamp(document->session);
+    g_autofree char *name = g_filename_display_basename(document->session);
+    if (g_file_test(document->session, G_FILE_TEST_EXISTS) &&
+        g_strcmp0(stamp, document->session_stamp) != 0)
+        return VLP_REFUSE(error, "%s was changed elsewhere meanwhile; another name keeps both",
+                          name);
+    return vlp_document_save_session(document, document->session, error);
 }
 
 static void forget_graph(vlp_document *document) {
@@ -215,9 +232,7 @@ static void restore_backend(vlp_document *document, int backend) {
 void vlp_document_enter_session(vlp_document *document, const char *path, vlp_session *session) {
     forget_graph(document);
     document->graph = g_steal_pointer(&session->graph);
-    g_free(document->session);
-    document->session = vlp_path_absolute(path);
-    document->recovery.is_recovered = false;
+    take_path(document, path);
     if (vlp_recovery_offers(document, path))
         vlp_recovery_adopt(document, session->viewer);
     restore_bases(document, json_object_get(session->viewer, "results"));

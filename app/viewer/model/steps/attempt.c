@@ -133,8 +133,9 @@ void vlp_attempt_end(vlp_document *document, vlp_attempt *attempt, vlp_node *ste
         document->reopening.kept++;
         announce_reopening(document);
     } else {
-        vlp_messages_announce(&document->messages,
-                              "This result was kept from before; Run computes it again", NULL);
+        g_autofree char *news = g_strdup_printf(
+            "The result of %s was kept from before; Run computes it again", job->operation->name);
+        vlp_messages_announce(&document->messages, news, NULL);
     }
 }
 

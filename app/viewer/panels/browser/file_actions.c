@@ -52,8 +52,7 @@ void vlp_browser_close(vlp_browser *browser) {
 
 void vlp_browser_save_session(vlp_browser *browser) {
     g_autoptr(GError) error = NULL;
-    if (browser->document->session &&
-        vlp_document_save_session(browser->document, browser->document->session, &error))
+    if (browser->document->session && vlp_document_save_session_again(browser->document, &error))
         return;
     vlp_browser_open(browser, VLP_TO_SAVE_SESSION, NULL);
     if (error)
