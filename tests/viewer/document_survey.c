@@ -4,6 +4,7 @@
 #include "app/viewer/model/steps/steps.h"
 #include "app/viewer/model/survey/survey.h"
 #include "scene/matrix.h"
+#include "tests/support/scenes/learned_case.h"
 #include "tests/support/viewer/document_case.h"
 
 #include <voxloupe/lens.h>
@@ -77,7 +78,7 @@ TEST(each_measure_has_its_value_and_goes_into_the_table_and_the_session) {
     assert_true(vlp_frame_is_shown(document, vlp_measurement_at(document->survey, 3)->frame));
     SUCCEEDS(vlp_document_save_measurements(document, "m.csv", &error));
     g_autofree char *table = read_bytes("m.csv", NULL);
-    CONTAINS(table, "\"Height 1\",\"height\",12,\"m\",13,5,-12,\"a.binvox\",5000000");
+    CONTAINS(table, "\"Height 1\",\"height\",12,\"m\",13,5,-12,\"a.binvox\",\"current\",5000000");
     CONTAINS(table, "\"'=Roof, \"\"süd\"\"\",\"area\",15,\"m²\",24,,,");
     assert_false(vlp_document_save_measurements(document, "s.json", NULL));
     assert_int_equal(measure(document, VLP_LENGTH, 2, slant)->unit, VLP_METRES);
@@ -111,6 +112,75 @@ TEST(a_photograph_is_measured_on_its_scene_or_with_a_second_photograph) {
     document_settle();
     assert_false(
         vlp_frame_holds_in(document, vlp_measurement_at(survey, 0)->frame, layer_named("scaled")));
+}
+
+TEST(an_outline_that_crosses_itself_has_no_area) {
+    write_cube("a.binvox", FAR_X);
+    const vlp_document *document = document_start(NULL, "a.binvox", NULL);
+    const double bow_tie[] = {0, 0, 0, 2, 0, 0, 0, 3, 4, 2, 3, 4};
+    g_autofree char *text = vlp_measurement_text(measure(document, VLP_AREA, 4, bow_tie));
+    assert_string_equal(text, "crosses itself");
+}
+
+TEST(a_measurement_is_outdated_while_its_world_has_another_scale) {
+    write_views();
+    vlp_document *document = document_start(NULL, "set", NULL);
+    vlp_set_scale(document, layer_named("set"), 0.5, "2");
+    document_settle();
+    select_layer("scaled");
+    assert_false(measure(document, VLP_LENGTH, 2, (double[]){0, 0, 0, 0, 0, 3})->is_outdated);
+    set_parameter("length", "20");
+    assert_true(vlp_measurement_at(document->survey, 0)->is_outdated);
+    save_session("s.json");
+    document_start(NULL, "s.json", NULL);
+    g_autofree char *text = vlp_measurement_text(vlp_measurement_at(document->survey, 0));
+    assert_string_equal(text, "3 m, outdated");
+    select_layer("scaled");
+    set_parameter("length", "2");
+    assert_false(vlp_measurement_at(document->survey, 0)->is_outdated);
+}
+
+/* Opens the set and an opaque scene, whose cells have all been observed so often. */
+static vlp_document *start_measuring_scene(uint16_t observations) {
+    g_autoptr(learned_case) made = learned_case_new(1);
+    for (size_t index = 0; index < made->cells->len; index++) {
+        learned_cell *cell = learned_cell_at(made, index);
+        cell->observations = observations;
+        cell->alpha = 100;
+        for (int corner = 0; corner < 8; corner++)
+            cell->corners[corner][3] = 255;
+    }
+    document_start(NULL, "", NULL);
+    scene_write("a.vlp", made->scene);
+    write_views();
+    vlp_document *document = document_start(NULL, "set a.vlp", NULL);
+    select_layer("a.vlp");
+    vlp_measuring_switch(document->survey, true);
+    document->survey->measure = VLP_PATH;
+    return document;
+}
+
+static guint count_corners_after_click(vlp_document *document, double y) {
+    vlp_measuring_pick_drawn(document, layer_named("a.vlp"), (double[]){0.3, -50, 0.4},
+                             (double[]){0.3, y, 0.4});
+    document_settle();
+    const vlp_measurement *open = vlp_open_measurement(document->survey);
+    return open ? open->corners->len : 0;
+}
+
+TEST(a_guessed_surface_is_not_measured) {
+    vlp_document *document = start_measuring_scene(2);
+    assert_int_equal(count_corners_after_click(document, 1), 1);
+    click_photograph(document, 0, 0.3, 0, 0.4);
+    assert_int_equal(document->survey->sight.set, 0);
+
+    document = start_measuring_scene(0);
+    assert_int_equal(count_corners_after_click(document, 1), 0);
+    CONTAINS(document->messages.news, "only a guess");
+    /* As on a mesh that stands before it. */
+    assert_int_equal(count_corners_after_click(document, -30), 1);
+    click_photograph(document, 0, 0.3, 0, 0.4);
+    assert_int_equal(document->survey->sight.set, layer_named("set")->id);
 }
 
 TEST(viewpoints_belong_to_their_world_and_entries_that_make_no_sense_are_left_out) {
@@ -180,6 +250,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_DOCUMENT(each_measure_has_its_value_and_goes_into_the_table_and_the_session),
         WITH_DOCUMENT(a_photograph_is_measured_on_its_scene_or_with_a_second_photograph),
+        WITH_DOCUMENT(an_outline_that_crosses_itself_has_no_area),
+        WITH_DOCUMENT(a_measurement_is_outdated_while_its_world_has_another_scale),
+        WITH_DOCUMENT(a_guessed_surface_is_not_measured),
         WITH_DOCUMENT(viewpoints_belong_to_their_world_and_entries_that_make_no_sense_are_left_out),
         WITH_DOCUMENT(the_sample_of_a_session_with_measurements_opens),
         cmocka_unit_test(a_path_passes_its_stops_the_short_way_round_and_an_orbit_loops)};

@@ -185,8 +185,7 @@ int vlp_likeliest_crossing(const GArray *crossings) {
     int likeliest = -1;
     double most = 0;
     for (guint index = 0; index < crossings->len; index++) {
-        const vlp_crossing *crossing = &g_array_index(crossings, vlp_crossing, index);
-        const double stop = -crossing->visibility * expm1(-crossing->density * crossing->length);
+        const double stop = vlp_crossing_share(&g_array_index(crossings, vlp_crossing, index));
         if (stop > most) {
             likeliest = (int)index;
             most = stop;

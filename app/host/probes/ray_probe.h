@@ -19,6 +19,11 @@ static inline double vlp_crossing_stop(const vlp_crossing *crossing) {
     return crossing->start + fmin(crossing->length / 2, 1 / crossing->density);
 }
 
+/* The probability that the ray stops in it. */
+static inline double vlp_crossing_share(const vlp_crossing *crossing) {
+    return -crossing->visibility * expm1(-crossing->density * crossing->length);
+}
+
 typedef struct vlp_component {
     float colour[3]; /* the mean, as RGB from 0 to 1 */
     float deviation; /* of lightness */

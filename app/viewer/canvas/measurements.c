@@ -92,7 +92,8 @@ static void draw_sight(const vlp_projection *eye, const vlp_sight *sight) {
 }
 
 static bool is_drawn(const vlp_canvas *canvas, const vlp_measurement *measurement) {
-    return measurement->visible && vlp_frame_is_shown(canvas->document, measurement->frame);
+    return measurement->visible && !measurement->is_outdated &&
+           vlp_frame_is_shown(canvas->document, measurement->frame);
 }
 
 void vlp_measurements_draw(const vlp_canvas *canvas, const vlp_projection *eye,

@@ -2,6 +2,7 @@
 #include "app/viewer/canvas/projection.h"
 #include "app/viewer/model/survey/survey.h"
 #include "app/viewer/view3d/view3d.h"
+#include "scene/matrix.h"
 
 enum { SNAPPING_REACH = 10 };
 
@@ -32,12 +33,17 @@ static void snap_to_set(const vlp_view3d *view3d, const vlp_layer *set, vlp_poin
 void vlp_ruler_follow(vlp_view3d *view3d, const vlp_layer *focus, const vlp_pointer *pointer) {
     const vlp_projection eye = vlp_projection_in_3d(view3d->canvas, &view3d->eye.camera);
     const double *corner = vlp_measurements_corner_under(view3d->canvas, &eye, pointer);
+    const vlp_spot drawn = view3d->pointed;
     if (corner)
         view3d->pointed = (vlp_spot){true, {corner[0], corner[1], corner[2]}};
     else if (focus->value->views && pointer->over)
         snap_to_set(view3d, focus, (vlp_point){pointer->x, pointer->y}, &view3d->pointed);
-    if (pointer->clicked && view3d->pointed.exists)
-        vlp_measuring_add(view3d->document, focus, view3d->pointed.at);
+    if (!pointer->clicked || !view3d->pointed.exists)
+        return;
+    const bool is_snapped =
+        corner || !drawn.exists || vlp_distance(drawn.at, view3d->pointed.at) > 0;
+    vlp_measuring_pick_drawn(view3d->document, focus, is_snapped ? NULL : view3d->eye.camera.centre,
+                             view3d->pointed.at);
 }
 
 void vlp_ruler_draw(const vlp_view3d *view3d) {

@@ -3,6 +3,7 @@
 #include "app/viewer/model/document/review.h"
 #include "app/viewer/model/steps/attempt.h"
 #include "app/viewer/model/steps/steps.h"
+#include "app/viewer/model/survey/survey.h"
 
 /* A step this quick is waited for, so that its result shows in the frame of the edit. */
 static const double QUICK_MS = 6, LONGEST_WAIT_MS = 12;
@@ -126,6 +127,7 @@ void vlp_steps_advance(vlp_document *document) {
     vlp_names_update(document);
     vlp_overlays_update(document);
     vlp_scores_update(document);
+    vlp_measurements_update(document);
 }
 
 void vlp_steps_cancel(vlp_document *document) {

@@ -33,18 +33,44 @@ static const vlp_views *cameras_of(const vlp_value *value) {
     return views && views->list->len && !vlp_views_are_bare(views) ? views : NULL;
 }
 
-/* The last camera speaks for a set, since the first often stands at the origin. */
-static bool has_camera_of(const vlp_value *value, const vlp_value *other) {
-    const vlp_views *own = cameras_of(value), *others = cameras_of(other);
-    if (!own || !(others || other->vantage.is_known))
-        return false;
-    const double *place =
-        others ? vlp_views_at(others, others->list->len - 1)->camera.centre : other->vantage.eye;
+static bool has_camera_at(const vlp_views *views, const double place[3]) {
     const double tolerance = ROUNDING * sqrt(vlp_dot(place, place));
-    for (size_t index = 0; index < own->list->len; index++)
-        if (vlp_distance(vlp_views_at(own, index)->camera.centre, place) <= tolerance)
+    for (size_t index = views->list->len; index-- > 0;)
+        if (vlp_distance(vlp_views_at(views, index)->camera.centre, place) <= tolerance)
             return true;
     return false;
+}
+
+/* The last camera speaks for a set, since the first often stands at the origin. */
+static const double *landmark_of(const vlp_views *views) {
+    return vlp_views_at(views, views->list->len - 1)->camera.centre;
+}
+
+static bool has_camera_of(const vlp_value *value, const vlp_value *other) {
+    const vlp_views *own = cameras_of(value), *others = cameras_of(other);
+    return own && (others || other->vantage.is_known) &&
+           has_camera_at(own, others ? landmark_of(others) : other->vantage.eye);
+}
+
+static const vlp_views *cameras_of_frame(const vlp_document *document, int frame) {
+    const vlp_value *origin = vlp_graph_value(document->graph, (vlp_link){frame, 0});
+    return origin ? cameras_of(origin) : NULL;
+}
+
+void vlp_measurement_anchor(const vlp_document *document, vlp_measurement *measurement) {
+    const vlp_views *views = cameras_of_frame(document, measurement->frame);
+    measurement->has_landmark = views;
+    if (views)
+        memcpy(measurement->landmark, landmark_of(views), sizeof measurement->landmark);
+}
+
+void vlp_measurements_update(const vlp_document *document) {
+    vlp_measurement *measurement;
+    for (int index = 0; (measurement = vlp_measurement_at(document->survey, index)); index++) {
+        const vlp_views *views = cameras_of_frame(document, measurement->frame);
+        if (views && measurement->has_landmark)
+            measurement->is_outdated = !has_camera_at(views, measurement->landmark);
+    }
 }
 
 /* As `change` takes a scene and a later visit. */

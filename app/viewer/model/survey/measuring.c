@@ -17,7 +17,7 @@ void vlp_measuring_switch(vlp_survey *survey, bool on) {
 static vlp_unit unit_in(const vlp_document *document, const vlp_layer *layer) {
     const vlp_measurement *other;
     for (int index = 0; (other = vlp_measurement_at(document->survey, index)); index++)
-        if (other->unit && vlp_frame_holds_in(document, other->frame, layer))
+        if (other->unit && !other->is_outdated && vlp_frame_holds_in(document, other->frame, layer))
             return other->unit;
     const bool is_metric = strcmp(vlp_layers_unit(&document->layers, layer), "m") == 0;
     return is_metric ? VLP_METRES : VLP_UNKNOWN_UNIT;
@@ -42,6 +42,7 @@ static vlp_measurement *begin(const vlp_document *document, const vlp_layer *lay
     vlp_name_number(fresh.name, words[survey->measure], survey->measurements);
     vlp_name_set(fresh.source, layer->name);
     find_up(document, layer, fresh.up);
+    vlp_measurement_anchor(document, &fresh);
     survey->measurement = (int)survey->measurements->len;
     survey->is_open = true;
     g_array_append_val(survey->measurements, fresh);
@@ -58,7 +59,7 @@ void vlp_measuring_add(const vlp_document *document, const vlp_layer *layer,
     vlp_survey *survey = document->survey;
     vlp_measurement *open = vlp_open_measurement(survey);
     survey->sight.set = 0;
-    if (open && !vlp_frame_is_shown(document, open->frame)) {
+    if (open && (open->is_outdated || !vlp_frame_is_shown(document, open->frame))) {
         vlp_measuring_finish(survey);
         open = NULL;
     }
@@ -105,10 +106,10 @@ void vlp_measurement_remove(vlp_survey *survey, int index) {
 }
 
 void vlp_measurement_set_unit(const vlp_survey *survey, int index, vlp_unit unit) {
-    const int frame = vlp_measurement_at(survey, index)->frame;
+    const vlp_measurement *chosen = vlp_measurement_at(survey, index);
     vlp_measurement *other;
     for (int place = 0; (other = vlp_measurement_at(survey, place)); place++)
-        if (other->frame == frame)
+        if (other->frame == chosen->frame && other->is_outdated == chosen->is_outdated)
             other->unit = unit;
 }
 

@@ -45,10 +45,11 @@ void vlp_name_number(char name[VLP_NAME_BYTES], const char *word, GArray *entrie
 
 static json_t *measurement_state(const vlp_measurement *measurement) {
     return json_pack(
-        "{so ss si so ss sb so so}", "name", vlp_json_text(measurement->name), "kind",
+        "{so ss si so ss sb so so* so}", "name", vlp_json_text(measurement->name), "kind",
         VLP_MEASURES[measurement->measure], "node", measurement->frame, "layer",
         vlp_json_text(measurement->source), "unit", VLP_UNITS[measurement->unit], "visible",
-        measurement->visible, "up", vlp_json_reals(measurement->up, 3), "points",
+        measurement->visible, "up", vlp_json_reals(measurement->up, 3), "landmark",
+        measurement->has_landmark ? vlp_json_reals(measurement->landmark, 3) : NULL, "points",
         vlp_json_reals(vlp_corner_at(measurement, 0), 3 * (size_t)measurement->corners->len));
 }
 
@@ -102,6 +103,8 @@ static void restore_measurement(const vlp_document *document, const json_t *entr
     if (!vlp_json_reals_at(entry, "up", read.up, 3, NULL) ||
         !(fabs(vlp_dot(read.up, read.up) - 1) < 1e-3))
         memcpy(read.up, (double[]){0, 0, 1}, sizeof read.up);
+    read.has_landmark = json_object_get(entry, "landmark") &&
+                        vlp_json_reals_at(entry, "landmark", read.landmark, 3, NULL);
     if (measure >= 0 && read_corners(entry, read.corners) && vlp_measurement_is_whole(&read))
         g_array_append_val(document->survey->measurements, read);
     else

@@ -30,7 +30,10 @@ typedef struct vlp_measurement {
     int frame;
     bool visible;
     double up[3];
-    GArray *corners; /* of double[3] */
+    bool has_landmark;
+    double landmark[3]; /* where a camera of its frame stood when it was taken */
+    bool is_outdated;   /* none stands there now, so the frame has other coordinates */
+    GArray *corners;    /* of double[3] */
 } vlp_measurement;
 
 typedef struct vlp_viewpoint {
@@ -89,11 +92,16 @@ bool vlp_frame_is_shown(const vlp_document *document, int frame);
 /* The scene that a photograph of the set shows, or NULL. */
 vlp_layer *vlp_scene_behind(const vlp_document *document, const vlp_layer *set);
 
+/* Notes where its frame stands. */
+void vlp_measurement_anchor(const vlp_document *document, vlp_measurement *measurement);
+/* Marks those whose frames have been posed or scaled anew. */
+void vlp_measurements_update(const vlp_document *document);
+
 /* quantities.c */
 typedef struct vlp_quantities {
     double length;               /* along the corners, and for an area back to the first */
     double horizontal, vertical; /* from the first corner to the last */
-    double area;
+    double area;                 /* NaN if the outline crosses itself */
 } vlp_quantities;
 
 vlp_quantities vlp_quantities_of(const vlp_measurement *measurement);
@@ -121,11 +129,15 @@ void vlp_measurement_set_unit(const vlp_survey *survey, int index, vlp_unit unit
 /* What the user is to do next. */
 const char *vlp_measuring_hint(const vlp_document *document);
 
-/* photographs.c */
+/* picking.c */
 /* Whether the depth of the photograph that is shown is known, by a depth map or a scene. */
 bool vlp_photograph_has_surface(const vlp_document *document, const vlp_layer *set);
 /* Adds the corner that this place in the photograph shows, at once or through a task. */
 void vlp_measuring_pick(vlp_document *document, const vlp_layer *set, double x, double y);
+/* Adds a point of the surface that is drawn in 3D as seen from `eye`, unless it is a scene's guess.
+ * With no eye it is known to be sound, and only waits its turn. */
+void vlp_measuring_pick_drawn(vlp_document *document, const vlp_layer *layer, const double *eye,
+                              const double point[3]);
 
 /* viewpoints.c: these take a document whose canvas is in 3D. */
 void vlp_viewpoint_add(const vlp_document *document);

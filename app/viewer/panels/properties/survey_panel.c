@@ -39,7 +39,7 @@ static void draw_known_length(vlp_sidebar *sidebar, const vlp_measurement *lengt
     vlp_layer *set = vlp_frame_is_shown(document, length->frame)
                          ? vlp_layer_scalable_set(document, vlp_document_focus(document))
                          : NULL;
-    if (!set || length->measure != VLP_LENGTH)
+    if (!set || length->measure != VLP_LENGTH || length->is_outdated)
         return;
     vlp_ui_label("Really", "If you know this length, Enter makes a copy of the set of views in "
                            "metres, to reconstruct from");

@@ -1,4 +1,4 @@
-/* Finds the point of the world that a place in a posed photograph shows. */
+/* Finds the point of the world that a click means, in a posed photograph or in 3D. */
 #include "app/host/probes/ray_probe.h"
 #include "app/viewer/model/survey/survey.h"
 #include "scene/matrix.h"
@@ -7,6 +7,12 @@
 
 /* Two rays must cross at about a degree, and pass within this share of a picture's width. */
 static const double LEAST_SINE = 0.017, WIDEST_MISS = 0.01;
+/* A measured surface has faint guesses about it. `render` gives depth up to the same share. */
+static const double MOST_GUESSED = 0.75;
+/* Stops that are less likely than this are not looked into. */
+static const double FAINT = 1e-3;
+/* What is drawn so many cells before a scene's surface is something else, such as a mesh. */
+static const double SURFACE_CELLS = 4;
 
 typedef struct picking {
     vlp_task task;
@@ -43,12 +49,29 @@ static double distance_by_depth(picking *work) {
     return vlp_array_get(&map, (size_t)(row * width + column)) / work->depth_scale;
 }
 
+/* Whether the ray mostly stops in guesses. */
+static bool stops_in_guesses(vlp_value *scene, const GArray *crossings, GError **error) {
+    double stopped = 0, guessed = 0;
+    for (guint index = 0; vlp_scene_has_guesses(scene->scene) && index < crossings->len; index++) {
+        const vlp_crossing *crossing = &g_array_index(crossings, vlp_crossing, index);
+        const double share = vlp_crossing_share(crossing);
+        vlp_mixture mixture;
+        if (share < FAINT)
+            continue;
+        if (!vlp_probe_mixture(scene, crossing, &mixture, error))
+            return false;
+        stopped += share;
+        guessed += mixture.observations == 0 ? share : 0;
+    }
+    return guessed > MOST_GUESSED * stopped;
+}
+
 /* A ray that most likely passes through has met only haze. */
 static double distance_in_scene(picking *work) {
     g_autoptr(GArray) crossings = vlp_probe_ray(work->scene, work->sight.origin,
                                                 work->sight.direction, NULL, &work->task.error);
     const int cell = crossings ? vlp_likeliest_crossing(crossings) : -1;
-    if (cell < 0)
+    if (cell < 0 || stops_in_guesses(work->scene, crossings, &work->task.error))
         return NAN;
     const vlp_crossing *last = &g_array_index(crossings, vlp_crossing, crossings->len - 1);
     return last->visibility * exp(-last->density * last->length) > 0.5
@@ -131,5 +154,69 @@ void vlp_measuring_pick(vlp_document *document, const vlp_layer *set, double x, 
                           .x = x,
                           .y = y,
                           .depth_scale = ray.depth_scale};
+    vlp_tasks_start(document->tasks, &work, sizeof work);
+}
+
+typedef struct vetting {
+    vlp_task task;
+    int layer;
+    GPtrArray *scenes; /* of vlp_value */
+    vlp_clip clip;
+    double eye[3], point[3];
+    bool is_guessed;
+} vetting;
+
+/* Where half of the rays have stopped, less a margin; infinite if most pass. */
+static double surface_start(const GArray *crossings) {
+    for (guint index = 0; index < crossings->len; index++) {
+        const vlp_crossing *crossing = &g_array_index(crossings, vlp_crossing, index);
+        if (crossing->visibility - vlp_crossing_share(crossing) <= 0.5)
+            return crossing->start - SURFACE_CELLS * crossing->side;
+    }
+    return INFINITY;
+}
+
+static void vet(vlp_task *task) {
+    vetting *work = (vetting *)task;
+    double direction[3];
+    vlp_point_along(work->point, work->eye, -1, direction);
+    vlp_normalise(direction);
+    for (guint index = 0; index < work->scenes->len && !task->error; index++) {
+        vlp_value *scene = work->scenes->pdata[index];
+        g_autoptr(GArray) crossings = vlp_probe_ray(
+            scene, work->eye, direction, work->clip.is_on ? &work->clip.box : NULL, &task->error);
+        work->is_guessed |= crossings &&
+                            surface_start(crossings) <= vlp_distance(work->eye, work->point) &&
+                            stops_in_guesses(scene, crossings, &task->error);
+    }
+}
+
+static void take_vetted(vlp_task *task, void *owner) {
+    vlp_document *document = owner;
+    const vetting *work = (vetting *)task;
+    const vlp_layer *layer = vlp_layers_find(&document->layers, work->layer);
+    g_ptr_array_unref(work->scenes);
+    if (task->error)
+        vlp_messages_fail(&document->messages, task->error);
+    else if (work->is_guessed)
+        vlp_messages_announce(
+            &document->messages,
+            "That surface is only a guess; click a textured spot, or the point in two photographs",
+            NULL);
+    else if (layer && document->survey->is_measuring)
+        vlp_measuring_add(document, layer, work->point);
+}
+
+void vlp_measuring_pick_drawn(vlp_document *document, const vlp_layer *layer, const double *eye,
+                              const double point[3]) {
+    vetting work = {.task = {vet, take_vetted, document, VLP_QUICK_LANE, NULL},
+                    .layer = layer->id,
+                    .scenes = g_ptr_array_new_with_free_func((GDestroyNotify)vlp_value_unref),
+                    .clip = document->clip};
+    memcpy(work.eye, eye ? eye : point, sizeof work.eye);
+    memcpy(work.point, point, sizeof work.point);
+    for (const vlp_layer *other = document->layers.first; eye && other; other = other->next)
+        if (other->visible && other->value->scene && vlp_scene_has_guesses(other->value->scene))
+            g_ptr_array_add(work.scenes, vlp_value_ref(other->value));
     vlp_tasks_start(document->tasks, &work, sizeof work);
 }
