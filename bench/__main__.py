@@ -18,6 +18,7 @@ import package
 import poses
 import reconstruct
 import render
+import sharing
 import stereo_accuracy
 import stereo_speed
 import superpixels
@@ -75,6 +76,7 @@ PARTS = {
     "reopening": Part(waiting.report_reopening, (), (POTS,)),
     "frames": Part(waiting.report_frames, CUDA, (POTS, KITTI)),
     "worker": Part(worker.report, CUDA, ()),
+    "sharing": Part(sharing.report, (), ()),
 }
 
 
