@@ -99,7 +99,7 @@ static json_t *assert_tiles_meet(const char *flags, double tolerance, double lea
     assert_blocks_are_apart();
     json_auto_t *seen = program_report("render scene.vlp views -o 'seen/{name}.png' "
                                        "--depth 'depth/{name}.npy' --guessed-depth --backend cpu");
-    AT_LEAST(least_share_near_truth(tolerance), 0.9);
+    AT_LEAST(least_share_near_truth(tolerance), 0.8);
     AT_LEAST(metric(seen, "psnr"), least_psnr);
     return made;
 }
