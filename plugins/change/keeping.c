@@ -1,6 +1,6 @@
 #include "keeping.h"
 
-enum { PORT_COUNT = 3, SETTING_COUNT = 4, ARRAY_COUNT = 8 };
+enum { PORT_COUNT = 3, SETTING_COUNT = 4, ARRAY_COUNT = 13 };
 static const char *const PORTS[PORT_COUNT] = {"views", "scene", "later"};
 static const char *const SETTINGS[SETTING_COUNT] = {"window", "photographs", "shrink",
                                                     "least-agreement"};
@@ -29,6 +29,11 @@ static void list_arrays(const change_state *work, vlp_backend backend,
     arrays[5] = (kept_array){"device views", work->later.photos.device_views, backend};
     arrays[6] = (kept_array){"cameras", work->later.photos.views, VLP_CPU};
     arrays[7] = (kept_array){"neighbours", work->later_neighbours, VLP_CPU};
+    arrays[8] = (kept_array){"earlier cameras", work->earlier.photos.views, VLP_CPU};
+    arrays[9] = (kept_array){"earlier colours", work->earlier.photos.colours, backend};
+    arrays[10] = (kept_array){"earlier predictions", work->earlier.predictions, backend};
+    arrays[11] = (kept_array){"earlier neighbours", work->earlier_neighbours, VLP_CPU};
+    arrays[12] = (kept_array){"lights", work->lights, backend};
 }
 
 void comparison_keep(const change_state *work) {
@@ -93,7 +98,10 @@ bool comparison_recall(change_state *work) {
     *work = (change_state){
         .machine = machine,
         .later = {.photos = old->later.photos, .predictions = old->later.predictions},
+        .earlier = {.photos = old->earlier.photos, .predictions = old->earlier.predictions},
         .later_neighbours = old->later_neighbours,
+        .earlier_neighbours = old->earlier_neighbours,
+        .lights = old->lights,
         .tones = old->tones,
         .probabilities = old->probabilities,
         .supports = old->supports,
@@ -101,5 +109,7 @@ bool comparison_recall(change_state *work) {
         .notes = old->notes};
     work->later.photos.colours = NULL;
     work->later.photos.with_depth = NULL;
+    work->earlier.photos.device_views = NULL;
+    work->earlier.photos.with_depth = NULL;
     return true;
 }

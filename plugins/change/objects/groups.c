@@ -42,7 +42,7 @@ region *region_at(const device_view *view, const view_regions *regions, vlp_vec 
 
 static region *sample_in(const grouping *state, const region *patch, int sample, int view) {
     const device_view *views = state->work->later.photos.views, *own = &views[patch->view];
-    const int64_t index = (int64_t)patch->count * (2 * sample + 1) / (2 * SAMPLES);
+    const int64_t index = region_sample(patch, sample, SAMPLES);
     vlp_vec point = patch->points[index];
     if (state->shapes) {
         const float range = state->shapes[own->first_pixel + (size_t)patch->pixels[index]].range;
@@ -212,6 +212,10 @@ static int compare_groups(const void *left, const void *right) {
     return a->view != b->view ? a->view - b->view : (a > b) - (a < b);
 }
 
+void groups_sort(region **regions, int count) {
+    qsort((void *)regions, (size_t)count, sizeof(region *), compare_groups);
+}
+
 region **groups_form(const change_state *work, vlp_stage stage, const view_regions *views,
                      const later_shape *shapes, int *count) {
     const int view_count = work->later.photos.count;
@@ -244,6 +248,6 @@ region **groups_form(const change_state *work, vlp_stage stage, const view_regio
     join_pieces(&state);
     for (int index = 0; index < *count; index++)
         state.all[index]->group = union_find_root(state.parents, index);
-    qsort((void *)state.all, (size_t)*count, sizeof(region *), compare_groups);
+    groups_sort(state.all, *count);
     return state.all;
 }

@@ -82,11 +82,15 @@ change_place place_of_change(const region_features *sums) {
                : ON_EARLIER_SURFACE;
 }
 
+bool have_like_shifts(const region_features *a, const region_features *b) {
+    return vlp_vec_dot(vlp_vec_unit(tone_difference(a->seen, a->expected)),
+                       vlp_vec_unit(tone_difference(b->seen, b->expected))) > SAME_SHIFT;
+}
+
 bool are_like_changes(const region_features *a, const region_features *b) {
     if (has_changed_shape(a) && has_changed_shape(b))
         return (a->risen > a->sunk) == (b->risen > b->sunk);
-    return vlp_vec_dot(vlp_vec_unit(tone_difference(a->seen, a->expected)),
-                       vlp_vec_unit(tone_difference(b->seen, b->expected))) > SAME_SHIFT;
+    return have_like_shifts(a, b);
 }
 
 static float ratio(double part, double whole) {

@@ -39,6 +39,8 @@ change_place place_of_change(const region_features *sums);
 bool has_changed_shape(const region_features *sums);
 /* Whether they show enough of it to be measured by. */
 bool shows_whole_shape(const region_features *sums);
+/* Whether their colours have changed in the same way. */
+bool have_like_shifts(const region_features *a, const region_features *b);
 /* Whether two regions that touch may be parts of one change. */
 bool are_like_changes(const region_features *a, const region_features *b);
 /* The mean excess that other light or a flaw of the scene would give a region like this one. It is

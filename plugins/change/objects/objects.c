@@ -1,5 +1,8 @@
 #include "objects.h"
 
+#include "flaws.h"
+#include "pieces.h"
+
 static const double SMALL_PATCH = 80, LARGE_PATCH = 1000;
 static const float LEAST_CONFIDENCE = 0.3F, LEAST_LONE_CONFIDENCE = 0.5F;
 /* How well the outlines alone place a surface. */
@@ -12,8 +15,10 @@ typedef struct object {
     const change_state *work;
     const view_regions *views;
     const pixel_arrays *all;
+    const earlier_arrays *earlier;
     region **regions; /* in order of their views */
     int count;
+    region_features sums;
     change_kind kind;
     bool has_shape; /* the scenes show its surface and the ground */
     int carvers[MOST_CARVERS], carver_count;
@@ -171,7 +176,13 @@ static bool describe(object *group, thing *made, vlp_vec *ground) {
         features_add(&sums, &group->regions[index]->sums);
         footprints += group->regions[index]->footprint * group->regions[index]->sums.pixels;
     }
-    made->confidence = confidence_in(group, &sums);
+    group->sums = sums;
+    made->confidence =
+        confidence_in(group, &sums) *
+        (1 - flaw_chance(group->work, group->earlier, group->all, group->regions, group->count));
+    /* A thing is no more doubtful than any of its pieces. */
+    for (int index = 0; index < group->count; index++)
+        made->confidence = fmaxf(made->confidence, group->regions[index]->confidence);
     if (made->confidence < least_confidence(group, &sums))
         return false;
     made->kind = group->kind = classify_change(&sums);
@@ -195,6 +206,46 @@ static bool describe(object *group, thing *made, vlp_vec *ground) {
     return true;
 }
 
+/* Room for the things of some regions. */
+typedef struct listing {
+    thing_list found;
+    piece *pieces; /* one for each thing */
+    vlp_vec *points, *ground;
+} listing;
+
+/* `every` has the regions of all groups. */
+static void list_things(const object *every, vlp_stage stage, listing *to) {
+    vlp_machine *machine = every->work->machine;
+    const size_t views = (size_t)every->work->later.photos.count;
+    region **regions = every->regions;
+    vlp_vec *points = to->points;
+    uint8_t *shown = NULL;
+    to->found.count = 0;
+    for (int first = 0, end = 0;
+         first < every->count &&
+         vlp_machine_progress(machine, vlp_stage_step(stage, first, every->count));
+         first = end) {
+        while (end < every->count && regions[end]->group == regions[first]->group)
+            end++;
+        shown = shown ? shown : vlp_machine_take(machine, views, VLP_CPU);
+        if (!shown)
+            break;
+        object group = *every;
+        group.regions += first;
+        group.count = end - first;
+        thing made = {.points = points, .views = memset(shown, 0, views)};
+        if (describe(&group, &made, to->ground)) {
+            for (int index = first; index < end; index++)
+                regions[index]->confidence = made.confidence;
+            to->pieces[to->found.count] =
+                (piece){group.regions, group.count, group.sums, made.kind, made.box};
+            to->found.list[to->found.count++] = made;
+            points += made.count;
+            shown = NULL;
+        }
+    }
+}
+
 thing_list objects_find(const change_state *work, vlp_stage stage, float threshold) {
     vlp_machine *machine = work->machine;
     const view_set *photos = &work->later.photos;
@@ -215,28 +266,18 @@ thing_list objects_find(const change_state *work, vlp_stage stage, float thresho
     size_t total = 0;
     for (int index = 0; regions && index < count; index++)
         total += (size_t)regions[index]->count;
-    vlp_vec *points = vlp_machine_take(machine, total * sizeof *points, VLP_CPU),
-            *ground = vlp_machine_take(machine, total * sizeof *ground, VLP_CPU);
-    thing_list found = {vlp_machine_take(machine, (size_t)count * sizeof(thing), VLP_CPU), 0,
-                        photos->origin};
-    uint8_t *shown = NULL;
-    for (int first = 0, end = 0;
-         regions && first < count &&
-         vlp_machine_progress(machine, vlp_stage_step(vlp_stage_part(stage, 0.8, 1), first, count));
-         first = end) {
-        while (end < count && regions[end]->group == regions[first]->group)
-            end++;
-        shown = shown ? shown : vlp_machine_take(machine, (size_t)photos->count, VLP_CPU);
-        if (!shown)
-            break;
-        object group = {work, views, &all, regions + first, .count = end - first};
-        thing made = {.points = points, .views = memset(shown, 0, (size_t)photos->count)};
-        if (describe(&group, &made, ground)) {
-            found.list[found.count++] = made;
-            points += made.count;
-            shown = NULL;
-        }
+    const earlier_arrays earlier = count ? earlier_fetch(work) : (earlier_arrays){0};
+    listing made = {
+        {vlp_machine_take(machine, (size_t)count * sizeof(thing), VLP_CPU), 0, photos->origin},
+        vlp_machine_take(machine, (size_t)count * sizeof(piece), VLP_CPU),
+        vlp_machine_take(machine, total * sizeof(vlp_vec), VLP_CPU),
+        vlp_machine_take(machine, total * sizeof(vlp_vec), VLP_CPU)};
+    const object every = {work, views, &all, &earlier, regions, .count = regions ? count : 0};
+    list_things(&every, vlp_stage_part(stage, 0.8, 0.9), &made);
+    if (pieces_join(made.pieces, made.found.count, photos->views, all.probabilities)) {
+        groups_sort(regions, count);
+        list_things(&every, vlp_stage_part(stage, 0.9, 1), &made);
     }
-    things_arrange(found);
-    return found;
+    things_arrange(made.found);
+    return made.found;
 }

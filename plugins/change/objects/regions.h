@@ -17,12 +17,13 @@ typedef struct pixel_arrays {
 typedef struct region {
     region_features sums;
     int view, count;
-    int confirmed;   /* of its pixels, those that the other views place within its object */
-    vlp_vec *points; /* one for each pixel */
-    int32_t *pixels; /* within the view */
-    float footprint; /* of a pixel, in world units */
-    int32_t crop[4]; /* its least column and row, and one beyond its greatest */
-    int group;       /* the region that stands for its object, if not itself */
+    int confirmed;    /* of its pixels, those that the other views place within its object */
+    vlp_vec *points;  /* one for each pixel */
+    int32_t *pixels;  /* within the view */
+    float footprint;  /* of a pixel, in world units */
+    int32_t crop[4];  /* its least column and row, and one beyond its greatest */
+    int group;        /* the region that stands for its object, if not itself */
+    float confidence; /* of the piece that it was listed in, or 0 */
     const struct region *touching; /* another of its view, or NULL */
 } region;
 
@@ -31,6 +32,11 @@ typedef struct view_regions {
     region *list;
     int count;
 } view_regions;
+
+/* The index among a region's pixels of one of `count` evenly chosen ones. */
+static inline int64_t region_sample(const region *patch, int sample, int count) {
+    return (int64_t)patch->count * (2 * sample + 1) / (2 * (int64_t)count);
+}
 
 /* For each later view, as scratch on the CPU. */
 view_regions *regions_find(const change_state *work, vlp_stage stage, const pixel_arrays *all,
@@ -43,6 +49,9 @@ void region_place(region *patch, const device_view *view, const pixel_arrays *al
 /* The region in which a view shows a point, or NULL. */
 region *region_at(const device_view *view, const view_regions *regions, vlp_vec point);
 
-/* Lists all regions with the members of a group together, in order of their views. */
+/* Puts the members of a group together, in order of their views. */
+void groups_sort(region **regions, int count);
+
+/* Lists all regions, in that order. */
 region **groups_form(const change_state *work, vlp_stage stage, const view_regions *views,
                      const later_shape *shapes, int *count);
