@@ -15,27 +15,27 @@ earlier_arrays earlier_fetch(const change_state *work) {
                           (size_t)work->later.photos.count * MOST_REFERENCES * sizeof(lighting))};
 }
 
-/* A pixel of a later view, and those who are asked about it. */
-typedef struct inquiry {
+/* A pixel of a later view, to be looked up in the earlier photographs. */
+typedef struct pixel_query {
     const change_state *work;
     const earlier_arrays *earlier;
     int view, x, y;
     tone_pair tones;
     float range; /* of the earlier surface */
-} inquiry;
+} pixel_query;
 
-typedef struct testimony {
+typedef struct earlier_support {
     int witnesses; /* the earlier photographs that show a point */
     float alike;   /* how near the least similar of them is to the pixel's colour, from 0 to 1 */
-} testimony;
+} earlier_support;
 
-static testimony ask_at(const inquiry *about, float range) {
+static earlier_support ask_at(const pixel_query *about, float range) {
     const device_view *own = &about->work->later.photos.views[about->view];
     const vlp_vec point =
         vlp_vec_advance(view_centre(own), view_direction(own, 0, about->x, about->y), range);
     const neighbour_list *chosen = &about->work->earlier_neighbours[about->view];
     const vlp_vec seen = tone_unpack(about->tones.seen);
-    testimony given = {0, 1};
+    earlier_support given = {0, 1};
     for (int index = 0; index < chosen->count; index++) {
         const device_view *other = &about->work->earlier.photos.views[chosen->views[index]];
         const lighting *light = &about->earlier->lights[about->view * MOST_REFERENCES + 1 + index];
@@ -57,23 +57,24 @@ static testimony ask_at(const inquiry *about, float range) {
     return given;
 }
 
-static float count_witnesses(const inquiry *about) {
+static float count_witnesses(const pixel_query *about) {
     return (float)ask_at(about, about->range).witnesses;
 }
 
 /* The steps are shortest near the surface, and reach three tenths of the way to the camera. */
-static float likeness_in_front(const inquiry *about) {
+static float likeness_in_front(const pixel_query *about) {
     float best = 0;
     for (int step = 1; step <= STEPS; step++) {
         const float part = (float)step / STEPS;
-        const testimony given = ask_at(about, about->range * (1 - part * (0.1F + 0.2F * part)));
+        const earlier_support given =
+            ask_at(about, about->range * (1 - part * (0.1F + 0.2F * part)));
         best = given.witnesses > 1 ? fmaxf(best, given.alike) : best;
     }
     return best;
 }
 
-static float mean_over(inquiry about, const pixel_arrays *all, region *const *regions, int count,
-                       float (*measure)(const inquiry *)) {
+static float mean_over(pixel_query about, const pixel_arrays *all, region *const *regions,
+                       int count, float (*measure)(const pixel_query *)) {
     double sum = 0, pixels = 0;
     for (int index = 0; index < count; index++) {
         const region *patch = regions[index];
@@ -96,7 +97,7 @@ float flaw_chance(const change_state *work, const earlier_arrays *earlier, const
                   region *const *regions, int count) {
     if (!earlier->colours)
         return 0;
-    const inquiry about = {.work = work, .earlier = earlier};
+    const pixel_query about = {.work = work, .earlier = earlier};
     const float unconfirmed = ramp(mean_over(about, all, regions, count, count_witnesses), 2, 1);
     /* This alone would also excuse a thing that has gone from a plain ground. */
     return unconfirmed > 0
